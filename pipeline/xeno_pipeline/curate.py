@@ -11,12 +11,12 @@ from xeno_pipeline.bake.project import check_writable, origin_of, recordings_fol
 from xeno_pipeline.bake.settings import Settings
 from xeno_pipeline.take_names import file_stems, is_safe, numbered_stems
 from xeno_voice import Project, VoiceError, sheet_edit
-from xeno_voice.files import read_bytes
 from xeno_voice.lines import COLUMNS, Character, Line
 from xeno_voice.names import fold
 from xeno_voice.project import child
 from xeno_voice.sheet import read_sheet
 from xeno_voice.takes import Take, rejection_path
+from xeno_voice.text import read_bytes
 
 
 def reject(project: Project, take: Take, *, rejected: bool) -> None:

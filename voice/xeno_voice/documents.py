@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from xeno_voice.errors import InputError
-from xeno_voice.files import read_text
+from xeno_voice.text import read_text
 
 T = TypeVar("T")
 _FENCE = re.compile(r"\A(\s*)```\w*(.*)```\s*\Z", re.DOTALL)

@@ -1,7 +1,6 @@
-"""Reading users' text and writing files that are never seen half done."""
+"""Writing files that are never seen half done."""
 
 import codecs
-import io
 import os
 import re
 import secrets
@@ -9,63 +8,10 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
-
-import chardet
-import soundfile
-from numpy.typing import NDArray
 
 from xeno_voice.errors import InputError
 
-MAX_TEXT_BYTES = 64 * 2**20
 PARTIAL_SUFFIX = ".partial"
-# What editors and spreadsheets save. A short list, because a wrong guess among many code pages is silent.
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "cp932"]
-
-
-def read_bytes(path: Path) -> bytes:
-    """The content of a table, config or transcript, refused at once if it is far too large to be one."""
-    try:
-        if path.stat().st_size > MAX_TEXT_BYTES:
-            raise InputError(path, f"larger than the limit of {MAX_TEXT_BYTES // 2**20} MB")
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError(path, f"cannot be read ({error.strerror})") from error
-
-
-def encoding_of(data: bytes) -> str:
-    return chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"] or "utf-8"
-
-
-def read_text(path: Path) -> str:
-    data = read_bytes(path)
-    try:
-        return data.decode(encoding_of(data))
-    except UnicodeError as error:
-        raise InputError(path, "not text that can be read; save it as UTF-8") from error
-
-
-class _Forward(soundfile.SoundFile):  # type: ignore[misc]
-    """soundfile otherwise seeks after every read, and an MP3 frame that is sought has lost the bits that it borrows."""
-
-    def seekable(self) -> bool:
-        return False
-
-
-def open_sound(path: Path) -> soundfile.SoundFile:
-    """To be read from start to end, with a count of frames for each read."""
-    return _Forward(native_name(path))
-
-
-def native_name(path: Path) -> str | bytes:
-    """Bytes where names are bytes, since a name from an old archive may not be valid text."""
-    return str(path) if os.name == "nt" else os.fsencode(path.absolute())
-
-
-def encode_wav(samples: NDArray[Any], rate: int, bits: int = 16) -> bytes:
-    buffer = io.BytesIO()
-    soundfile.write(buffer, samples, rate, f"PCM_{bits}", format="WAV")
-    return buffer.getvalue()
 
 
 def is_litter(name: str) -> bool:

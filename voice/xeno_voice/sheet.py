@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from xeno_voice.errors import InputError
-from xeno_voice.files import is_litter, read_text
+from xeno_voice.files import is_litter
 from xeno_voice.names import fold, nearest, squash
+from xeno_voice.text import read_text
 
 T = TypeVar("T")
 Likeness = Callable[[list[str]], int]  # how much a row looks like the header; 0 if it is not

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from xeno_voice.errors import InputError
-from xeno_voice.files import encoding_of, read_bytes, read_text, write_atomically
+from xeno_voice.files import write_atomically
 from xeno_voice.sheet import Sheet, guard, unguard
+from xeno_voice.text import encoding_of, read_bytes, read_text
 
 Changes = Mapping[tuple[int, str], str]  # by row number and column; a number past the end is a new row
 

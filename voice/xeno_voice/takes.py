@@ -12,8 +12,9 @@ from pathlib import Path
 import msgspec
 import soundfile
 
+from xeno_voice.audio_files import open_sound
 from xeno_voice.errors import InputError
-from xeno_voice.files import is_litter, open_sound
+from xeno_voice.files import is_litter
 from xeno_voice.keys import Keys, keys_of, keys_path
 from xeno_voice.names import fold
 

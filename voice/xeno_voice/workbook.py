@@ -11,7 +11,7 @@ from typing import Any
 import openpyxl
 
 from xeno_voice.errors import InputError
-from xeno_voice.files import MAX_TEXT_BYTES, read_bytes
+from xeno_voice.text import MAX_TEXT_BYTES, read_bytes
 
 MAX_ROWS, MAX_COLUMNS = 200_000, 100
 _MOST_UNPACKED = 4 * MAX_TEXT_BYTES

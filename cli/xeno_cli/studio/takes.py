@@ -14,9 +14,9 @@ from xeno_pipeline.bake.project import recording_jobs
 from xeno_pipeline.bake.provenance import read_stamp
 from xeno_pipeline.bake.settings import Settings
 from xeno_voice import Face, Project, Spoke, VoiceError
+from xeno_voice.audio_files import encode_wav, open_sound
 from xeno_voice.config import Config
 from xeno_voice.face import face_during
-from xeno_voice.files import encode_wav, open_sound
 from xeno_voice.lines import Line
 from xeno_voice.takes import Take
 

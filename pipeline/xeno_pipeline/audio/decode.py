@@ -11,7 +11,7 @@ import numpy as np
 import soundfile
 
 from xeno_pipeline.audio.sound import BLOCK, BadRecording, Floats, Sound, runs
-from xeno_voice.files import open_sound
+from xeno_voice.audio_files import open_sound
 
 MAX_SECONDS = 600
 _RATES = range(4000, 384_001)

@@ -7,7 +7,7 @@ import numpy as np
 import soundfile
 from numpy.typing import NDArray
 
-from xeno_voice.files import open_sound
+from xeno_voice.audio_files import open_sound
 
 _MARK = "xeno-voice take "
 

@@ -4,7 +4,7 @@ from xeno_pipeline.bake.job import Job, Result
 from xeno_pipeline.bake.provenance import digest_file, digest_value, read_stamp
 from xeno_pipeline.words.own import used_in
 from xeno_voice import InputError
-from xeno_voice.files import read_text
+from xeno_voice.text import read_text
 
 
 def words_of(job: Job) -> str:

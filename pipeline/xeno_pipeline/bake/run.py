@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
+from xeno_pipeline.bake.cluster import on_cluster
 from xeno_pipeline.bake.current import unchanged
 from xeno_pipeline.bake.job import Job, Result
 from xeno_pipeline.bake.plan import refuse_conflicts
-from xeno_pipeline.pool import Pool, cores, spread
-from xeno_voice import VoiceError
+from xeno_pipeline.pool import cores, spread
 from xeno_voice.files import PARTIAL_SUFFIX
 
 _WORTH_A_PROCESS = 4  # takes; starting a process costs about as much as baking this many
@@ -30,7 +29,7 @@ def _bake(jobs: Sequence[Job], workers: int, cluster: str | None) -> Iterator[Re
             stale.append(job)
     width = min(workers, -(-len(stale) // _WORTH_A_PROCESS))
     if cluster and stale:
-        yield from _on_cluster(stale, cluster)
+        yield from on_cluster(_work, _lost, stale, cluster)
     else:
         yield from spread(_work, _lost, stale, width)
     for path in litter:
@@ -47,31 +46,6 @@ def _partial_files(jobs: Sequence[Job]) -> list[Path]:
         for entry in os.scandir(folder)
         if entry.name.startswith(".xeno-") and entry.name.endswith(PARTIAL_SUFFIX)
     ]
-
-
-def _on_cluster(jobs: list[Job], address: str) -> Iterator[Result]:
-    try:
-        from distributed import Client, KilledWorker
-    except ImportError as error:
-        raise VoiceError("--cluster needs Dask: install the cluster extra (uv sync --extra cluster)") from error
-    try:
-        client = Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise VoiceError(f"no Dask scheduler answers at {address}: {error}") from error
-    with client:
-        try:
-            client.wait_for_workers(1, timeout=60)
-        except TimeoutError as error:
-            raise VoiceError(f"the Dask scheduler at {address} has no workers") from error
-        width = max(8, sum(client.nthreads().values()))
-        pool = Pool(_work, _lost, lambda: client.get_executor(pure=False), width, KilledWorker)
-        for job, result in zip(jobs, pool.map(map(_from_anywhere, jobs)), strict=True):
-            yield replace(result, job=job)
-
-
-def _from_anywhere(job: Job) -> Job:
-    transcript = job.transcript.absolute() if job.transcript else None
-    return replace(job, source=job.source.absolute(), take=job.take.absolute(), transcript=transcript)
 
 
 def _work(job: Job) -> Result:

@@ -12,7 +12,7 @@ from xeno_pipeline.bake.provenance import Made, digest_file, made_by
 from xeno_pipeline.bake.settings import Settings
 from xeno_pipeline.check.finding import Finding
 from xeno_voice import InputError, Project, VoiceError
-from xeno_voice.files import open_sound
+from xeno_voice.audio_files import open_sound
 from xeno_voice.keys import keys_of
 from xeno_voice.lines import Line
 from xeno_voice.takes import Take

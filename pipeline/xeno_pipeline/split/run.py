@@ -14,7 +14,8 @@ from xeno_pipeline.words.lexicon import Unreadable, read_words
 from xeno_pipeline.words.own import load_pronunciations
 from xeno_pipeline.words.script import spoken_text
 from xeno_voice import InputError, Project, VoiceError
-from xeno_voice.files import encode_wav, fresh_path, write_atomically
+from xeno_voice.audio_files import encode_wav
+from xeno_voice.files import fresh_path, write_atomically
 from xeno_voice.lines import Character
 from xeno_voice.values import is_english
 

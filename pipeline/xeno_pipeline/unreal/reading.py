@@ -11,11 +11,11 @@ from xeno_pipeline.unreal.names import row_name
 from xeno_pipeline.unreal.text import as_name, as_text, as_value, field_key
 from xeno_voice import InputError, lines, rules, values
 from xeno_voice.documents import parse_json, read_document
-from xeno_voice.files import read_text
 from xeno_voice.names import ROOT, fold, short_category, squash
 from xeno_voice.rules import FIELDS, Rule, Rules
 from xeno_voice.sheet import Row, split_sheet, unguard
 from xeno_voice.takes import stem_of, unnumbered
+from xeno_voice.text import read_text
 
 _PREFIX = re.compile(r"^(DT_)?(XenoCore_)?(Voice(Lines)?_|Lines_|VO_)?", re.IGNORECASE)
 

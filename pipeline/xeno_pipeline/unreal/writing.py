@@ -12,9 +12,9 @@ from xeno_pipeline.export.writer import File
 from xeno_pipeline.unreal.names import asset_name, is_valid_tag, row_name, tag
 from xeno_pipeline.unreal.text import quoted
 from xeno_voice import Project
+from xeno_voice.audio_files import encode_wav, open_sound
 from xeno_voice.categories import CATEGORIES
 from xeno_voice.errors import refuse
-from xeno_voice.files import encode_wav, open_sound
 from xeno_voice.keys import SHAPES, keys_path, spanning
 from xeno_voice.lines import Character
 from xeno_voice.names import fold

@@ -9,11 +9,12 @@ from pathlib import Path
 import watchfiles
 
 from xeno_voice.errors import InputError, VoiceError
-from xeno_voice.files import is_litter, read_bytes
+from xeno_voice.files import is_litter
 from xeno_voice.keys import SUFFIX
 from xeno_voice.names import fold
 from xeno_voice.project import Project, child, load_project
 from xeno_voice.takes import Take, stem_of
+from xeno_voice.text import read_bytes
 
 log = logging.getLogger(__name__)
 _QUIET_MS, _LATEST_MS = 150, 500  # a save is over when the files have been still this long; or, failing that, by then

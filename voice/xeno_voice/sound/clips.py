@@ -10,7 +10,7 @@ import soundfile
 import soxr
 from numpy.typing import NDArray
 
-from xeno_voice.files import open_sound
+from xeno_voice.audio_files import open_sound
 from xeno_voice.takes import Take
 
 Pcm = NDArray[np.int16]

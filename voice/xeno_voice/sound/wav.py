@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
+from xeno_voice.audio_files import native_name, open_sound
 from xeno_voice.errors import InputError
-from xeno_voice.files import native_name, open_sound, replacing
+from xeno_voice.files import replacing
 from xeno_voice.sound.output import Output
 
 log = logging.getLogger(__name__)
