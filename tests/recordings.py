@@ -75,7 +75,10 @@ def bake_one(folder, *pieces, words=None, **settings):
 
 
 def lufs(samples, rate=RATE):
-    return pyloudnorm.Meter(rate, block_size=min(0.4, (len(samples) - 1) / rate)).integrated_loudness(samples)
+    """pyloudnorm would count an incomplete last block, which the standard drops."""
+    block, step = min(0.4, (len(samples) - 1) / rate), round(0.1 * rate)
+    whole = samples[: len(samples) // step * step + 1] if block == 0.4 else samples
+    return pyloudnorm.Meter(rate, block_size=block).integrated_loudness(whole)
 
 
 def at_loudness(samples, target):

@@ -1,29 +1,54 @@
 """Loudness and true peak, by ITU-R BS.1770."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
-import pyloudnorm
 import soxr
 from scipy import fft, signal
 
 from xeno_pipeline.audio.sound import Floats, Sound, by_blocks, power_db
 
-_BLOCK = 0.4  # seconds
+_STEP, _STEPS_IN_BLOCK = 0.1, 4  # a block of 400 ms starts every 100 ms
+_OFFSET = -0.691  # dB: takes off what the weighting adds at 1 kHz
+_ABSOLUTE_GATE = -70.0  # LUFS
+_RELATIVE_GATE = 0.1  # of the mean power: 10 LU under it
 _PAD = 64
 _RINGING = 2048  # samples from a block's edge
 _SLIGHT = 0.005  # of the peak: 0.04 dB
 
 
-@lru_cache(maxsize=8)
-def _meter(rate: int, block: float) -> pyloudnorm.Meter:
-    return pyloudnorm.Meter(rate, block_size=block)
-
-
 def loudness(sound: Sound) -> float:
-    """Integrated, in LUFS. A sound shorter than the standard's block is measured as one block."""
-    block = min(_BLOCK, (len(sound.samples) - 1) / sound.rate)
-    return float(_meter(sound.rate, block).integrated_loudness(sound.samples))
+    """Integrated, in LUFS, over whole blocks only. A sound shorter than one block is measured as one."""
+    powers = _block_powers(sound)
+    powers = powers[power_db(powers) + _OFFSET > _ABSOLUTE_GATE]
+    if not len(powers):
+        return -math.inf
+    return float(power_db(powers[powers > _RELATIVE_GATE * powers.mean()].mean())) + _OFFSET
+
+
+def _block_powers(sound: Sound) -> Floats:
+    squares = signal.sosfilt(_k_weighting(sound.rate), sound.samples)
+    np.square(squares, out=squares)
+    step = round(_STEP * sound.rate)
+    if (count := len(squares) // step) < _STEPS_IN_BLOCK:
+        return np.array([squares.mean()])
+    steps = squares[: count * step].reshape(count, step).mean(axis=1)
+    return np.convolve(steps, np.full(_STEPS_IN_BLOCK, 1 / _STEPS_IN_BLOCK), "valid")
+
+
+@lru_cache(maxsize=8)
+def _k_weighting(rate: int) -> Floats:
+    """The standard tabulates its shelf and high-pass at 48 kHz. These are the analogue filters that give that table."""
+
+    def section(hertz: float, q: float, high: float, middle: float, low: float) -> Floats:
+        warped = 0.5 / math.tan(math.pi * hertz / rate)
+        return np.concatenate(signal.bilinear([high, middle / q, low], [1, 1 / q, 1], warped))
+
+    lift = 10 ** (3.99984385 / 20)
+    shelf = section(1681.97445, 0.70717524, lift, lift**0.49966677, 1)
+    high_pass = section(38.1354709, 0.50032704, 1.00499490, 0, 0)
+    return np.array([shelf, high_pass])
 
 
 def peaks(sound: Sound) -> Floats:
