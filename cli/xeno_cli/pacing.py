@@ -44,7 +44,7 @@ def with_rules(project: Project, other: Path) -> Project:
         if (found := find_sheets(folder).get("rules")) is None:
             raise InputError(other, "has no rules.csv")
         other = found
-    return replace(project, rules=load_rules(other), rules_path=other)
+    return replace(project, rules=load_rules(other, project.config.code_page), rules_path=other)
 
 
 def tallies(

@@ -65,6 +65,7 @@ def add_recording(project: Project, who: str, name: str, file_name: str, data: b
         source.unlink()
         raise
     if line.listed and character.line_for(source.stem) is not line:
-        as_loaded, sheet = read_bytes(character.table), read_sheet(character.table, COLUMNS, "Category")
+        as_loaded = read_bytes(character.table)
+        sheet = read_sheet(character.table, COLUMNS, "Category", project.config.code_page)
         sheet_edit.save(sheet, {(line.row, "Takes"): "|".join((*line.listed, job.take.name))}, as_loaded)
     return result

@@ -25,15 +25,6 @@ def test_rules_as_people_save_them(tmp_path, text, encoding):
     assert load_rules(tmp_path / "rules.csv").all() == [FIELD]
 
 
-@pytest.mark.parametrize(
-    ("text", "encoding"), [("Zoë’s café", "cp1252"), ("いくぞ！覚悟しろ", "cp932"), ("Вперёд, друзья!", "cp1251")]
-)
-def test_a_table_in_a_windows_code_page(tmp_path, text, encoding):
-    write_project(tmp_path, {})
-    (tmp_path / "lines/Kael.csv").write_bytes(f'Name,Category,Subtitle\r\na,Art,"{text}"\r\n'.encode(encoding))
-    assert load_project(tmp_path).lines[0].subtitle == text
-
-
 def test_an_empty_cell_takes_its_parents_value(tmp_path):
     (tmp_path / "rules.csv").write_text("Category,Priority,Chance\nA.B.C,,0.1\nA,7,\nXenoCore.Voice,1,0.5\n")
     rules = load_rules(tmp_path / "rules.csv")

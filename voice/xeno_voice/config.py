@@ -10,6 +10,7 @@ from xeno_voice import values
 from xeno_voice.documents import read_toml
 from xeno_voice.errors import InputError
 from xeno_voice.names import fold, nearest, squash
+from xeno_voice.text import CodePage
 from xeno_voice.values import Number, centimetres, fraction, seconds, whole
 
 T = TypeVar("T")
@@ -52,6 +53,7 @@ class Config:
     lip_sync_weight_scale: float = _setting(1.0, Number(0, 4, (("%", 0.01),)))
     lip_sync_blend_speed: float = _setting(0.0, Number(0, 1000))
     language: str = _setting("en", values.language)
+    encoding: str = _setting("", values.encoding)
     target_loudness: float = _setting(-16.0, Number(-50, -5, (("lufs", 1),)))
     peak_ceiling: float = _setting(-1.0, Number(-30, 0, (("dbtp", 1), ("db", 1))))
     lead_margin: float = _setting(0.02, replace(seconds, high=5))
@@ -60,6 +62,10 @@ class Config:
     take_format: str = _setting("wav", values.take_format)
     ogg_quality: float = _setting(0.6, fraction)
     faces: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+
+    @property
+    def code_page(self) -> CodePage:
+        return CodePage(self.language, self.encoding)
 
     def for_face(self, character: str) -> "Config":
         """These settings with the character's own lip-sync ones laid over them."""

@@ -10,6 +10,7 @@ from xeno_voice import values
 from xeno_voice.names import art_key, category_key, fold, short_category
 from xeno_voice.sheet import Row, read_sheet
 from xeno_voice.takes import Take, TakeFolder, stem_of, unnumbered
+from xeno_voice.text import CodePage
 
 COLUMNS = (
     "Name",
@@ -100,8 +101,8 @@ class Character:
         return line if line and not line.listed else None
 
 
-def load_character(root: Path, table: Path, folder: Path, known: Mapping[str, Take]) -> Character:
-    rows = list(read_sheet(table, COLUMNS, "Category").rows())
+def load_character(root: Path, table: Path, folder: Path, known: Mapping[str, Take], page: CodePage) -> Character:
+    rows = list(read_sheet(table, COLUMNS, "Category", page).rows())
     named: dict[str, Row] = {}
     for row in rows:
         if row["Name"] and (other := named.setdefault(fold(row["Name"]), row)) is not row:

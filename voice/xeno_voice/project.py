@@ -81,10 +81,11 @@ def load_project(
     rules_path = find_sheets(rules).get("rules")
     if rules_path is None:
         raise InputError(rules, "has no rules.csv")
+    config = load_config(child(rules, "config.toml"))
     kept, known = {character.table: character for character in characters}, {take.name: take for take in takes}
     cast = {
-        key: kept.get(table) or load_character(root, table, child(lines, table.stem), known)
+        key: kept.get(table) or load_character(root, table, child(lines, table.stem), known, config.code_page)
         for key, table in find_sheets(lines).items()
     }
     read_only = found is None or root.resolve() == Path(__file__).resolve().parent / "sample"
-    return Project(root, cast, load_rules(rules_path), rules_path, load_config(child(rules, "config.toml")), read_only)
+    return Project(root, cast, load_rules(rules_path, config.code_page), rules_path, config, read_only)

@@ -8,6 +8,7 @@ from typing import Any
 from xeno_voice import values
 from xeno_voice.names import ROOT, category_key, short_category
 from xeno_voice.sheet import Row, read_sheet
+from xeno_voice.text import ENGLISH, CodePage
 
 # Column -> the Rule's field and its parser.
 FIELDS: dict[str, tuple[str, Callable[[str], Any]]] = {
@@ -74,5 +75,5 @@ class Rules:
         return [self._rules[key] for key in self.rows]
 
 
-def load_rules(path: Path) -> Rules:
-    return Rules(read_sheet(path, COLUMNS, "Category").rows())
+def load_rules(path: Path, page: CodePage = ENGLISH) -> Rules:
+    return Rules(read_sheet(path, COLUMNS, "Category", page).rows())

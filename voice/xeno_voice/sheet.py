@@ -12,7 +12,7 @@ from typing import TypeVar
 from xeno_voice.errors import InputError
 from xeno_voice.files import is_litter
 from xeno_voice.names import fold, nearest, squash
-from xeno_voice.text import read_text
+from xeno_voice.text import ENGLISH, CodePage, decode_text, read_bytes
 
 T = TypeVar("T")
 Likeness = Callable[[list[str]], int]  # how much a row looks like the header; 0 if it is not
@@ -54,6 +54,7 @@ class Sheet:
     columns: dict[str, int]
     delimiter: str = ""
     title: str = ""  # of a workbook's sheet
+    encoding: str = "utf-8"  # the codec that read a text file; with it, a byte-order mark is the text's first character
 
     def body(self) -> Iterator[tuple[int, list[str]]]:
         """The number and the cells of each row that holds data."""
@@ -89,14 +90,16 @@ def find_sheets(folder: Path) -> dict[str, Path]:
     return found
 
 
-def read_sheet(path: Path, columns: Sequence[str], key: str) -> Sheet:
+def read_sheet(path: Path, columns: Sequence[str], key: str, page: CodePage = ENGLISH) -> Sheet:
     """Read a table whose header is the row, near the top, that has the column `key` and most of `columns`."""
     if path.suffix.lower() == ".xlsx":
         return _read_workbook(path, columns, key)
-    sheet = split_sheet(path, read_text(path), _likeness(columns, key))
+    text, encoding = decode_text(path, read_bytes(path), page)
+    sheet = split_sheet(path, text, _likeness(columns, key))
     if sheet is None:
         raise _no_header(path, columns, key)
-    return replace(sheet, columns=_place_columns(path, sheet.header, sheet.grid[sheet.header], columns))
+    placed = _place_columns(path, sheet.header, sheet.grid[sheet.header], columns)
+    return replace(sheet, columns=placed, encoding=encoding)
 
 
 def split_sheet(path: Path, text: str, likeness: Likeness) -> Sheet | None:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from xeno_voice.errors import InputError
 from xeno_voice.files import write_atomically
 from xeno_voice.sheet import Sheet, guard, unguard
-from xeno_voice.text import encoding_of, read_bytes, read_text
+from xeno_voice.text import read_bytes
 
 Changes = Mapping[tuple[int, str], str]  # by row number and column; a number past the end is a new row
 
@@ -48,7 +48,7 @@ def _encode_workbook(old: Sheet, new: Sheet) -> bytes:
 
 def _encode(old: Sheet, new: Sheet) -> bytes:
     """Rows that have not changed keep their very text."""
-    lines = io.StringIO(read_text(old.path), newline="").readlines()
+    lines = io.StringIO(read_bytes(old.path).decode(old.encoding), newline="").readlines()
     ending = next((line[len(line.rstrip("\r\n")) :] for line in lines if line.endswith(("\r", "\n"))), "\n")
     reader, start, out = csv.reader(lines, delimiter=old.delimiter, skipinitialspace=True), 0, io.StringIO()
     for index, cells in enumerate(new.grid):
@@ -59,6 +59,6 @@ def _encode(old: Sheet, new: Sheet) -> bytes:
         else:
             csv.writer(out, delimiter=old.delimiter, lineterminator=ending).writerow(cells)
     try:
-        return out.getvalue().encode(encoding_of(read_bytes(old.path)))
+        return out.getvalue().encode(old.encoding)
     except UnicodeEncodeError:
         return out.getvalue().encode("utf-8-sig")

@@ -1,14 +1,73 @@
-"""Reading users' text files."""
+"""Reading users' text files: Unicode, or else the Windows code page of the project's language."""
 
+import codecs
+import re
+from dataclasses import dataclass
 from pathlib import Path
-
-import chardet
 
 from xeno_voice.errors import InputError
 
 MAX_TEXT_BYTES = 64 * 2**20
-# What editors and spreadsheets save. A short list, because a wrong guess among many code pages is silent.
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "cp932"]
+_MARKED = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+_LANGUAGES = {  # any other language has cp1252
+    "cp874": "th",
+    "cp932": "ja",
+    "gbk": "zh cmn",
+    "cp949": "ko",
+    "cp950": "zh-tw zh-hk zh-mo zh-hant yue",
+    "cp1250": "pl cs sk hu sl hr bs ro sq tk sr-latn",
+    "cp1251": "ru uk be bg mk sr kk ky tt ba mn tg",
+    "cp1253": "el",
+    "cp1254": "tr az uz",
+    "cp1255": "he yi",
+    "cp1256": "ar fa ur ug",
+    "cp1257": "et lv lt",
+    "cp1258": "vi",
+}
+_CODECS = {language: codec for codec, languages in _LANGUAGES.items() for language in languages.split()}
+
+# What a word looks like when its bytes were meant for another code page.
+_SYMBOL_INSIDE = r"\w[¡-©¬¯±³¶¸¹¼-¿ƒˆ˜ˇ˘˙˛˝¤€‡†‰]+\w|[a-z][¹¿]|Ã[\xa0-¿]"
+_MIXED_WITH_LATIN = r"[a-z][^\W\da-zA-Z_]|[^\W\da-zA-Z_][a-z]"
+_FOREIGN_WORD = {
+    "cp1252": rf"{_SYMBOL_INSIDE}|[¡-ª¬-º¼-ÿ]{{3}}",
+    **dict.fromkeys(("cp1250", "cp1254", "cp1257"), rf"{_SYMBOL_INSIDE}|[À-ž]{{5}}"),
+    **dict.fromkeys(("cp874", "cp1253", "cp1255", "cp1256"), _MIXED_WITH_LATIN),
+    "cp1251": rf"{_MIXED_WITH_LATIN}|[а-я][А-Я]|[ѓ‚№ґ¤±µ¶°][А-я]",
+    "cp932": r"[a-zA-Z][一-鿿][a-z]|[一-鿿][｡-ﾟ]|[｡-ﾟ][一-鿿]|[\ue000-\uf8ff]",
+    "cp949": r"[一-鿿]|[a-zA-Z][가-힣][a-z]",
+    **dict.fromkeys(("gbk", "cp950"), r"[a-zA-Z][一-鿿][a-z]|[\ue000-\uf8ff]"),
+}
+_NOT_ENGLISH = "[ðþýÐÞÝìø³œŒŸ]|æ$|^[£¯][a-z]"  # Turkish, Czech and Polish letters, as cp1252 shows them
+_WORD = re.compile(r"[^\0-@\[-`{-\x7f]+")
+_MOST_FOREIGN = 0.25  # of the words that are not ASCII; a name or a typing slip is not a wrong code page
+
+
+@dataclass(frozen=True)
+class CodePage:
+    """How to read text that is not Unicode: the config's `language` and `encoding`."""
+
+    language: str = "en"
+    encoding: str = ""
+
+    @property
+    def codec(self) -> str:
+        parts = self.language.split("-")
+        return self.encoding or _CODECS.get("-".join(parts[:2])) or _CODECS.get(parts[0], "cp1252")
+
+    def foreign_at(self, text: str) -> int | None:
+        """Where `text` first departs from this code page's script, if it is plainly not written in it."""
+        if "\0" in text:
+            return text.index("\0")
+        sign = _FOREIGN_WORD.get(self.codec, "\0")
+        if not self.encoding and self.language.partition("-")[0] == "en":
+            sign = f"{sign}|{_NOT_ENGLISH}"
+        words = [word for word in _WORD.finditer(text) if not word[0].isascii()]
+        foreign = [word.start() for word in words if re.search(sign, word[0])]
+        return foreign[0] if len(foreign) > _MOST_FOREIGN * len(words) else None
+
+
+ENGLISH = CodePage()
 
 
 def read_bytes(path: Path) -> bytes:
@@ -21,13 +80,29 @@ def read_bytes(path: Path) -> bytes:
         raise InputError(path, f"cannot be read ({error.strerror})") from error
 
 
-def encoding_of(data: bytes) -> str:
-    return chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"] or "utf-8"
+def read_text(path: Path, page: CodePage = ENGLISH) -> str:
+    return decode_text(path, read_bytes(path), page)[0]
 
 
-def read_text(path: Path) -> str:
-    data = read_bytes(path)
+def decode_text(path: Path, data: bytes, page: CodePage) -> tuple[str, str]:
+    """The text without its byte-order mark, and the codec that read it."""
+    marked = next((codec for mark, codec in _MARKED.items() if data.startswith(mark)), None)
+    codec = marked or ("utf-8" if _is_utf8(data) else page.codec)
     try:
-        return data.decode(encoding_of(data))
-    except UnicodeError as error:
-        raise InputError(path, "not text that can be read; save it as UTF-8") from error
+        text = data.decode(codec)
+    except UnicodeDecodeError as error:
+        raise _unreadable(path, codec, page, data.count(b"\n", 0, error.start)) from error
+    if not marked and codec != "utf-8" and (foreign := page.foreign_at(text)) is not None:
+        raise _unreadable(path, codec, page, text.count("\n", 0, foreign))
+    return text.removeprefix("\ufeff"), codec
+
+
+def _is_utf8(data: bytes) -> bool:
+    return b"\0" not in data and data.decode(errors="ignore").encode() == data
+
+
+def _unreadable(path: Path, codec: str, page: CodePage, lines_before: int) -> InputError:
+    whose = "the encoding that is set" if page.encoding else f"the code page of the language '{page.language}'"
+    cause = f"is neither UTF-8 nor text in {codec}, {whose}" if codec == page.codec else f"is damaged {codec}"
+    remedy = 'save it as UTF-8 (in Excel, "CSV UTF-8"), or set language or encoding in rules/config.toml'
+    return InputError(path, f"{cause}; {remedy}", f"line {lines_before + 1}")

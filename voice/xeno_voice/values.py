@@ -1,5 +1,6 @@
 """Numbers and switches as people type them. Each parser raises ValueError with the cause."""
 
+import codecs
 import math
 import re
 import unicodedata
@@ -75,6 +76,19 @@ def language(text: str) -> str:
     if not re.fullmatch(r"[a-z]{2,3}(-[a-z0-9]{1,12})*", code):
         raise ValueError(f"'{text}' should be a language code such as en, ja or pt-BR")
     return code
+
+
+def encoding(text: str) -> str:
+    """Python's name for a code page such as `1251`, `windows-1251` or `Shift_JIS`. It may be empty."""
+    name = re.sub(r"^(?:windows|cp)?[-_ ]?(?=\d{3,4}$)", "cp", text.strip().lower())
+    try:
+        name = name and codecs.lookup(name).name
+        "".encode(name or "ascii")  # some codecs are not for text
+    except (LookupError, ValueError) as error:
+        raise ValueError(f"'{text}' should be a code page such as cp1251, cp932 or gbk") from error
+    return {"shift_jis": "cp932", "euc_kr": "cp949", "big5": "cp950", "gb2312": "gbk"}.get(
+        name, name
+    )  # as Windows means
 
 
 def take_format(text: str) -> str:

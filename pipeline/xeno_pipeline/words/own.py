@@ -11,9 +11,10 @@ COLUMNS = ("Word", "Say")
 
 
 def load_pronunciations(project: Project | None) -> dict[str, str]:
-    path = find_sheets(project.rules_path.parent).get("pronunciations") if project else None
+    if not project or not (path := find_sheets(project.rules_path.parent).get("pronunciations")):
+        return {}
     own = {}
-    for row in read_sheet(path, COLUMNS, "Word").rows() if path else ():
+    for row in read_sheet(path, COLUMNS, "Word", project.config.code_page).rows():
         if not row["Word"] or not re.search(r"\w", row["Say"]):
             raise row.fault("needs a Word, and in Say a respelling (kale) or phones (K EY L)")
         if row["Say"].startswith("/") and not is_phones(row["Say"]):
