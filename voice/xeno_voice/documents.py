@@ -13,14 +13,44 @@ from xeno_voice.text import read_text
 T = TypeVar("T")
 _FENCE = re.compile(r"\A(\s*)```\w*(.*)```\s*\Z", re.DOTALL)
 _BLANKS = str.maketrans("\xa0\u202f\u3000", "   ")  # which French and Japanese keyboards type, and nobody can see
+MAX_DEPTH, MAX_DIGITS = 16, 100
+# A comment, any of the four kinds of string (closed or not), a bare word, or one mark.
+_TOKEN = re.compile(
+    r"#[^\n]*"
+    r'|"""(?:[^"\\]+|\\.|"(?!""))*"{0,5}|"(?:[^"\\\n]+|\\.)*"?'
+    r"|'''(?:[^']+|'(?!''))*'{0,5}|'[^'\n]*'?"
+    r"|[\w+-]+|[^ \t]",
+    re.DOTALL,
+)
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = read_document(path).translate(_BLANKS)
+    _check_limits(path, text)
     try:
-        return tomllib.loads(read_document(path).translate(_BLANKS))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
         hint = "write each line as name = value, with text in straight quotes and numbers such as 0.8"
         raise InputError(path, f"not valid TOML: {error}; {hint}") from error
+
+
+def _check_limits(path: Path, text: str) -> None:
+    """Before parsing, because tomllib takes minutes over a very long key, and names no place for the other faults."""
+    depth = dots = 0
+    for found in _TOKEN.finditer(text):
+        token = found[0]
+        depth += (token in ("[", "{")) - (token in ("]", "}"))
+        dots = 0 if token in ("\n", "=", ",") else dots + (token == ".")
+        if depth > MAX_DEPTH:
+            cause = f"brackets are nested deeper than the limit of {MAX_DEPTH}"
+        elif dots >= MAX_DEPTH:
+            cause = f"a dotted name has more than the limit of {MAX_DEPTH} parts; text goes in straight quotes"
+        elif len(token) > MAX_DIGITS and token[0] in "+-0123456789":
+            cause = f"a number is longer than the limit of {MAX_DIGITS} digits"
+        else:
+            continue
+        line = text.count("\n", 0, found.start()) + 1
+        raise InputError(path, cause, f"line {line}")
 
 
 def read_document(path: Path) -> str:
