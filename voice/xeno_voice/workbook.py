@@ -1,80 +1,94 @@
 """Excel workbooks, as grids of text."""
 
 import io
+import re
 import warnings
 import zipfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import openpyxl
 
 from xeno_voice.errors import InputError
+from xeno_voice.sheet_xml import without_blanks
 from xeno_voice.text import MAX_TEXT_BYTES, read_bytes
 
 MAX_ROWS, MAX_COLUMNS = 200_000, 100
 _MOST_UNPACKED = 4 * MAX_TEXT_BYTES
+_ESCAPE = re.compile(r"_x000D_|(_)x005F_(?=x[0-9A-Fa-f]{4}_)")
 
 
 @contextmanager
-def _opened(path: Path, **options: bool) -> Iterator[Any]:
-    data = io.BytesIO(read_bytes(path))
+def _reading(path: Path) -> Iterator[None]:
     try:
-        if sum(part.file_size for part in zipfile.ZipFile(data).infolist()) > _MOST_UNPACKED:
-            raise InputError(path, f"unpacks to more than the limit of {_MOST_UNPACKED // 2**20} MB")
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about features of the workbook that are not read
-            yield openpyxl.load_workbook(data, **options)
+            yield
     except InputError:
         raise
     except Exception as error:  # a damaged workbook fails in the zip, the XML or the library, in many ways
         raise InputError(path, "not a workbook that can be read; is it saved whole, and without a password?") from error
 
 
+class Workbook:
+    """`data` is the file's content, and `path` names it in errors."""
+
+    def __init__(self, path: Path, data: bytes) -> None:
+        self._path, self._slim = path, io.BytesIO()
+        with _reading(path), zipfile.ZipFile(io.BytesIO(data)) as package, zipfile.ZipFile(self._slim, "w") as slim:
+            if sum(part.file_size for part in package.infolist()) > _MOST_UNPACKED:
+                raise InputError(path, f"unpacks to more than the limit of {_MOST_UNPACKED // 2**20} MB")
+            for name in package.namelist():
+                slim.writestr(name, without_blanks(package.read(name)))
+
+    @contextmanager
+    def opened(self, *, results: bool = False) -> Iterator[Any]:
+        """openpyxl's view of it, with the formulas or with their results."""
+        with _reading(self._path):
+            book = openpyxl.load_workbook(self._slim, read_only=True, data_only=results, keep_links=False)
+            for sheet in book.worksheets:
+                sheet.reset_dimensions()  # which some programs write wrongly
+            yield book
+
+    def grids(self) -> dict[str, list[list[str]]]:
+        """Each visible sheet by name. A formula gives its last result; one that was never worked out gives its text."""
+        with self.opened(results=True) as results, self.opened() as typed:
+            return {
+                sheet.title: [
+                    list(map(_text, *rows))
+                    for rows in zip(self._rows(sheet), self._rows(typed[sheet.title]), strict=True)
+                ]
+                for sheet in results.worksheets
+                if sheet.sheet_state == "visible"
+            }
+
+    def _rows(self, sheet: Any) -> Iterator[tuple[Any, ...]]:
+        for number, row in enumerate(sheet.iter_rows()):
+            if number < MAX_ROWS:
+                yield row[:MAX_COLUMNS]
+            elif any(cell.value is not None for cell in row):
+                raise InputError(self._path, f"has more than the limit of {MAX_ROWS:,} rows")
+
+
 def read_grids(path: Path) -> dict[str, list[list[str]]]:
-    """Each visible sheet by name. A formula gives its last result; one that was never worked out gives its text."""
-    with _opened(path, read_only=True, data_only=True) as results, _opened(path, read_only=True) as typed:
-        return {
-            sheet.title: [
-                list(map(_text, *rows))
-                for rows in zip(_rows(path, sheet), _rows(path, typed[sheet.title]), strict=True)
-            ]
-            for sheet in results.worksheets
-            if sheet.sheet_state == "visible"
-        }
+    return Workbook(path, read_bytes(path)).grids()
 
 
-def _rows(path: Path, sheet: Any) -> Iterator[tuple[Any, ...]]:
-    sheet.reset_dimensions()  # which some programs write wrongly
-    for number, row in enumerate(sheet.iter_rows()):
-        if number < MAX_ROWS:
-            yield row[:MAX_COLUMNS]
-        elif any(cell.value is not None for cell in row):
-            raise InputError(path, f"has more than the limit of {MAX_ROWS:,} rows")
+def part_of(sheet: Any) -> str:
+    """The name, in the package, of a sheet of an opened workbook."""
+    return str(sheet._worksheet_path)
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.12g}"
+    return "" if value is None else str(value)
 
 
 def _text(result: Any, typed: Any) -> str:
     value = result.value
     if value is None and result.data_type != "str":  # "str" is a formula whose result is empty text
-        value = typed.value
-    if isinstance(value, float):
-        return f"{value:.12g}"
-    return "" if value is None else str(value).replace("_x000D_", "")
-
-
-def with_cells(path: Path, title: str, cells: Mapping[tuple[int, int], str]) -> bytes:
-    """The workbook with some cells changed, by row and column from 1."""
-    with _opened(path) as book:
-        sheet, out = book[title], io.BytesIO()
-        if any(cell.data_type == "f" for row in sheet.iter_rows() for cell in row):
-            raise InputError(path, "has formulas, whose results only a spreadsheet can work out again; edit it there")
-        for (row, column), text in cells.items():
-            cell = sheet.cell(row, column)
-            cell.value = text or None
-            with suppress(ValueError):
-                cell.value = float(text) if text[-1:].isdigit() else cell.value
-            if isinstance(cell.value, str):
-                cell.data_type = "s"  # never a formula
-        book.save(out)
-    return out.getvalue()
+        value = getattr(typed.value, "text", typed.value)  # an array formula is an object
+    return _ESCAPE.sub(r"\1", text) if "_x" in (text := as_text(value)) else text

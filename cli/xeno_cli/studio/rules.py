@@ -23,7 +23,7 @@ class Changed(InputError):
 class Table:
     def __init__(self, project: Project) -> None:
         self._project, self._bytes = project, read_bytes(project.rules_path)
-        self._sheet = read_sheet(project.rules_path, COLUMNS, "Category")
+        self._sheet = read_sheet(project.rules_path, COLUMNS, "Category", project.config.code_page)
         self.version = digest(self._bytes)
 
     def expect(self, version: str) -> "Table":
@@ -34,8 +34,11 @@ class Table:
         return self
 
     def edited(self, edits: Edits) -> Project:
-        """The project as it would be. Raises InputError for a cell that cannot be read."""
-        return replace(self._project, rules=Rules(sheet_edit.edited(self._sheet, self._changes(edits)).rows()))
+        """The project as it would be. Raises InputError for a cell that cannot be read, or could not be saved."""
+        changes = self._changes(edits)
+        rules = Rules(sheet_edit.edited(self._sheet, changes).rows())
+        sheet_edit.check(self._sheet, changes, self._bytes)  # no figures from a formula's outdated result
+        return replace(self._project, rules=rules)
 
     def view(self, edits: Edits) -> Json:
         """Each cell's own text, and the value that is in force there."""
