@@ -77,7 +77,7 @@ def bake_one(folder, *pieces, words=None, **settings):
 def lufs(samples, rate=RATE):
     """pyloudnorm would count an incomplete last block, which the standard drops."""
     block, step = min(0.4, (len(samples) - 1) / rate), round(0.1 * rate)
-    whole = samples[: len(samples) // step * step + 1] if block == 0.4 else samples
+    whole = samples[: max(len(samples) // step * step, round(0.4 * rate)) + 1] if block == 0.4 else samples
     return pyloudnorm.Meter(rate, block_size=block).integrated_loudness(whole)
 
 

@@ -14,7 +14,7 @@ from xeno_pipeline.bake.project import recording_jobs
 from xeno_pipeline.bake.provenance import read_stamp
 from xeno_pipeline.bake.settings import Settings
 from xeno_voice import Face, Project, Spoke, VoiceError
-from xeno_voice.audio_files import encode_wav, open_sound
+from xeno_voice.audio_files import encode_wav, read_audio
 from xeno_voice.config import Config
 from xeno_voice.face import face_during
 from xeno_voice.lines import Line
@@ -112,8 +112,8 @@ def _wave(path: Path, start: float) -> Json | None:
 
 def as_wav(take: Take) -> bytes:
     """Which every browser plays."""
-    with open_sound(take.path) as sound:
-        return encode_wav(sound.read(sound.frames).clip(-1, 1), sound.samplerate)
+    samples, rate = read_audio(take.path)
+    return encode_wav(samples.clip(-1, 1), rate)
 
 
 def loose_item(take: Path, source: Path, subtitle: str, number: int, project: Project | None) -> Item:

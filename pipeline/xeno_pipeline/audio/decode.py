@@ -1,113 +1,69 @@
 """A recording, in whatever form it arrives, as one channel."""
 
-import re
-import shutil
-import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import soundfile
 
 from xeno_pipeline.audio.sound import BLOCK, BadRecording, Floats, Sound, runs
-from xeno_voice.audio_files import open_sound
+from xeno_voice.audio_files import Audio, BadAudio, check_rate, open_audio
 
 MAX_SECONDS = 600
-_RATES = range(4000, 384_001)
 _DEAD_CHANNEL = 0.01  # 20 dB under the loudest: hiss or spill, not the microphone
 _CANCELLED = 0.1  # a mix this far under its channels has one of them out of phase
 _FULL_SCALE = 0.998
 _CLIPPED_RUN = 4  # samples in a row
-# libsndfile opens a file that was cut short without complaint, and only notes it in its log.
-_SHORT_CHUNK = re.compile(r"^\s*(?:data|SSND|riff|Riff size) *: (\d+) \(should be (\d+)\)", re.MULTILINE)
-_SIZE_UNKNOWN = 0x7FFF_0000  # and above: what a program that wrote to a pipe leaves in the header
-_FFMPEG_FORMATS = {".m4a": "mp4", ".mp4": "mp4", ".aac": "aac", ".wma": "asf", ".webm": "matroska"}
+_LAST_MOMENT = 0.02  # seconds
+_STILL_SOUNDING = 0.01  # 20 dB under the loudest moment
 
 
 @dataclass(frozen=True)
 class Recording:
+    """`breaks_off` is for a file that stops in mid-sound, and has nothing to say that this is its end."""
+
     sound: Sound
     clipped: bool
+    breaks_off: bool = False
 
 
 def decode(path: Path, max_seconds: float = MAX_SECONDS) -> Recording:
     try:
-        if path.stat().st_size == 0:
-            raise BadRecording("the file is empty")
-        return _read(path, max_seconds)
-    except OSError as error:
-        raise BadRecording(f"cannot be read ({error.strerror})") from error
+        with open_audio(path) as audio:
+            check_rate(audio.rate)
+            sound, clipped = _mixed(_blocks(audio, max_seconds), _again(path), audio.rate)
+            return Recording(sound, clipped, audio.open_ended and _ends_loud(sound))
+    except BadAudio as error:
+        raise BadRecording(str(error)) from error
 
 
-def _read(path: Path, max_seconds: float) -> Recording:
-    with path.open("rb") as file:
-        head = file.read(12)
-    try:
-        sound = open_sound(path)
-    except (soundfile.SoundFileError, TypeError) as error:  # TypeError: headerless .raw
-        container = "mp4" if head[4:8] == b"ftyp" else _FFMPEG_FORMATS.get(path.suffix.lower())
-        if container is None:
-            raise BadRecording("not audio, or too damaged to open") from error
-        return _read_with_ffmpeg(path, container, max_seconds)
-    with sound:
-        _check_size(sound.frames / sound.samplerate, sound.samplerate, max_seconds)
-        if sound.frames <= BLOCK:
-            return _recording(blocks := list(_blocks(sound)), blocks, sound.samplerate)
-        with open_sound(path) as again:
-            return _recording(_blocks(sound), _blocks(again), sound.samplerate)
+def _blocks(audio: Audio, max_seconds: float) -> Iterator[Floats]:
+    frames, too_long = 0, BadRecording(f"longer than the limit of {max_seconds / 60:g} minutes")
+    if (audio.frames or 0) > max_seconds * audio.rate:
+        raise too_long
+    for block in audio.blocks(BLOCK):
+        if (frames := frames + len(block)) > max_seconds * audio.rate:
+            raise too_long
+        yield block
 
 
-def _blocks(sound: soundfile.SoundFile) -> Iterator[Floats]:
-    frames = 0
-    try:
-        while frames < sound.frames and len(block := sound.read(min(BLOCK, sound.frames - frames), always_2d=True)):
-            frames += len(block)
-            yield block
-    except soundfile.SoundFileError as error:
-        raise BadRecording("the file is cut short or damaged") from error
-    if _is_cut_short(sound, frames):
-        raise BadRecording("the file is cut short; copy or export it again")
+def _again(path: Path) -> Iterator[Floats]:
+    with open_audio(path) as audio:
+        yield from audio.blocks(BLOCK)
 
 
-def _check_size(seconds: float, rate: int, max_seconds: float) -> None:
-    if seconds > max_seconds:
-        raise BadRecording(f"longer than the limit of {max_seconds / 60:g} minutes")
-    if rate not in _RATES:
-        raise BadRecording(f"its sample rate of {rate} Hz is outside {_RATES[0]} to {_RATES[-1]}")
+def _ends_loud(sound: Sound) -> bool:
+    size = min(round(_LAST_MOMENT * sound.rate), len(sound.samples))
+    moments = sound.samples[len(sound.samples) % size :].reshape(-1, size)
+    powers = np.einsum("ij,ij->i", moments, moments)
+    return bool(powers[-1] > _STILL_SOUNDING * powers.max())
 
 
-def _is_cut_short(sound: soundfile.SoundFile, frames_read: int) -> bool:
-    short = any(
-        int(held) + 8 < int(claimed) < _SIZE_UNKNOWN for claimed, held in _SHORT_CHUNK.findall(sound.extra_info)
-    )
-    missing = sound.frames - frames_read > 0.1 * sound.frames  # the length of an MP3 may be an estimate
-    return short or missing or "lacks an end-of-stream" in sound.extra_info
+def _mixed(blocks: Iterable[Floats], again: Iterable[Floats], rate: int) -> tuple[Sound, bool]:
+    """Goes through the channels twice, to weigh them and to mix them, so that they need never be in memory whole.
 
-
-def _read_with_ffmpeg(path: Path, container: str, max_seconds: float) -> Recording:
-    if not (shutil.which("ffmpeg") and shutil.which("ffprobe")):
-        raise BadRecording("reading this format needs ffmpeg; install it, or export the recording as WAV")
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # about pydub's own source
-        from pydub import AudioSegment
-        from pydub.exceptions import CouldntDecodeError
-    try:
-        strictly = ["-xerror", "-t", str(max_seconds + 1)]
-        segment = AudioSegment.from_file(str(path.absolute()), container, parameters=strictly)
-    except (CouldntDecodeError, LookupError, ValueError) as error:
-        raise BadRecording("not audio, or cut short") from error
-    _check_size(segment.duration_seconds, segment.frame_rate, max_seconds)
-    frames = np.frombuffer(segment.raw_data, f"<i{segment.sample_width}").reshape(-1, segment.channels)
-
-    def blocks() -> Iterator[Floats]:
-        return (frames[at : at + BLOCK] / segment.max_possible_amplitude for at in range(0, len(frames), BLOCK))
-
-    return _recording(blocks(), blocks(), segment.frame_rate)
-
-
-def _recording(blocks: Iterable[Floats], again: Iterable[Floats], rate: int) -> Recording:
-    """Goes through the channels twice, to weigh them and to mix them, so that they need never be in memory whole."""
+    Also tells whether any of them is clipped.
+    """
     frames, clipped, sums, products = 0, False, [], []
     for block in blocks:
         if not np.isfinite(block).all():
@@ -120,10 +76,11 @@ def _recording(blocks: Iterable[Floats], again: Iterable[Floats], rate: int) -> 
     means = np.sum(sums, axis=0) / frames
     weights = _weights(np.sum(products, axis=0) / frames - np.outer(means, means))
     mix, at = np.zeros(frames), 0
+    again = [block] if len(sums) == 1 else again
     for block in again:
         mix[at : at + len(block)] = ((block - means) @ weights)[: frames - at]
         at += len(block)
-    return Recording(Sound(mix, rate), clipped)
+    return Sound(mix, rate), clipped
 
 
 def _weights(covariance: Floats) -> Floats:

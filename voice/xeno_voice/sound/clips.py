@@ -6,11 +6,10 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
-import soundfile
 import soxr
 from numpy.typing import NDArray
 
-from xeno_voice.audio_files import open_sound
+from xeno_voice.audio_files import BadAudio, open_audio
 from xeno_voice.takes import Take
 
 Pcm = NDArray[np.int16]
@@ -65,21 +64,22 @@ class Clips:
         """Yields after each piece."""
         at, edge = 0, max(1.0, min(_EDGE * self.rate, len(clip) / 2))
         try:
-            with open_sound(take.path) as sound:
-                resampler = (
-                    soxr.ResampleStream(sound.samplerate, self.rate, 1) if sound.samplerate != self.rate else None
-                )
-                seconds, last = _FIRST, False
-                while not last and at < len(clip):
-                    wanted = round(seconds * sound.samplerate)
-                    mono = sound.read(wanted, "float32", always_2d=True).mean(axis=1)
-                    piece = np.nan_to_num(mono, copy=False).clip(-2, 2)
-                    seconds, last = _THEN, len(piece) < wanted
-                    piece = (resampler.resample_chunk(piece, last) if resampler else piece)[: len(clip) - at]
-                    frames = np.arange(at, at + len(piece), dtype=np.float32)
-                    piece *= np.minimum(1, np.minimum(frames + 1, len(clip) - frames) / edge) * FULL_SCALE
-                    clip[at : at + len(piece)] = np.rint(piece).clip(-32768, 32767)
-                    at += len(piece)
-                    yield
-        except (soundfile.SoundFileError, OSError):
+            for piece in self._pieces(take):
+                piece = piece[: len(clip) - at]
+                frames = np.arange(at, at + len(piece), dtype=np.float32)
+                piece *= np.minimum(1, np.minimum(frames + 1, len(clip) - frames) / edge) * FULL_SCALE
+                clip[at : at + len(piece)] = np.rint(piece).clip(-32768, 32767)
+                at += len(piece)
+                yield
+        except BadAudio:
             log.warning("%s could not be decoded to its end", take.name)
+
+    def _pieces(self, take: Take) -> Iterator[NDArray[np.float32]]:
+        """In mono, at the mixer's rate."""
+        with open_audio(take.path) as audio:
+            resampler = soxr.ResampleStream(audio.rate, self.rate, 1) if audio.rate != self.rate else None
+            for block in audio.blocks(round(_THEN * audio.rate), round(_FIRST * audio.rate)):
+                piece = np.nan_to_num(block.mean(axis=1), copy=False).clip(-2, 2).astype(np.float32)
+                yield resampler.resample_chunk(piece) if resampler else piece
+            if resampler:
+                yield resampler.resample_chunk(np.zeros(0, np.float32), last=True)
