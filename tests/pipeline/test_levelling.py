@@ -10,7 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from projects import run
-from recordings import RATE, assert_on_level, at_loudness, bake, bake_one, noise, phrase, save, silence, vowel
+from recordings import RATE, assert_on_level, at_loudness, bake, bake_one, lufs, noise, phrase, save, silence, vowel
+from xeno_pipeline.audio.level import level
+from xeno_pipeline.audio.sound import Sound
 
 
 @pytest.mark.parametrize("pieces", [[vowel(0.25)], [silence(0.4), vowel(0.2), silence(0.4)]], ids=["whole", "trimmed"])
@@ -36,6 +38,16 @@ def test_a_quiet_take_with_a_loud_plosive_is_limited(tmp_path, form):
     result, _ = bake_one(tmp_path, samples, take_format=form)
     assert result.report["limiting"] > 10
     assert_on_level(result.job.take)
+
+
+@pytest.mark.parametrize("shift", [-0.8, 0.8])
+def test_a_format_that_moves_the_loudness_is_allowed_for(shift):
+    def as_written(sound):
+        return Sound(sound.samples * 10 ** (shift / 20), sound.rate)
+
+    take = level(Sound(vowel(0.3), RATE), target=-23, ceiling=-1, as_written=as_written)
+    assert take.limiting == 0
+    assert lufs(take.written.samples) == pytest.approx(-23, abs=0.2)
 
 
 @settings(max_examples=15)

@@ -55,8 +55,6 @@ def _reach(
     for _ in range(_ROUNDS):
         shaped, limiting = _limited(sound, crests, gain, limit)
         used = gain
-        if last is None and not limiting and most - gain == _MOST_PUSH:
-            return shaped, gain, 0.0, True  # a plain gain moves loudness by itself, and the caller measures it
         miss = aim - loudness(shaped)
         if abs(miss) <= _CLOSE_ENOUGH or (gain >= most and miss > 0):
             break
