@@ -248,3 +248,10 @@ def test_an_ordinary_take_is_read_without_loading_ffmpegs_libraries(tmp_path):
     )
     done = subprocess.run([sys.executable, "-c", program, *paths], capture_output=True, text=True, check=True)
     assert done.stdout.strip() == f"{[len(phrase('go'))] * 5} False"
+
+
+def test_a_tag_that_is_not_utf_8_does_not_matter(tmp_path, encoded):
+    tag = b"TAG" + "Déjà vu".encode("cp1252").ljust(125, b"\0")
+    data = encoded("piped flac").replace(b"encoder=La", "encoder=éà".encode("cp1252"))
+    assert duration_of(written(tmp_path, data)) == SECONDS
+    assert duration_of(written(tmp_path, encoded("piped mp3") + tag)) == pytest.approx(SECONDS, abs=0.06)
