@@ -26,9 +26,9 @@ def without_blanks(xml: bytes) -> bytes:
         closing = re.compile(rb"</%brow\s*>" % tag).search(xml, last, end)
         rows = xml[data.end() : closing.end() if closing else end]
     # A cell or row with no `r` is placed by counting those before it, and in <![CDATA[ a tag is only text.
-    if not re.search(rb"<(?:!|%b(?:c|row)\b(?! r=|[^>]*\sr\s*=))" % tag, rows):
+    if not re.search(rb"<(?:!|%b(?:c|row)\b(?! r=|[^<>]*\sr\s*=))" % tag, rows):
         for name in (tag + b"c", tag + b"row"):
-            rows = re.sub(rb"<%b\s[^>]*(?:/>|>\s*</%b>)" % (name, name), b"", rows)
+            rows = re.sub(rb"<%b\s[^<>]*(?:/>|>\s*</%b>)" % (name, name), b"", rows)
     return xml[: data.end()] + rows + xml[end:]
 
 

@@ -41,7 +41,8 @@ class Workbook:
             if sum(part.file_size for part in package.infolist()) > _MOST_UNPACKED:
                 raise InputError(path, f"unpacks to more than the limit of {_MOST_UNPACKED // 2**20} MB")
             for name in package.namelist():
-                slim.writestr(name, without_blanks(package.read(name)))
+                if "/media/" not in name:
+                    slim.writestr(name, without_blanks(package.read(name)))
 
     @contextmanager
     def opened(self, *, results: bool = False) -> Iterator[Any]:
