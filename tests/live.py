@@ -5,6 +5,7 @@ import re
 import signal
 import socket
 import subprocess
+import sys
 from contextlib import contextmanager
 
 from websockets.sync.client import connect
@@ -38,9 +39,11 @@ class Running:
 
 
 @contextmanager
-def running(folder, *arguments, ready="until Ctrl-C", **options):
+def running(folder, *arguments, ready="until Ctrl-C", script=None, **options):
+    """`script` is run in place of the command, to impose a condition and then call it."""
+    words = [sys.executable, "-c", script, *map(str, arguments)] if script else command(*arguments)
     with (folder / "stdout.txt").open("w") as out, (folder / "stderr.txt").open("w") as errors:
-        process = subprocess.Popen(command(*arguments), cwd=folder, stdout=out, stderr=errors, **options)
+        process = subprocess.Popen(words, cwd=folder, stdout=out, stderr=errors, **options)
     narrator = Running(process, folder)
     try:
         narrator.until(ready)

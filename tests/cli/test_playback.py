@@ -84,6 +84,33 @@ def test_when_the_device_goes_decisions_go_on_and_sound_comes_back(tmp_path, sou
     assert np.sum(sound_server.heard()[:, 0] ** 2) / RATE == pytest.approx(0.3 * 0.125, rel=0.35)  # the second alone
 
 
+FAILS_ONCE = """
+import sounddevice
+from xeno_cli.main import main
+
+def fail():
+    sounddevice._initialize = real
+    raise sounddevice.PortAudioError("Error initializing PortAudio")
+
+real, sounddevice._initialize = sounddevice._initialize, fail
+main()
+"""
+
+
+def test_sound_comes_back_after_portaudio_has_failed_to_restart(tmp_path, sound_server):
+    scene = left_speaker(tmp_path)
+    with running(tmp_path, "narrate", "tcp://0", env=sound_server.env, script=FAILS_ONCE) as narrator:
+        sound_server.stop()
+        narrator.until("has gone")
+        sound_server.start()
+        narrator.until("sound is back")
+        link = narrator.client()
+        link.send(*scene)
+        link.speak("Kael", "Art")
+        link.read("ended")
+        assert np.abs(sound_server.heard()).max() > 0.3
+
+
 def test_stalls_are_counted_and_the_lag_does_not_grow(tmp_path, sound_server):
     scene = left_speaker(tmp_path)
     with running(tmp_path, "narrate", "tcp://0", env=sound_server.env) as narrator:

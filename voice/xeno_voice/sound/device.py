@@ -169,18 +169,25 @@ class Speakers(Output):
                 self._catch_up()
                 self.mixer.render(1)  # takes the commands off the queue
                 self._reopen()
-            elif not self._stream.active or time.perf_counter() - self._called_at > _GONE:
+            elif self._has_gone():
                 log.warning("the sound device has gone; narration goes on, and the sound will when one is back")
                 self._stream.close(ignore_errors=True)
                 self._stream = None
         if self._stream:
             self._stream.close(ignore_errors=True)
 
+    def _has_gone(self) -> bool:
+        try:
+            return not self._stream.active or time.perf_counter() - self._called_at > _GONE
+        except portaudio().PortAudioError:
+            return True
+
     def _reopen(self) -> None:
         sounddevice = portaudio()
         try:
-            sounddevice._terminate()  # PortAudio lists the devices only as it starts
-            sounddevice._initialize()
+            if sounddevice._initialized:  # it is not, if the last start failed
+                sounddevice._terminate()
+            sounddevice._initialize()  # PortAudio lists the devices only as it starts
             self._stream = self._open(find_device(self._wanted))
         except (VoiceError, sounddevice.PortAudioError):
             return
