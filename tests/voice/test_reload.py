@@ -1,10 +1,11 @@
 """What a save changes in a loaded project, and what it leaves."""
 
+import shutil
 from contextlib import closing
 
 import pytest
 
-from projects import make_project, row, tone, wait_for
+from projects import make_project, row, tone, wait_for, write_project
 from xeno_voice.live.reload import Reloader
 
 
@@ -44,3 +45,71 @@ def test_a_character_may_come_and_go(watched):
     old, until = watched
     (old.root / "lines/Mira.csv").rename(old.root / "lines/Ash.csv")
     assert not until(lambda project: project.names == ["Ash", "Kael"]).character("Ash").candidates("Art")
+
+
+def subtitle(project, name="Kael"):
+    return project.character(name).lines[0].subtitle
+
+
+def remove_and_copy(new, folder):
+    shutil.rmtree(folder)
+    shutil.copytree(new, folder)
+
+
+def rename(new, folder):
+    folder.rename(folder.with_name("before"))
+    new.rename(folder)
+
+
+def link(new, folder):
+    folder.rename(folder.with_name("before"))
+    folder.symlink_to(new, target_is_directory=True)
+
+
+@pytest.mark.parametrize("replace", [remove_and_copy, rename, link])
+def test_saves_are_still_seen_after_a_switch_of_branch(watched, replace):
+    old, until = watched
+    branch = write_project(old.root / "branch", {"Kael": [row("a", "Art", 2, 0.5)]}, config="gap_seconds = 3\n")
+    replace(branch / "rules", old.root / "rules")
+    assert until(lambda project: project.config.gap_seconds == 3).character("Kael") is old.character("Kael")
+    (old.root / "rules/config.toml").write_text("gap_seconds = 4\n")
+    until(lambda project: project.config.gap_seconds == 4)
+    shutil.rmtree(old.root / "before", ignore_errors=True)
+    replace(branch / "lines", old.root / "lines")
+    until(lambda project: project.names == ["Kael"] and durations(project, "Kael") == [0.5, 0.5])
+    tone(old.root / "lines/Kael/a_2.wav", 0.25)
+    assert until(lambda project: durations(project, "Kael") == [0.5, 0.25]).config.gap_seconds == 4
+
+
+def test_a_linked_table_and_a_linked_folder_are_followed(watched):
+    old, until = watched
+    table, takes = old.root / "shared.csv", old.root / "delivery"
+    table.write_text("Name,Category,Subtitle\na,Art,one\n")
+    tone(takes / "a_1.wav", 0.5)
+    (old.root / "lines/Ash.csv").symlink_to(table)
+    (old.root / "lines/Ash").symlink_to(takes, target_is_directory=True)
+    until(lambda project: project.character("Ash") and durations(project, "Ash") == [0.5])
+    table.write_text("Name,Category,Subtitle\na,Art,two\n")
+    until(lambda project: subtitle(project, "Ash") == "two")
+    (old.root / "saved").write_text("Name,Category,Subtitle\na,Art,six\n")
+    (old.root / "saved").replace(table)
+    until(lambda project: subtitle(project, "Ash") == "six")
+    tone(takes / "a_1.wav", 0.25)
+    assert until(lambda project: durations(project, "Ash") == [0.25]).character("Kael") is old.character("Kael")
+
+
+@pytest.mark.parametrize("nothing", ["", "\ufeff"])
+def test_an_emptied_config_means_the_defaults(watched, nothing):
+    old, until = watched
+    (old.root / "rules/config.toml").write_text(nothing + "gap_seconds = 3\n", encoding="utf-8")
+    until(lambda project: project.config.gap_seconds == 3)
+    (old.root / "rules/config.toml").write_text(nothing, encoding="utf-8")
+    until(lambda project: project.config == old.config)
+
+
+def test_tables_are_read_again_when_their_language_changes_and_takes_are_not(watched):
+    old, until = watched
+    (old.root / "rules/config.toml").write_text('language = "fr"\n')
+    new = until(lambda project: project.config.language == "fr")
+    assert new.character("Kael") is not old.character("Kael")
+    assert new.character("Kael").lines[0].takes[0] is old.character("Kael").lines[0].takes[0]

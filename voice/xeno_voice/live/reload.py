@@ -1,23 +1,21 @@
 """Loads a project again whenever one of its files is saved."""
 
-import logging
-import os
+import codecs
 import threading
 from collections.abc import Callable
 from pathlib import Path
 
-import watchfiles
-
+from xeno_voice.config import Config, load_config
 from xeno_voice.errors import InputError, VoiceError
-from xeno_voice.files import is_litter
 from xeno_voice.keys import SUFFIX
+from xeno_voice.live.watch import Watch
 from xeno_voice.names import fold
 from xeno_voice.project import Project, child, load_project
 from xeno_voice.takes import Take, stem_of
 from xeno_voice.text import read_bytes
 
-log = logging.getLogger(__name__)
-_QUIET_MS, _LATEST_MS = 150, 500  # a save is over when the files have been still this long; or, failing that, by then
+_READ_BY = ("language", "encoding")  # the settings that say what the bytes of a table mean
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 class Reloader:
@@ -29,7 +27,7 @@ class Reloader:
         self._loaded: list[Project] = []
         self._changed: set[Path] = set()
         self._stop = threading.Event()
-        self._thread = threading.Thread(target=self._watch)
+        self._thread = threading.Thread(target=self._follow, args=(Watch(project.root, self._stop),))
         self._thread.start()
 
     def poll(self) -> Project | None:
@@ -39,37 +37,34 @@ class Reloader:
         self._stop.set()
         self._thread.join()
 
-    def _watch(self) -> None:
-        folders = [child(self._project.root, name).resolve() for name in ("lines", "rules")]
-        try:
-            for changes in watchfiles.watch(
-                *folders,
-                watch_filter=lambda _, path: not is_litter(Path(path).name),
-                step=_QUIET_MS,
-                debounce=_LATEST_MS,
-                stop_event=self._stop,
-                raise_interrupt=False,
-            ):
-                added = [path for change, path in changes if change is watchfiles.Change.added]
-                moved_in = {Path(top, name) for path in added for top, _, names in os.walk(path) for name in names}
-                self.reload({Path(path) for _, path in changes} | moved_in)
-        except (OSError, RuntimeError) as error:
-            log.warning("saved files will not be noticed, since the project cannot be watched: %s", error)
+    def _follow(self, watch: Watch) -> None:
+        for paths in watch:
+            self.reload(paths)
 
     def reload(self, paths: set[Path]) -> None:
-        """A project that cannot be loaded is reported, and the last good one stays."""
+        """A folder stands for all that is in it. If the project cannot be loaded, the last good one stays."""
         self._changed |= paths
-        names = {fold(name) for path in self._changed for name in (*path.parts, path.stem)}
-        stems = {stem_of(path.name.removesuffix(SUFFIX)) for path in self._changed}
-        cast = self._project.cast
-        untouched = [character for key, character in cast.items() if key not in names]
-        takes = [take for key in names & cast.keys() for take in cast[key].takes.all()]
+        root, cast = self._project.root, self._project.cast
+        changed = {path.relative_to(root).parts for path in self._changed}
+        in_lines = {parts for parts in changed if fold(parts[0]) == "lines"}
+        names = {fold(name) for parts in in_lines for part in parts[1:2] for name in (part, Path(part).stem)}
+        touched = set(cast) if any(len(parts) == 1 for parts in in_lines) else names & cast.keys()
+        stems = {stem_of(parts[-1].removesuffix(SUFFIX)) for parts in in_lines}
+        folders = tuple("/".join(parts) + "/" for parts in in_lines if root.joinpath(*parts).is_dir())
         try:
             for path, before in self._texts.items():
                 if path.exists() and _is_half_written(before, read_bytes(path)):
                     raise InputError(path, "looks half written, since it stops short in the middle of a line")
-            takes = [take for take in takes if take.stem not in stems or self._is_broken(take)]
-            project = load_project(self._project.root, characters=untouched, takes=takes)
+            if _reading(load_config(child(child(root, "rules"), "config.toml"))) != _reading(self._project.config):
+                touched = set(cast)
+            takes = [
+                take
+                for key in touched
+                for take in cast[key].takes.all()
+                if (self._is_broken(take) if take.stem in stems else not take.name.startswith(folders))
+            ]
+            untouched = [character for key, character in cast.items() if key not in touched]
+            project = load_project(root, characters=untouched, takes=takes)
             self._texts = _texts(project)
         except (VoiceError, OSError) as error:
             self._report(f"{error}; the last good version stays in force")
@@ -81,6 +76,10 @@ class Reloader:
     def _is_broken(self, take: Take) -> bool:
         """The file is there and no longer plays. Its old sound is still in memory, if it fitted."""
         return take.path.exists() and not Take(self._project.root, take.name).duration
+
+
+def _reading(config: Config) -> list[object]:
+    return [getattr(config, name, None) for name in _READ_BY]
 
 
 def _texts(project: Project) -> dict[Path, bytes]:
@@ -95,10 +94,11 @@ def _texts(project: Project) -> dict[Path, bytes]:
 def _is_half_written(before: bytes, now: bytes) -> bool:
     """A text that was cut short can still be valid. Its last line has lost its end, which the whole one had."""
     if (
-        len(now) >= len(before.rstrip())
+        now in (b"", *_MARKS)  # emptied, which a config may be
+        or len(now) >= len(before.rstrip())
         or now.rstrip(b"\0").endswith((b"\n", b"\r"))
         or not before.rstrip(b"\0").endswith(b"\n")
     ):
         return False
     last, previous = now.rpartition(b"\n")[2], before.splitlines()
-    return not now or (last not in previous and any(line.startswith(last) for line in previous))
+    return last not in previous and any(line.startswith(last) for line in previous)
