@@ -6,14 +6,16 @@ from functools import lru_cache
 from itertools import islice
 
 from xeno_cli.description import describe_project
-from xeno_voice import Ended, Record
+from xeno_voice import Ended, Record, Spoke
 from xeno_voice.hints import hints
 from xeno_voice.journal import encode_record
 from xeno_voice.live.inbox import Inbox
 from xeno_voice.live.session import Session
 from xeno_voice.project import Project
+from xeno_voice.takes import Take
 
 _MOST_LINES = 2000
+_KEYS_KEPT = 2048  # takes
 
 
 def serve(session: Session, inbox: Inbox, broadcast: Callable[[str], None]) -> None:
@@ -21,10 +23,17 @@ def serve(session: Session, inbox: Inbox, broadcast: Callable[[str], None]) -> N
 
     def tell(record: Record) -> None:
         more = {"hints": hints(narrator.project, record)} if not isinstance(record, Ended) and record.ref else {}
-        broadcast(encode_record(record, keys=True, **more))
+        line = encode_record(record, keys=False, **more)
+        broadcast(f'{line[:-2]}, "keys": {_keys(record.take)}}}\n' if isinstance(record, Spoke) else line)
 
     narrator.subscribe(tell)
     session.serve(inbox, lambda: _described(narrator.project))
+
+
+@lru_cache(maxsize=_KEYS_KEPT)
+def _keys(take: Take) -> str:
+    """Reading and encoding them costs many times what deciding on a line does. A save makes a new Take."""
+    return json.dumps(keys.motion() if (keys := take.keys) else None)
 
 
 @lru_cache(maxsize=1)

@@ -136,9 +136,10 @@ class Narrator:
 
     def _publish(self, records: list[Record]) -> list[Record]:
         director, output, config = self.director, self.output, self.project.config
+        unheard = {record.spoke for record in records if isinstance(record, Ended) and record.cut}
         for record in records:
             if isinstance(record, Spoke):
-                if output:
+                if output and record not in unheard:  # a line that is cut as it starts is not worth decoding
                     output.start(record, director.world, config)
                 self._stage.begin(record, director.clock, director.world, config)
             elif isinstance(record, Ended):

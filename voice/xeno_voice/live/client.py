@@ -10,6 +10,7 @@ from typing import Any
 from xeno_voice.errors import VoiceError
 from xeno_voice.events import Event, encode_event
 from xeno_voice.live.address import Address
+from xeno_voice.live.datagrams import sender
 
 _TIMEOUT = 5.0  # seconds
 
@@ -42,8 +43,8 @@ class Client:
             link.settimeout(None)
             self._write, self.close = link.sendall, link.close
             return iter(link.makefile("rb"))
-        link = socket.socket(socket.getaddrinfo(*place, type=socket.SOCK_DGRAM)[0][0], socket.SOCK_DGRAM)
-        link.connect(place)
+        link, found = sender(*place)
+        link.connect(found)
         self._write, self.close = link.send, link.close
         return iter(lambda: link.recv(65_536), b"")
 

@@ -1,5 +1,6 @@
 """Where the threads that read a feed leave what they have read."""
 
+import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -24,3 +25,8 @@ class Inbox(Queue[Arrival]):
 
     def __init__(self, size: int = 16) -> None:
         super().__init__(size)
+
+    def oldest(self) -> float:
+        """When the first of those that are waiting arrived, or infinity."""
+        with self.mutex:
+            return float(self.queue[0].at) if self.queue else math.inf

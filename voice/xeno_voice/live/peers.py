@@ -2,7 +2,9 @@
 
 import json
 import time
+from collections import deque
 from collections.abc import Callable
+from typing import Protocol
 
 from xeno_voice.errors import InputError
 from xeno_voice.feed import FeedReader, Report
@@ -11,6 +13,7 @@ from xeno_voice.live.inbox import Arrival, Inbox
 MAX_CLIENTS = 32
 MAX_EVENTS_A_SECOND = 10_000  # for each client, which may send one second's worth at once
 MAX_UNSENT = 2**20  # bytes of records that a client has not read
+MAX_BEHIND, MAX_WAITING = 0.5, 1000  # seconds and events; a client that is past both has more skipped
 _ERRORS_A_SECOND = 20
 
 
@@ -33,28 +36,45 @@ class Allowance:
         return allowed
 
 
-class Peer:
-    """`send` takes a line for this client, and never waits."""
+class Send(Protocol):
+    def __call__(self, *lines: str) -> None:
+        """Give a client these lines, and never wait."""
 
-    def __init__(self, name: str, send: Callable[[str], None], peers: "Peers") -> None:
+
+class Peer:
+    def __init__(self, name: str, send: Send, peers: "Peers") -> None:
         self.name, self.send, self._peers = name, send, peers
         self._reader = FeedReader(name, self._complain, timed=False)
         self._events, self._errors = Allowance(MAX_EVENTS_A_SECOND), Allowance(_ERRORS_A_SECOND)
         self.heard_at = time.monotonic()
+        self._sent: deque[tuple[float, int]] = deque()  # when and how many events, for as long as they may be waiting
+        self._waiting = 0
 
     def receive(self, data: bytes, *, whole: bool = False) -> bool:
         """`whole` is for a message, whose last line needs no line end. False if it came too fast, and was skipped."""
         self.heard_at, arrived = time.monotonic(), time.perf_counter()
         data += b"\n" if whole and not data.endswith(b"\n") else b""
         if not self._events.take(max(data.count(b"\n"), len(data) / 1000)):
-            self._reader.skip(data)
-            self._complain(
-                InputError(self.name, f"over the limit of {MAX_EVENTS_A_SECOND:,} events a second; some were skipped")
-            )
-            return False
+            return self._skip(data, f"over the limit of {MAX_EVENTS_A_SECOND:,} events a second")
+        if self._is_behind(arrived):
+            return self._skip(data, "more events than this machine can keep up with")
         if events := self._reader.read(data):
             self._peers.inbox.put(Arrival(events, reply=lambda line: self._peers.later(self.send, line), at=arrived))
+            self._sent.append((arrived, len(events)))
+            self._waiting += len(events)
         return True
+
+    def _is_behind(self, now: float) -> bool:
+        """So that lag cannot build on any machine. A client that sends little loses nothing to another's flood."""
+        oldest = self._peers.inbox.oldest()
+        while self._sent and self._sent[0][0] < oldest:
+            self._waiting -= self._sent.popleft()[1]
+        return self._waiting > MAX_WAITING and now - oldest > MAX_BEHIND
+
+    def _skip(self, data: bytes, why: str) -> bool:
+        self._reader.skip(data)
+        self._complain(InputError(self.name, f"{why}; some were skipped"))
+        return False
 
     def _complain(self, fault: InputError) -> None:
         if self._errors.take():
@@ -72,7 +92,7 @@ class Peers:
         self.refused = 0
         self._report, self._reports = report, Allowance(_ERRORS_A_SECOND)
 
-    def admit(self, name: str, send: Callable[[str], None]) -> Peer | None:
+    def admit(self, name: str, send: Send) -> Peer | None:
         if len(self.connected) >= MAX_CLIENTS and self._leaving:
             quietest = min(self._leaving, key=lambda peer: peer.heard_at)
             self._leaving[quietest]()
@@ -101,6 +121,6 @@ class Peers:
         if self._reports.take():
             self._report(fault)
 
-    def broadcast(self, line: str) -> None:
+    def broadcast(self, lines: list[str]) -> None:
         for peer in tuple(self.connected):
-            peer.send(line)
+            peer.send(*lines)

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import threading
+from collections import deque
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from types import TracebackType
@@ -23,9 +24,12 @@ class Server:
 
     def __init__(self, addresses: Sequence[Address], report: Report, origins: Collection[str] = ()) -> None:
         logging.getLogger("websockets").setLevel(logging.CRITICAL)  # it prints a traceback for any bad handshake
-        self._loop = asyncio.new_event_loop()
+        # Windows's own loop stops reading a UDP socket for good once a reply has gone to a client that has quit.
+        self._loop = asyncio.SelectorEventLoop()
         self.peers = Peers(report, self._loop.call_soon_threadsafe)
         self._open: list[Any] = []
+        self._unsent: deque[str] = deque()
+        self._woken = False
         self.addresses = [self._loop.run_until_complete(self._listen(address, origins)) for address in addresses]
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
 
@@ -48,7 +52,15 @@ class Server:
             threading.Event().wait(_LAST_WORDS / 4)
 
     def broadcast(self, line: str) -> None:
-        self._loop.call_soon_threadsafe(self.peers.broadcast, line)
+        """Waking the server's thread costs more than a record does, so it is woken once for all that are waiting."""
+        self._unsent.append(line)
+        if not self._woken:
+            self._woken = True
+            self._loop.call_soon_threadsafe(self._send_unsent)
+
+    def _send_unsent(self) -> None:
+        self._woken = False
+        self.peers.broadcast([self._unsent.popleft() for _ in range(len(self._unsent))])
 
     async def _listen(self, address: Address, origins: Collection[str]) -> Address:
         place = (address.host, address.port)

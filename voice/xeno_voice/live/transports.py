@@ -15,11 +15,11 @@ from websockets.http11 import Request, Response
 from xeno_voice.errors import InputError
 from xeno_voice.feed import MAX_LINE
 from xeno_voice.live.address import Address
+from xeno_voice.live.datagrams import MAX_DATAGRAM, allow_large
 from xeno_voice.live.peers import MAX_UNSENT, Peer, Peers, error_line
 
 UDP_FORGOTTEN = 60.0  # seconds of silence
 MAX_MESSAGE = 16 * MAX_LINE
-_DATAGRAM = 65_000
 _COOL_OFF = 0.1  # seconds for which a client that is over its limit is not read
 _HTTP = re.compile(rb"[A-Z]{3,7} [/*]")
 
@@ -72,9 +72,9 @@ class Tcp(asyncio.Protocol):
     def connection_lost(self, error: Exception | None) -> None:
         self._peers.remove(self._peer)
 
-    def _send(self, line: str) -> None:
+    def _send(self, *lines: str) -> None:
         if _keeps_up(self._transport, self._name, self._peers):
-            self._transport.write(line.encode())
+            self._transport.write("".join(lines).encode())
 
 
 class Udp(asyncio.DatagramProtocol):
@@ -86,9 +86,14 @@ class Udp(asyncio.DatagramProtocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.DatagramTransport, transport)
+        allow_large(transport.get_extra_info("socket"))
 
     def datagram_received(self, data: bytes, place: Any) -> None:
-        peer = self._senders.get(place) or self._peers.admit(_name("udp", place), lambda line: self._send(line, place))
+        def send(*lines: str) -> None:
+            for line in lines:
+                self._send(line, place)
+
+        peer = self._senders.get(place) or self._peers.admit(_name("udp", place), send)
         if peer:
             self._senders[place] = peer
             self._peers.let_go(peer, lambda: self._forget(place))
@@ -101,15 +106,19 @@ class Udp(asyncio.DatagramProtocol):
         if (peer := self._senders.get(place)) and time.monotonic() - peer.heard_at > UDP_FORGOTTEN:
             self._forget(place)
         elif cast(asyncio.WriteTransport, self._transport).get_write_buffer_size() <= MAX_UNSENT:
-            if len(line) > _DATAGRAM and (keys := line.rfind(', "keys": {')) > 0:
+            if len(line) > MAX_DATAGRAM and (keys := line.rfind(', "keys": {')) > 0:
                 line = line[:keys] + ', "keys": null}\n'
+            if len(line) > MAX_DATAGRAM:
+                line = error_line("the answer is too long for a datagram; connect by tcp or ws")
             self._transport.sendto(line.encode(), place)
 
 
 async def serve_websocket(address: Address, peers: Peers, origins: Collection[str]) -> Server:
     def check_origin(connection: ServerConnection, request: Request) -> Response | None:
+        if request.headers.get_all("Sec-WebSocket-Protocol") == [""]:  # an engine's way to ask for none
+            del request.headers["Sec-WebSocket-Protocol"]
         for origin in request.headers.get_all("Origin"):
-            if origin not in origins and not _is_own(origin, connection.local_address):
+            if origin not in origins and not _is_own(origin, request, connection.local_address):
                 peers.report(
                     InputError(_name("ws", connection.remote_address), f"refused a web page of {origin[:100]}")
                 )
@@ -117,8 +126,8 @@ async def serve_websocket(address: Address, peers: Peers, origins: Collection[st
         return None
 
     async def talk(connection: ServerConnection) -> None:
-        def send(line: str) -> None:
-            if _keeps_up(connection.transport, name, peers):
+        def send(*lines: str) -> None:
+            for line in lines if _keeps_up(connection.transport, name, peers) else ():
                 broadcast([connection], line.rstrip("\n"))  # which, unlike send, does not wait
 
         name = _name("ws", connection.remote_address)
@@ -140,11 +149,16 @@ async def serve_websocket(address: Address, peers: Peers, origins: Collection[st
     return await serve(talk, address.host, address.port, process_request=check_origin, **options)
 
 
-def _is_own(origin: str, local: Any) -> bool:
-    """Engines' libraries give the server's own address as their origin, or a bare host, which no browser does."""
+def _is_own(origin: str, request: Request, local: Any) -> bool:
+    """Engines' libraries give the server's own address as their origin, or a bare host, which no browser does.
+
+    libwebsockets, in Unreal, leaves the port out, as a page from port 80 does. But it leaves it out of Host too, where
+    a browser always puts it, and a page cannot change that.
+    """
     hosts = (local[0], "localhost", "127.0.0.1", "::1")
     try:
         parts = urlsplit(origin if "://" in origin else f"//{origin}")
-        return parts.hostname in hosts and (parts.port == local[1] or not parts.scheme)
+        is_host = parts.scheme == "http" and parts.port is None and request.headers.get_all("Host") == [parts.netloc]
+        return parts.hostname in hosts and (parts.port == local[1] or not parts.scheme or is_host)
     except ValueError:
         return False

@@ -8,13 +8,13 @@ from typing import Self
 
 from pythonosc.osc_bundle_builder import IMMEDIATELY, OscBundleBuilder
 from pythonosc.osc_message_builder import build_msg
-from pythonosc.udp_client import UDPClient
 
 from xeno_voice.errors import VoiceError
 from xeno_voice.face import Face
 from xeno_voice.keys import SHAPES
 from xeno_voice.lines import EXPRESSIONS
 from xeno_voice.live.address import Address
+from xeno_voice.live.datagrams import sender
 from xeno_voice.live.session import Session
 
 RATE = 60
@@ -29,7 +29,8 @@ class FaceSender:
     def __init__(self, session: Session, address: Address, member: str | None, *, vrm1: bool = False) -> None:
         self._session, self._member, self._names = session, member, {} if vrm1 else _VRM0
         try:
-            self._client = UDPClient(address.host, address.port)
+            self._link, self._place = sender(address.host, address.port)
+            self._link.setblocking(False)
         except (OSError, UnicodeError) as error:
             raise VoiceError(f"cannot send a face to {address.host}: no such host") from error
         self._expressions = dict.fromkeys(EXPRESSIONS, 0.0)
@@ -47,6 +48,7 @@ class FaceSender:
         self._stop.set()
         self._thread.join()
         self._send(dict.fromkeys((*SHAPES, *self._expressions), 0.0))
+        self._link.close()
 
     def _run(self) -> None:
         narrator, due = self._session.narrator, time.perf_counter()
@@ -69,4 +71,4 @@ class FaceSender:
             bundle.add_content(build_msg("/VMC/Ext/Blend/Val", [self._names.get(name, name), float(weight)]))
         bundle.add_content(build_msg("/VMC/Ext/Blend/Apply", []))
         with suppress(OSError):  # the avatar may not be running yet
-            self._client.send(bundle.build())
+            self._link.sendto(bundle.build().dgram, self._place)
