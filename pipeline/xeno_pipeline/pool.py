@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -12,6 +13,7 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 _AHEAD = 8  # items queued for each process
+_MOST_ON_WINDOWS = 61  # processes that it can wait for at once
 
 
 def cores() -> int:
@@ -19,6 +21,7 @@ def cores() -> int:
 
 
 def processes(count: int) -> Executor:
+    count = min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
     return ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), initializer=_follow_parent)
 
 
@@ -41,7 +44,7 @@ def _follow_parent() -> None:
 
 class Pool(Generic[T, R]):
     """If a process dies, the items it may have held are tried again one at a time; one that kills its process
-    again gets `lost(item)` as its result."""
+    again gets `lost(item)` as its result. `wait` returns when a future is done, or raises if it never will be."""
 
     def __init__(
         self,
@@ -50,9 +53,10 @@ class Pool(Generic[T, R]):
         start: Callable[[], Executor],
         width: int,
         death: type[Exception] = BrokenExecutor,
+        wait: Callable[[Future[R]], object] = Future.exception,
     ) -> None:
         self._work, self._lost, self._start, self._width = work, lost, start, width
-        self._death = death
+        self._death, self._wait = death, wait
 
     def map(self, items: Iterable[T]) -> Iterator[R]:
         self._executor = self._start()
@@ -78,19 +82,23 @@ class Pool(Generic[T, R]):
             return failed
 
     def _collect(self, running: deque[tuple[T, Future[R]]]) -> Iterator[R]:
-        if not isinstance(running[0][1].exception(), self._death):
+        if not self._died(running[0][1]):
             yield running.popleft()[1].result()
             return
         self._restart()
         while running:
             item, future = running.popleft()
-            if isinstance(future.exception(), self._death):
+            if self._died(future):
                 future = self._submit(item)
-            if isinstance(future.exception(), self._death):
+            if self._died(future):
                 self._restart()
                 yield self._lost(item)
             else:
                 yield future.result()
+
+    def _died(self, future: Future[R]) -> bool:
+        self._wait(future)
+        return isinstance(future.exception(), self._death)
 
     def _restart(self) -> None:
         self._executor.shutdown()
