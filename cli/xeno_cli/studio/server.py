@@ -1,6 +1,7 @@
 """The studio's HTTP server. It is on loopback, and answers only its own page."""
 
 import logging
+import mimetypes
 import socket
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -17,6 +18,8 @@ from xeno_cli.studio.api import Json, Studio
 from xeno_voice import InputError, Project, VoiceError
 
 MAX_UPLOAD = 256 * 2**20
+# Python takes these from the Windows registry, where any installer may have changed them.
+_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wav": "audio/wav"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -26,6 +29,8 @@ _HEADERS = {
 
 
 def make_app(studio: Studio, port: int) -> Flask:
+    for suffix, media_type in _TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app = Flask(__name__, static_folder=PAGE, static_url_path="/page")
     app.config["MAX_CONTENT_LENGTH"] = MAX_UPLOAD
     hosts = (f"127.0.0.1:{port}", f"localhost:{port}")

@@ -9,6 +9,7 @@ from functools import cache
 import numpy as np
 from pocketsphinx import Config, LogMath, NGramModel
 
+from xeno_pipeline.narrow import narrow_path
 from xeno_pipeline.speech.model import STATES, Singles, model, model_file
 
 _TRUST = 0.35  # frames overlap and share their deltas, so each is far less than independent evidence
@@ -38,7 +39,7 @@ def _mixtures() -> list[Singles]:
 def _next_phone(belief: float) -> Singles:
     """The chance of each phone given the two before it, shaped (this, last, next)."""
     phones, logs = model().phones, LogMath()
-    trigrams = NGramModel(Config(loglevel="FATAL"), logs, str(model_file("en-us-phone.lm.bin")))
+    trigrams = NGramModel(Config(loglevel="FATAL"), logs, str(narrow_path(model_file("en-us-phone.lm.bin"))))
     stored = [[[trigrams.prob([following, this, last]) for following in phones] for last in phones] for this in phones]
     chances = np.exp(np.array(stored) * logs.log_to_ln(1) * belief)
     return np.asarray(chances / chances.sum(axis=2, keepdims=True), np.float32)

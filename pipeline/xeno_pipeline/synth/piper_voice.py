@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from xeno_pipeline.audio.sound import BadRecording, Sound
+from xeno_pipeline.narrow import narrow_path
 from xeno_pipeline.synth.voices import MODEL_NAME
 from xeno_pipeline.words import english
 from xeno_pipeline.words.own import is_phones, split_own
@@ -61,12 +62,15 @@ def fetch(model: str, project: Path) -> Path:
 def _load(path: Path, threads: int) -> "PiperVoice":
     import onnxruntime
     from piper import PiperConfig, PiperVoice
+    from piper.phonemize_espeak import ESPEAK_DATA_DIR
 
+    espeak_data = narrow_path(ESPEAK_DATA_DIR)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     try:
         config = PiperConfig.from_dict(json.loads(Path(f"{path}.json").read_bytes()))
-        return PiperVoice(onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"]), config)
+        session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        return PiperVoice(session, config, espeak_data_dir=espeak_data)
     except Exception as error:  # nor do ONNX Runtime's
         raise BadRecording(f"{path} and {path.name}.json are not a Piper voice") from error
 

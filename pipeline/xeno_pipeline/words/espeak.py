@@ -4,6 +4,9 @@ import ctypes
 import re
 import threading
 from functools import cache
+from pathlib import Path
+
+from xeno_pipeline.narrow import narrow_path
 
 _SYNCHRONOUS, _DO_NOT_EXIT, _UTF8, _IPA = 2, 0x8000, 1, 2  # from speak_lib.h
 _ALIASES = {"zh": "cmn", "zh-cn": "cmn", "zh-tw": "cmn", "zh-hans": "cmn", "zh-hant": "cmn", "zh-hk": "yue", "no": "nb"}
@@ -33,7 +36,8 @@ def _library() -> ctypes.CDLL | None:
         return None
     library = ctypes.CDLL(espeakng_loader.get_library_path())
     library.espeak_TextToPhonemes.restype = ctypes.c_char_p
-    started = library.espeak_Initialize(_SYNCHRONOUS, 0, espeakng_loader.get_data_path().encode(), _DO_NOT_EXIT)
+    data = narrow_path(Path(espeakng_loader.get_data_path()))
+    started = library.espeak_Initialize(_SYNCHRONOUS, 0, bytes(data), _DO_NOT_EXIT)
     return library if started > 0 else None
 
 
