@@ -107,9 +107,11 @@ def test_an_emptied_config_means_the_defaults(watched, nothing):
     until(lambda project: project.config == old.config)
 
 
-def test_tables_are_read_again_when_their_language_changes_and_takes_are_not(watched):
+@pytest.mark.parametrize("setting", ['language = "pl"', 'encoding = "cp1250"'])
+def test_tables_are_read_again_when_their_code_page_changes_and_takes_are_not(watched, setting):
     old, until = watched
-    (old.root / "rules/config.toml").write_text('language = "fr"\n')
-    new = until(lambda project: project.config.language == "fr")
-    assert new.character("Kael") is not old.character("Kael")
+    (old.root / "lines/Kael.csv").write_bytes("Name,Category,Subtitle\na,Art,Dziękuję\n".encode("cp1250"))
+    until(lambda project: subtitle(project) == "Dziêkujê")
+    (old.root / "rules/config.toml").write_text(f"{setting}\n")
+    new = until(lambda project: subtitle(project) == "Dziękuję")
     assert new.character("Kael").lines[0].takes[0] is old.character("Kael").lines[0].takes[0]

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
-from xeno_voice.config import Config, load_config
+from xeno_voice.config import load_config
 from xeno_voice.errors import InputError, VoiceError
 from xeno_voice.keys import SUFFIX
 from xeno_voice.live.watch import Watch
@@ -14,7 +14,6 @@ from xeno_voice.project import Project, child, load_project
 from xeno_voice.takes import Take, stem_of
 from xeno_voice.text import read_bytes
 
-_READ_BY = ("language", "encoding")  # the settings that say what the bytes of a table mean
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
@@ -55,8 +54,8 @@ class Reloader:
             for path, before in self._texts.items():
                 if path.exists() and _is_half_written(before, read_bytes(path)):
                     raise InputError(path, "looks half written, since it stops short in the middle of a line")
-            if _reading(load_config(child(child(root, "rules"), "config.toml"))) != _reading(self._project.config):
-                touched = set(cast)
+            if load_config(child(child(root, "rules"), "config.toml")).code_page != self._project.config.code_page:
+                touched = set(cast)  # the same bytes now mean other letters
             takes = [
                 take
                 for key in touched
@@ -76,10 +75,6 @@ class Reloader:
     def _is_broken(self, take: Take) -> bool:
         """The file is there and no longer plays. Its old sound is still in memory, if it fitted."""
         return take.path.exists() and not Take(self._project.root, take.name).duration
-
-
-def _reading(config: Config) -> list[object]:
-    return [getattr(config, name, None) for name in _READ_BY]
 
 
 def _texts(project: Project) -> dict[Path, bytes]:
