@@ -18,6 +18,7 @@ from xeno_voice.sound.placing import place
 _MOUTHS = {"aa": ("( o )", "( O )"), "ih": ("(---)", "(===)"), "ou": ("( . )", "( o )"), "ee": ("(-o-)", "(=O=)")}
 _MOUTHS["oh"] = ("( o )", "( 0 )")
 _BAR, _STAGE, _REFUSALS, _COOLDOWNS = 10, 9, 4, 6
+_SCROLLED = 50  # lines a frame; drawing a flood that nobody could read would hold up the narrator
 
 
 class View(terminal.Background):
@@ -48,6 +49,8 @@ class View(terminal.Background):
 
     def _show(self, lines: list[str]) -> None:
         self._live.update(self.render(max(self._session.heard(), -1e9)), refresh=not lines)
+        if len(lines) > _SCROLLED:
+            lines = [f"({len(lines) - _SCROLLED:,} more; --plain shows them all)", *lines[-_SCROLLED:]]
         if lines:
             self._live.console.print(Text("\n".join(lines)))
 

@@ -1,5 +1,6 @@
 """The narrator's sockets, as engines, browsers and other systems meet them."""
 
+import io
 import json
 import shutil
 import socket
@@ -9,10 +10,14 @@ import time
 
 import pytest
 from playwright.sync_api import sync_playwright
+from rich.console import Console
 
 from live import running
 from projects import as_feed, ask, row, wait_for, write_project
+from xeno_cli.view import View
+from xeno_voice import Narrator, load_project
 from xeno_voice.live.peers import MAX_BEHIND, MAX_WAITING, Peers
+from xeno_voice.live.session import Session
 
 
 @pytest.fixture
@@ -186,3 +191,14 @@ def test_a_narrator_that_is_behind_skips_the_flood_and_nobody_else():
     assert ["keep up" in message for message in told] == [True]
     assert len(peers.inbox.get().events) == MAX_WAITING + 1
     assert flood.receive(line)
+
+
+def test_the_view_counts_a_flood_and_draws_only_its_end(game):
+    console = Console(file=io.StringIO(), width=100)
+    view = View(Session(Narrator(load_project(game)), paced=False), console)
+    for number in range(1000):
+        view.say(f"line {number}")
+    with view:
+        pass
+    shown = console.file.getvalue()
+    assert ("950 more" in shown, "line 949" in shown, "line 999" in shown) == (True, False, True)

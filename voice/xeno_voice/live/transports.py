@@ -8,9 +8,10 @@ from http import HTTPStatus
 from typing import Any, cast
 from urllib.parse import urlsplit
 
-from websockets.asyncio.server import Server, ServerConnection, broadcast, serve
+from websockets.asyncio.server import Server, ServerConnection, serve
 from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
+from websockets.protocol import State
 
 from xeno_voice.errors import InputError
 from xeno_voice.feed import MAX_LINE
@@ -127,15 +128,18 @@ async def serve_websocket(address: Address, peers: Peers, origins: Collection[st
 
     async def talk(connection: ServerConnection) -> None:
         def send(*lines: str) -> None:
-            for line in lines if _keeps_up(connection.transport, name, peers) else ():
-                broadcast([connection], line.rstrip("\n"))  # which, unlike send, does not wait
+            """A message each, in one write, which unlike the connection's own `send` does not wait."""
+            if connection.state is State.OPEN and _keeps_up(connection.transport, name, peers):
+                for line in lines:
+                    connection.protocol.send_text(line.rstrip("\n").encode())
+                connection.transport.write(b"".join(connection.protocol.data_to_send()))
 
         name = _name("ws", connection.remote_address)
         peer = peers.admit(name, send)
         try:
             while peer:
-                in_limit = peer.receive(await connection.recv(decode=False), whole=True)
-                await asyncio.sleep(0 if in_limit else _COOL_OFF / 100)
+                if not peer.receive(await connection.recv(decode=False), whole=True):
+                    await asyncio.sleep(0)  # other clients have their turn
         except ConnectionClosed:
             peers.remove(peer)
 
