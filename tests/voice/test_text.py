@@ -56,6 +56,13 @@ def test_text_from_another_code_page_is_refused(tmp_path, language, codec, text)
         load_project(with_table(tmp_path, text, codec, f'language = "{language}"'))
 
 
+def test_a_config_is_in_the_code_page_that_it_names(tmp_path):
+    write_project(tmp_path, {})
+    text = '# Настройки озвучки\nlanguage = "ru"\nshow_in_dialogue_box = ["Сюжет"]'
+    (tmp_path / "rules/config.toml").write_bytes(text.encode("cp1251"))
+    assert load_project(tmp_path).config.show_in_dialogue_box == ("Сюжет",)
+
+
 @pytest.mark.parametrize("name", ["klingon", "hex"])
 def test_an_unknown_encoding_is_named(tmp_path, name):
     with pytest.raises(InputError, match=r"encoding: .* should be a code page"):

@@ -1,6 +1,7 @@
 """The global settings in rules/config.toml."""
 
 import logging
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
@@ -10,11 +11,14 @@ from xeno_voice import values
 from xeno_voice.documents import read_toml
 from xeno_voice.errors import InputError
 from xeno_voice.names import fold, nearest, squash
-from xeno_voice.text import CodePage
+from xeno_voice.text import CodePage, read_bytes
 from xeno_voice.values import Number, centimetres, fraction, seconds, whole
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
+_CODE_PAGE_SETTING = re.compile(
+    r"^[ \t]*(language|encoding)[ \t]*=[ \t]*[\"']?([\w -]*)", re.MULTILINE | re.IGNORECASE | re.ASCII
+)
 
 
 def _setting(default: T, parser: Callable[[str], Any]) -> T:
@@ -80,7 +84,7 @@ _FACE_SETTINGS = [name for name in SETTINGS if name.startswith("lip_sync")]
 def load_config(path: Path) -> Config:
     if not path.exists():
         return Config()
-    table = read_toml(path)
+    table = read_toml(path, _own_code_page(path))
     faces: Any = next((table.pop(key) for key in list(table) if fold(key) == "faces"), {})
     if not isinstance(faces, dict) or not all(isinstance(own, dict) for own in faces.values()):
         raise InputError(path, "should hold one table a character, such as [faces.Kael]", "faces")
@@ -88,6 +92,12 @@ def load_config(path: Path) -> Config:
         **_read_settings(path, table, list(SETTINGS)),
         faces={fold(name): _read_settings(path, own, _FACE_SETTINGS) for name, own in faces.items()},
     )
+
+
+def _own_code_page(path: Path) -> CodePage:
+    """The two settings that say how to read the file are ASCII, so they can be found before it is read."""
+    found = {key.lower(): value for key, value in _CODE_PAGE_SETTING.findall(read_bytes(path).decode("latin-1"))}
+    return CodePage(**_read_settings(path, {key: value for key, value in found.items() if value}, list(SETTINGS)))
 
 
 def _read_settings(path: Path, table: dict[str, Any], known: list[str]) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from xeno_voice.errors import InputError
-from xeno_voice.text import read_text
+from xeno_voice.text import ENGLISH, CodePage, read_text
 
 T = TypeVar("T")
 _FENCE = re.compile(r"\A(\s*)```\w*(.*)```\s*\Z", re.DOTALL)
@@ -24,8 +24,8 @@ _TOKEN = re.compile(
 )
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    text = read_document(path).translate(_BLANKS)
+def read_toml(path: Path, page: CodePage = ENGLISH) -> dict[str, Any]:
+    text = read_document(path, page).translate(_BLANKS)
     _check_limits(path, text)
     try:
         return tomllib.loads(text)
@@ -53,9 +53,9 @@ def _check_limits(path: Path, text: str) -> None:
         raise InputError(path, cause, f"line {line}")
 
 
-def read_document(path: Path) -> str:
+def read_document(path: Path, page: CodePage = ENGLISH) -> str:
     """With plain line ends, and without a code fence round the whole. Lines keep their numbers."""
-    return _FENCE.sub(r"\1\2", read_text(path).replace("\r\n", "\n").replace("\r", "\n"))
+    return _FENCE.sub(r"\1\2", read_text(path, page).replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def parse_json(path: Path, text: str, kind: type[T], what: str) -> T:

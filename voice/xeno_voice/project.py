@@ -12,6 +12,7 @@ from xeno_voice.names import fold, suggest
 from xeno_voice.rules import Rules, load_rules
 from xeno_voice.sheet import find_sheets
 from xeno_voice.takes import Take
+from xeno_voice.text import CodePage
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +59,11 @@ def is_project(folder: Path) -> bool:
 def find_project(start: Path) -> Path | None:
     """The nearest project at or above `start`."""
     return next((folder for folder in (start.absolute(), *start.absolute().parents) if is_project(folder)), None)
+
+
+def code_page_of(root: Path) -> CodePage:
+    """For a project's files that are read without loading it."""
+    return load_config(child(child(root, "rules"), "config.toml")).code_page
 
 
 def sample_root() -> Path:

@@ -11,7 +11,7 @@ from xeno_voice.names import fold
 
 _YES = {"true", "yes", "y", "on", "1", "1.0", "x", "✓", "✔", "wahr", "vrai", "verdadero", "ja", "oui", "истина"}
 _NO = {"false", "no", "n", "off", "0", "0.0", "falsch", "faux", "falso", "nein", "non", "ложь"}
-_NUMBER = re.compile(r"([-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?)\s*(\D*)")
+_NUMBER = re.compile(r"([-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d+)?)\s*(\D*)")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 

@@ -13,7 +13,8 @@ from xeno_combat.data.tuning import Tuning
 from xeno_voice import InputError, VoiceError
 from xeno_voice.events import MAX_MEMBERS
 from xeno_voice.names import squash, suggest
-from xeno_voice.project import child, sample_root
+from xeno_voice.project import child, code_page_of, sample_root
+from xeno_voice.text import ENGLISH, CodePage
 
 
 @dataclass(frozen=True)
@@ -25,13 +26,14 @@ class Library:
     graphs: Named[Graph]
     scenarios: Named[Path]
     own_party: bool = True
+    page: CodePage = ENGLISH
 
     def scenario(self, name: str) -> Scenario:
         """By its name, or the path of its file."""
         path = Path(name) if name.lower().endswith(".toml") or name not in self.scenarios else self.scenarios[name]
         if not path.is_file():
             raise VoiceError(f"there is no scenario '{name}'. {suggest(name, self.scenarios)}")
-        scenario = read(path, Scenario)
+        scenario = read(path, Scenario, self.page)
         with _faults_in(path):
             self.check_scenario(scenario)
         return scenario
@@ -89,19 +91,21 @@ def _faults_in(path: Path) -> Iterator[None]:
 def load_library(project: Path | None = None) -> Library:
     sample = sample_root() / "combat"
     own = child(project, "combat") if project else sample
+    page = code_page_of(project) if project else ENGLISH
 
     def file(name: str) -> Path:
         return path if (path := child(own, f"{name}.toml")).exists() else sample / f"{name}.toml"
 
     found = [*sorted((sample / "scenarios").glob("*.toml")), *sorted(child(own, "scenarios").glob("*.toml"))]
     library = Library(
-        read(file("tuning"), Tuning),
-        read(file("arts"), Named[Art]),
-        read(file("party"), Named[Member]),
-        read(file("enemies"), Named[Enemy]),
-        read(file("graphs"), Named[Graph]),
+        read(file("tuning"), Tuning, page),
+        read(file("arts"), Named[Art], page),
+        read(file("party"), Named[Member], page),
+        read(file("enemies"), Named[Enemy], page),
+        read(file("graphs"), Named[Graph], page),
         Named((path.stem, path) for path in found),
         own_party=file("party").parent == own,
+        page=page,
     )
     if not 0 < len(library.party) <= MAX_MEMBERS or not all(map(squash, library.party)):
         raise InputError(file("party"), f"should have 1 to {MAX_MEMBERS} members, each under a heading such as [Kael]")

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, TypeVar, Union, cast, get_args, get_
 from xeno_voice import InputError, values
 from xeno_voice.documents import read_toml
 from xeno_voice.names import squash, suggest
+from xeno_voice.text import ENGLISH, CodePage
 from xeno_voice.values import Number
 
 T = TypeVar("T")
@@ -55,9 +56,9 @@ class Named(Mapping[str, T]):
         return self[name]
 
 
-def read(path: Path, kind: type[T]) -> T:
+def read(path: Path, kind: type[T], page: CodePage = ENGLISH) -> T:
     try:
-        return cast(T, convert(read_toml(path), kind))
+        return cast(T, convert(read_toml(path, page), kind))
     except Fault as fault:
         raise fault.in_file(path) from fault
 

@@ -36,7 +36,7 @@ def load_voices(project: Project) -> dict[str, Voice]:
     """By folded name. A character with no entry gets a voice by their name, the same whoever else joins the cast."""
     path = child(child(project.root, "lines"), "voices.toml")
     voices = {key: _STAND_INS[zlib.crc32(key.encode()) % len(_STAND_INS)] for key in project.cast}
-    for name, entry in (read_toml(path) if path.exists() else {}).items():
+    for name, entry in (read_toml(path, project.config.code_page) if path.exists() else {}).items():
         if fold(name) not in voices or not isinstance(entry, dict):
             raise InputError(path, f"should be a character's name, as in [Kael]. {suggest(name, project.names)}", name)
         given: dict[str, Any] = {"model": voices[fold(name)].model}

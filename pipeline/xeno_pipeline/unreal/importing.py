@@ -8,7 +8,7 @@ from xeno_voice import InputError, VoiceError
 from xeno_voice.errors import refuse
 from xeno_voice.files import fresh_path, is_litter, write_atomically
 from xeno_voice.names import fold
-from xeno_voice.project import child
+from xeno_voice.project import child, code_page_of
 from xeno_voice.sheet import encode_sheet, find_sheets
 
 
@@ -24,7 +24,7 @@ def import_tables(
     existing = {name: find_sheets(folder) if folder.is_dir() else {} for name, folder in folders.items()}
     cast = [*(path.stem for path in existing["lines"].values()), *map(character_of, paths)]
     plan, faults = dict[tuple[str, str], tuple[Path, Path | None, bytes, int]](), []
-    for table in [read_table(path, cast, character) for path in paths]:
+    for table in [read_table(path, cast, character, code_page_of(root)) for path in paths]:
         kind, name, data = (
             "lines" if table.character else "rules",
             table.character or "rules",

@@ -15,7 +15,7 @@ from xeno_voice.names import ROOT, fold, short_category, squash
 from xeno_voice.rules import FIELDS, Rule, Rules
 from xeno_voice.sheet import Row, split_sheet, unguard
 from xeno_voice.takes import stem_of, unnumbered
-from xeno_voice.text import read_text
+from xeno_voice.text import ENGLISH, CodePage, read_bytes
 
 _PREFIX = re.compile(r"^(DT_)?(XenoCore_)?(Voice(Lines)?_|Lines_|VO_)?", re.IGNORECASE)
 
@@ -57,11 +57,14 @@ def character_of(path: Path) -> str:
 
 def is_data_table(path: Path) -> bool:
     """For a file found in a folder, where there are CurveTables too."""
-    return path.suffix.lower() in (".csv", ".json") and "category" in read_text(path)[:2000].lower()
+    return (
+        path.suffix.lower() in (".csv", ".json")
+        and "category" in read_bytes(path)[:4000].replace(b"\0", b"").decode("latin-1").lower()
+    )
 
 
-def read_table(path: Path, cast: Collection[str], character: str | None = None) -> Table:
-    entries = _entries(path)
+def read_table(path: Path, cast: Collection[str], character: str | None = None, page: CodePage = ENGLISH) -> Table:
+    entries = _entries(path, page)
     fields = {key for entry in entries for key in entry.fields}
     if "priority" in fields and not fields & {"takes", "subtitle"}:
         return Table(path, None, _rule_rows(entries))
@@ -79,8 +82,8 @@ def read_table(path: Path, cast: Collection[str], character: str | None = None) 
     return Table(path, name, rows)
 
 
-def _entries(path: Path) -> list[_Entry]:
-    text = read_document(path)
+def _entries(path: Path, page: CodePage) -> list[_Entry]:
+    text = read_document(path, page)
     if path.suffix.lower() == ".json" or text.lstrip().startswith(("[", "{")):
         records = parse_json(path, text, list[dict[str, Any]], "a JSON array of rows")
         keyed = [
