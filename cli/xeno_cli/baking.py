@@ -16,7 +16,6 @@ from xeno_pipeline.bake.settings import Settings
 from xeno_pipeline.bake.watch import Arrivals
 from xeno_voice import Project, VoiceError, load_project
 from xeno_voice.config import Config
-from xeno_voice.files import write_atomically
 from xeno_voice.project import find_project
 
 _POLL = 0.5  # seconds
@@ -34,10 +33,10 @@ class Bake:
     table: bool
     as_json: bool
     reports: Sequence[Path]
+    replaces: bool
 
     def __post_init__(self) -> None:
-        for path in self.reports:
-            report.check_report_path(path)
+        self._reports = list(map(report.report_file, self.reports))
         self._results: dict[Path, Result] = {}
         self._project: Project | None = None
 
@@ -52,7 +51,9 @@ class Bake:
             terminal.warn(f"and {len(plan.notes) - _MOST_NOTES:,} more notes")
         if not plan.jobs:
             terminal.warn("Recordings go in recordings/<Character>/, named after their rows.")
-        return int(tally.counts["refused"] > 0)
+        for fault in plan.faults:
+            terminal.warn(fault)
+        return int(bool(tally.counts["refused"] or plan.faults))
 
     def watch(self) -> int:
         arrivals, said = Arrivals(), set[str]()
@@ -62,7 +63,7 @@ class Bake:
             while True:
                 try:
                     plan = self._plan()
-                    notes = [f"note: {note}" for note in plan.notes]
+                    notes = [f"note: {note}" for note in plan.notes] + plan.faults
                     refuse_conflicts(plan.jobs)
                     if ready := arrivals.ready(plan.jobs, time.monotonic()):
                         self._run(ready)
@@ -83,7 +84,7 @@ class Bake:
         folder = self.folder or find_project(Path.cwd()) or find_project(self.out)
         self._project = nearby = load_project(folder) if folder else None
         settings = Settings.of(nearby.config if nearby else Config(), **self.given)
-        return Plan(plan_folders(self.sources, self.out, settings, nearby))
+        return Plan(plan_folders(self.sources, self.out, settings, nearby, replaces=self.replaces))
 
     def _run(self, jobs: Sequence[Job]) -> Tally:
         tally = Tally()
@@ -92,13 +93,13 @@ class Bake:
             if self.table or self.as_json or self.reports:
                 self._results[result.job.take] = result
         results = [self._results[take] for take in sorted(self._results)]
-        for path in self.reports:
-            if path.suffix.lower() == ".html":
+        for file in self._reports:
+            if (form := file.path.suffix.lower()) == ".html":
                 from xeno_cli.studio.report import html_report
 
-                write_atomically(path, html_report(results, self._project))
+                file.write(html_report(results, self._project))
             else:
-                report.write_report(path, results)
+                file.write(report.as_json(results).encode() if form == ".json" else report.as_csv(results))
         if self.as_json:
             print(report.as_json(results), end="", flush=True)
         elif self.table:

@@ -150,7 +150,7 @@ def _take_up(reloader: "Reloader", narrator: Narrator) -> None:
 def _close(output: Output | None) -> None:
     if output:
         output.close()
-    if isinstance(output, WavFile):
+    if isinstance(output, WavFile) and output.written:
         terminal.warn(f"Wrote {output.path} ({output.seconds:.1f} s).")
     elif isinstance(output, Speakers) and output.underruns:
         terminal.warn(f"The sound device had {terminal.count(output.underruns, 'underrun')}.")

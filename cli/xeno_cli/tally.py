@@ -3,6 +3,7 @@
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from pathlib import Path
 
 from xeno_cli import terminal
 from xeno_pipeline.bake.flags import MEANINGS, Flag
@@ -16,11 +17,13 @@ class Tally:
         self._began = time.perf_counter()
         self.counts = Counter[str]()
         self._named: dict[str, list[str]] = defaultdict(list)
+        self._kept: list[Path] = []
 
     def add(self, result: Result) -> None:
         self.counts[result.status] += 1
         if result.status == "refused":
             terminal.warn(f"{result.job.source}: not baked: {result.cause}")
+        self._kept += result.kept
         for flag in result.flags:
             self.counts[flag] += 1
             if len(self._named[flag]) < _NAMED:
@@ -31,6 +34,10 @@ class Tally:
         others = "".join(f", {counts[status]:,} {status}" for status in ("unchanged", "refused") if counts[status])
         seconds = time.perf_counter() - self._began
         yield f"{verb} {terminal.count(counts['baked'], 'take')} into {where}{others} ({seconds:.1f} s)."
+        if self._kept:
+            folders = sorted({str(path.parent) for path in self._kept})
+            where = ", ".join(folders[:_NAMED]) + ", ..." * (len(folders) > _NAMED)
+            yield f"  Kept {terminal.count(len(self._kept), 'replaced file')} that cannot be made again, in {where}"
         for flag in Flag:
             if counts[flag]:
                 more = f" and {counts[flag] - _NAMED:,} more" if counts[flag] > _NAMED else ""

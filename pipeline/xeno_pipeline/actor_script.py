@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from xeno_pipeline.bake.provenance import read_stamp
-from xeno_pipeline.take_names import file_stems
+from xeno_pipeline.take_names import file_places
 from xeno_voice import Project
 from xeno_voice.categories import built_in
 from xeno_voice.lines import Character, Line
@@ -27,21 +27,21 @@ class Cue:
 
 def cues(project: Project, character: Character, takes: int = 2) -> Iterator[Cue]:
     for line in character.lines:
-        stems, pickup = _outstanding(line)
-        files = tuple(f"{stem}.wav" for stem in stems or file_stems(character, line, takes))
+        stems, pickup = _outstanding(character, line)
+        files = tuple(f"{stem}.wav" for stem in stems or file_places(character, line, takes))
         yield Cue(character.name, line.name, line.subtitle, line.direction, _context(project, line), files, pickup)
 
 
-def _outstanding(line: Line) -> tuple[list[str], str]:
+def _outstanding(character: Character, line: Line) -> tuple[list[str], str]:
     """The takes to record again under their own names, which replaces them, and why."""
     real = [take for take in line.takes if not take.is_scratch and take.duration]
     if not real:
         return [], "not recorded"
-    wordings = {take.stem: stamp.made.wording for take in real if (stamp := read_stamp(take.path))}
-    if old := {stem: words for stem, words in wordings.items() if words and squash(words) != squash(line.subtitle)}:
-        stems = [take.stem for take in real if take.stem in old or take.rejected]
+    wordings = {take: stamp.made.wording for take in real if (stamp := read_stamp(take.path))}
+    if old := {take: words for take, words in wordings.items() if words and squash(words) != squash(line.subtitle)}:
+        stems = [character.takes.place_of(take) for take in real if take in old or take.rejected]
         return stems, f"reworded; was: {next(iter(old.values()))}"
-    rejected = [take.stem for take in real if take.rejected]
+    rejected = [character.takes.place_of(take) for take in real if take.rejected]
     return rejected, "rejected" if rejected else ""
 
 

@@ -4,11 +4,10 @@ import itertools
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from pathlib import PurePosixPath
 
 from xeno_voice.files import is_litter
 from xeno_voice.lines import Character, Line
-from xeno_voice.names import squash
+from xeno_voice.names import fold, squash
 from xeno_voice.takes import stem_of
 
 _UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f]|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE)
@@ -26,10 +25,23 @@ def numbered_stems(character: Character, line: Line) -> Iterator[str]:
     return (stem for stem in stems if character.line_for(stem) in (line, None))
 
 
-def file_stems(character: Character, line: Line, count: int) -> list[str]:
-    """Those in the row's Takes cell; else `count` numbered ones."""
-    listed = [PurePosixPath(stem_of(entry.replace("\\", "/"))).name for entry in line.listed]
+def file_places(character: Character, line: Line, count: int) -> list[str]:
+    """Paths in the character's folder, less the extension: those in the Takes cell, else `count` numbered ones."""
+    listed = [_place_for(character, entry) for entry in line.listed]
     return listed or list(itertools.islice(numbered_stems(character, line), count))
+
+
+def _place_for(character: Character, entry: str) -> str:
+    if take := character.listed(entry):
+        return character.takes.place_of(take)
+    parts = [part for part in stem_of(entry).replace("\\", "/").split("/") if part != "."]
+    outside = (at + 1 for at, part in enumerate(parts[:-1]) if fold(part) == fold(character.name))
+    inside = parts[max(outside, default=0) :]
+    return "/".join(inside) if all(map(is_safe, inside)) else parts[-1] if parts else ""
+
+
+def is_safe_place(place: str) -> bool:
+    return all(map(is_safe, place.split("/")))
 
 
 def no_row_for(character: Character, stem: str) -> str:

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
+from baking import bake_project, statuses
 from projects import row, write_project
 from recordings import assert_on_level, bake, phrase, save, silence
-from xeno_pipeline.bake import run
 from xeno_pipeline.bake.project import plan_project
 from xeno_pipeline.bake.settings import Settings
 from xeno_pipeline.bake.watch import Arrivals
@@ -25,16 +25,6 @@ def edited(tmp_path):
     keys = json.loads(path.read_text())
     path.write_text(json.dumps(keys | {"curves": {"ee": EDIT}, "comment": "mine"}, indent=4))
     return recording, path
-
-
-def bake_project(root):
-    project = load_project(root)
-    plan = plan_project(project, Settings.of(project.config))
-    return {result.job.take.name: result for result in run.bake(plan.jobs, workers=1)}, plan.notes
-
-
-def statuses(root):
-    return {name: result.status for name, result in bake_project(root)[0].items()}
 
 
 def test_edited_keys_are_kept_and_follow_the_trim(edited):

@@ -5,13 +5,10 @@ import signal
 
 import pytest
 
+from baking import contents
 from recordings import bake, phrase, save
 from xeno_pipeline.pool import Pool, processes
 from xeno_voice import VoiceError
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 @pytest.mark.parametrize(

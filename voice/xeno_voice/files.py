@@ -1,12 +1,11 @@
-"""Writing files that are never seen half done."""
+"""Writing files that are never seen half done. Whether a file may be replaced at all is for `ownership` to say."""
 
-import codecs
 import os
-import re
 import secrets
 import shutil
+import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from xeno_voice.errors import InputError
@@ -19,31 +18,52 @@ def is_litter(name: str) -> bool:
     return name.startswith((".", "~$")) or name == "__MACOSX"
 
 
+def check_unlocked(path: Path) -> None:
+    """Perforce, for one, keeps a file read-only until it is checked out."""
+    with suppress(FileNotFoundError, NotADirectoryError):
+        if not path.stat().st_mode & stat.S_IWUSR:
+            raise InputError(path, "is read-only; check it out of version control, or make it writable")
+
+
+@contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    """Puts a failure to write down to `path`, whichever file the system names."""
+    try:
+        yield
+    except OSError as error:
+        locked = "; close it if it is open in Excel or another program" if isinstance(error, PermissionError) else ""
+        raise InputError(path, f"cannot be written ({error.strerror}){locked if path.exists() else ''}") from error
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Give a hidden path to write to, which becomes `path` in one step if the block ends well."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    """Give an empty hidden file to write to, which becomes `path` in one step if the block ends well."""
     partial = path.with_name(f".xeno-{os.getpid()}-{secrets.token_hex(4)}{PARTIAL_SUFFIX}")
     try:
+        with writing_to(path):
+            check_unlocked(path)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            partial.touch()
         yield partial
-        if path.exists():
-            shutil.copymode(path, partial)
-        partial.replace(path)
+        with writing_to(path):
+            check_unlocked(path)
+            if path.exists():
+                shutil.copymode(path, partial)
+            partial.replace(path)
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):
+            partial.unlink()
 
 
 def write_atomically(path: Path, data: bytes) -> None:
-    with replacing(path) as partial:
-        partial.write_bytes(data)
+    """A file that already holds `data` is not touched, so it need not be checked out, and no engine imports it anew."""
+    if not holds(path, data):
+        with replacing(path) as partial, writing_to(path):
+            partial.write_bytes(data)
 
 
-def check_replaceable(path: Path, kind: str, opening: bytes) -> None:
-    """Refuse an output that would land on anything but an earlier one, known by the pattern that it opens with."""
-    if path.is_file():
-        with path.open("rb") as old:
-            if (start := old.read(400)) and not re.match(opening, start.removeprefix(codecs.BOM_UTF8)):
-                raise InputError(path, f"exists, and is not {kind} that may be replaced; choose another name")
+def holds(path: Path, data: bytes) -> bool:
+    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
 
 
 def fresh_path(wanted: Path, suffix: str | None = None) -> Path:

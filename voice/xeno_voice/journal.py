@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TextIO
 
 from xeno_voice.errors import InputError
-from xeno_voice.files import check_replaceable
+from xeno_voice.files import writing_to
+from xeno_voice.ownership import OutputFile
 from xeno_voice.records import Record
 
 _RECORD = rb'\{"t": [^,]+, "event": "(spoke|ended|dropped)"'
@@ -21,13 +22,19 @@ def encode_record(record: Record, *, keys: bool = False, **more: object) -> str:
 
 @contextmanager
 def open_log(path: Path, *, live: bool) -> Iterator[TextIO]:
-    """`-` is standard output. An earlier log is replaced, and no other file."""
+    """`-` is standard output. A live feed cannot be played again, so its log is kept when the next one is written."""
     if str(path) == "-":
         yield sys.stdout
-    else:
-        check_replaceable(path, "a log", _RECORD)
+    elif path.exists() and not path.is_file():  # a pipe or a device
         with open_text(path, live=live) as file:
             yield file
+    else:
+        output = OutputFile(path, "a log", _RECORD)
+        output.clear()
+        with open_text(path, live=live) as file:
+            yield file
+        if not live:
+            output.note_as_remakeable()
 
 
 def check_unused(path: Path) -> None:
@@ -37,8 +44,6 @@ def check_unused(path: Path) -> None:
 
 
 def open_text(path: Path, *, live: bool) -> TextIO:
-    try:
+    with writing_to(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         return path.open("w", encoding="utf-8", newline="\n", buffering=1 if live else -1)
-    except OSError as error:
-        raise InputError(path, f"cannot be written ({error.strerror})") from error

@@ -9,6 +9,7 @@ from pathlib import Path
 from xeno_voice import values
 from xeno_voice.names import art_key, category_key, fold, short_category
 from xeno_voice.sheet import Row, read_sheet
+from xeno_voice.take_lists import Parts, TakeLists, parts_of
 from xeno_voice.takes import Take, TakeFolder, stem_of, unnumbered
 from xeno_voice.text import CodePage
 
@@ -69,16 +70,18 @@ class Character:
     table: Path
     folder: Path
     takes: TakeFolder
+    lists: TakeLists
     lines: list[Line]
     _by_category: dict[str, list[Line]] = field(init=False, repr=False)
-    _by_stem: dict[str, Line] = field(init=False, repr=False)
+    _by_name: dict[str, Line] = field(init=False, repr=False)
+    _by_entry: dict[Parts, Line] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
         self._by_category = defaultdict(list)
         for line in self.lines:
             self._by_category[category_key(line.category)].append(line)
-        self._by_stem = {fold(line.name): line for line in self.lines if not line.listed}
-        self._by_stem |= {fold(Path(stem_of(entry)).name): line for line in self.lines for entry in line.listed}
+        self._by_name = {fold(line.name): line for line in self.lines if not line.listed}
+        self._by_entry = {parts_of(stem_of(entry)): line for line in self.lines for entry in line.listed}
 
     def in_category(self, category: str) -> list[Line]:
         return self._by_category.get(category_key(category), [])
@@ -93,12 +96,16 @@ class Character:
                 return rows
         return []
 
-    def line_for(self, stem: str) -> Line | None:
-        """The row that a take of this name belongs to, whether or not the take exists yet."""
-        if line := self._by_stem.get(fold(stem)):
-            return line
-        line = self._by_stem.get(unnumbered(fold(stem)))
-        return line if line and not line.listed else None
+    def line_for(self, place: str) -> Line | None:
+        """The row that a take such as `attack_1` or `art/01` belongs to, whether or not the take exists yet."""
+        if entry := self.lists.entry_for(place):
+            return self._by_entry[entry]
+        stem = fold(place.rpartition("/")[2])
+        return self._by_name.get(stem) or self._by_name.get(unnumbered(stem))
+
+    def listed(self, entry: str) -> Take | None:
+        """The take that an entry of a Takes cell names."""
+        return self.lists.take_for(entry, self.takes)
 
 
 def load_character(root: Path, table: Path, folder: Path, known: Mapping[str, Take], page: CodePage) -> Character:
@@ -108,11 +115,17 @@ def load_character(root: Path, table: Path, folder: Path, known: Mapping[str, Ta
         if row["Name"] and (other := named.setdefault(fold(row["Name"]), row)) is not row:
             raise row.fault(f"'{row['Name']}' is already the name of row {other.number}", "Name")
     takes, names, name = TakeFolder(root, folder, known), set(named), table.stem.strip()
-    return Character(name, table, folder, takes, [_read_line(name, row, takes, names) for row in rows])
+    unlisted = {key for key, row in named.items() if not _listed(row)}
+    lists = TakeLists((entry for row in rows for entry in _listed(row)), unlisted)
+    return Character(name, table, folder, takes, lists, [_read_line(name, row, takes, lists, names) for row in rows])
 
 
-def _read_line(character: str, row: Row, folder: TakeFolder, names: set[str]) -> Line:
-    listed = tuple(entry.strip() for entry in re.split(r"[|\n]", row["Takes"]) if entry.strip())
+def _listed(row: Row) -> tuple[str, ...]:
+    return tuple(entry.strip() for entry in re.split(r"[|\n]", row["Takes"]) if entry.strip()) if row["Takes"] else ()
+
+
+def _read_line(character: str, row: Row, folder: TakeFolder, lists: TakeLists, names: set[str]) -> Line:
+    listed = _listed(row)
     if not short_category(row["Category"]):
         raise row.fault("every line needs a category, such as Art or Field.Idle", "Category")
     if not row["Name"] and not listed:
@@ -122,7 +135,10 @@ def _read_line(character: str, row: Row, folder: TakeFolder, names: set[str]) ->
         name = stem_of(listed[0])
         name = f"{name} (row {row.number})" if fold(name) in names else name
         names.add(fold(name))
-    takes = [take for entry in listed for take in folder.listed(entry)] if listed else folder.named(name, names)
+    if listed:
+        takes = [take for entry in listed if (take := lists.take_for(entry, folder))]
+    else:
+        takes = [take for take in folder.named(name, names) if lists.is_free(folder.place_of(take))]
     weight = row.parse("Expression Weight", values.fraction)
     return Line(
         character=character,

@@ -10,13 +10,13 @@ from functools import cached_property
 from pathlib import Path
 
 import msgspec
-import soundfile
 
-from xeno_voice.audio_files import open_sound
+from xeno_voice.audio_files import BadAudio, duration_of
 from xeno_voice.errors import InputError
 from xeno_voice.files import is_litter
 from xeno_voice.keys import Keys, keys_of, keys_path
 from xeno_voice.names import fold
+from xeno_voice.seal import tag_of
 
 log = logging.getLogger(__name__)
 SUFFIXES = (".wav", ".flac", ".ogg", ".opus", ".mp3", ".aiff", ".aif")
@@ -64,24 +64,28 @@ class Take:
     def duration(self) -> float:
         """In seconds; 0 for a take that cannot be played, and `fault` then says why."""
         try:
-            with open_sound(self.path) as sound:
-                duration = float(sound.frames / sound.samplerate)
-        except (soundfile.SoundFileError, OSError):
-            duration = 0.0
-        if 0 < duration <= MAX_SECONDS:
-            return duration
-        self.fault = f"is longer than {MAX_SECONDS} s" if duration else "is not audio that can be played"
+            if 0 < (duration := duration_of(self.path, MAX_SECONDS)) <= MAX_SECONDS:
+                return duration
+            self.fault = f"is longer than {MAX_SECONDS} s" if duration else "holds no sound"
+        except BadAudio as error:
+            self.fault = f"is not audio that can be played: {error}"
         log.warning("%s %s", self.name, self.fault)
         return 0.0
 
     @cached_property
     def is_scratch(self) -> bool:
-        """Synthesised, and not overwritten since with a file of another size."""
+        """Synthesised, by the word of its keys or, without them, of its own tag."""
+        if origin := self.keyed_origin():
+            return origin == "scratch"
+        return self.name.endswith(".ogg") and bool((tag := tag_of(self.path)) and tag.kind == "scratch" and tag.intact)
+
+    def keyed_origin(self) -> str | None:
+        """None unless its keys were baked for a file of its size."""
         try:
             made = _decode_origin(keys_path(self.path).read_bytes().removeprefix(codecs.BOM_UTF8)).made
-            return made.origin == "scratch" and made.take_bytes == self.path.stat().st_size
+            return made.origin if made.take_bytes == self.path.stat().st_size else None
         except (OSError, ValueError, RecursionError):
-            return False
+            return None
 
     @property
     def keys(self) -> Keys | None:
@@ -107,11 +111,14 @@ def unnumbered(stem: str) -> str:
 class TakeFolder:
     """Every take in a folder and below it, found by stem without regard to case or Unicode form.
 
-    Those in `known` are used again, with what has been read of them.
+    Those in `known` are used again, with what has been read of them. `doubles` has each further file of a take's name,
+    which never plays, with the one that does.
     """
 
     def __init__(self, root: Path, folder: Path, known: Mapping[str, Take]) -> None:
         self.by_stem: dict[str, list[Take]] = defaultdict(list)
+        self.doubles: list[tuple[Take, Take]] = []
+        self._depth = len(folder.relative_to(root).parts)
         self._numbered: dict[str, list[str]] = defaultdict(list)
         for parent, folders, files in os.walk(folder):
             folders[:] = sorted(name for name in folders if not is_litter(name))
@@ -127,7 +134,9 @@ class TakeFolder:
                         take if take and same else Take(root, f"{prefix}/{name}", rejected=stem in rejected)
                     )
             for stem, takes in forms.items():
-                self.by_stem[stem].append(_current_form(takes))
+                playing = takes[0] if len(takes) == 1 else min(takes, key=_rank)
+                self.by_stem[stem].append(playing)
+                self.doubles += [(take, playing) for take in takes if take is not playing]
         for stem in self.by_stem:
             if unnumbered(stem) != stem:
                 self._numbered[unnumbered(stem)].append(stem)
@@ -135,11 +144,9 @@ class TakeFolder:
     def all(self) -> list[Take]:
         return [take for takes in self.by_stem.values() for take in takes]
 
-    def listed(self, entry: str) -> list[Take]:
-        """The take that an entry of a Takes cell names."""
-        wanted = fold(stem_of(entry.replace("\\", "/")))
-        takes = self.by_stem.get(wanted.rpartition("/")[2], [])
-        return ([take for take in takes if fold(stem_of(take.name)).endswith(f"/{wanted}")] or takes)[:1]
+    def place_of(self, take: Take) -> str:
+        """Its path in this folder, less the extension: `art/01`."""
+        return stem_of(take.name.split("/", self._depth)[-1])
 
     def named(self, name: str, row_names: set[str]) -> list[Take]:
         """The takes called `name` or `name_<number>`, less those that are another row's exact name."""
@@ -147,8 +154,6 @@ class TakeFolder:
         return [take for stem in stems for take in self.by_stem.get(stem, [])]
 
 
-def _current_form(takes: list[Take]) -> Take:
-    """Of one stem in several formats, a recording before a scratch take, and then the file written last."""
-    if len(takes) == 1:
-        return takes[0]
-    return max(takes, key=lambda take: (not take.is_scratch, take.path.stat().st_mtime_ns))
+def _rank(take: Take) -> tuple[bool, bool, int]:
+    """Of one name in several formats: a recording before a scratch take, then the file that has the keys, then WAV."""
+    return take.is_scratch, take.keyed_origin() is None, SUFFIXES.index(take.path.suffix.lower())

@@ -23,6 +23,7 @@ from xeno_cli import options
 @click.option(
     "--report", "reports", type=options.FILE, multiple=True, metavar="FILE", help="Write them: .json, .csv or .html."
 )
+@click.option("--replace", "replaces", is_flag=True, help="Let SRC replace takes that were baked from another folder.")
 @click.option("--watch", is_flag=True, help="Keep running, and bake each file once it has arrived.")
 @click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
 @click.pass_obj
@@ -35,6 +36,7 @@ def bake(
     table: bool,
     as_json: bool,
     reports: tuple[Path, ...],
+    replaces: bool,
     watch: bool,
     cluster: str | None,
     **given: str | None,
@@ -48,5 +50,5 @@ def bake(
 
     if bool(sources) != bool(out):
         raise click.UsageError("give both SRC and -o OUT, or neither to bake the project")
-    job = Bake(folder, sources, out, given, jobs, cluster, table, as_json, reports)
+    job = Bake(folder, sources, out, given, jobs, cluster, table, as_json, reports, replaces)
     return job.watch() if watch else job.once()

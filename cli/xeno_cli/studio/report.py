@@ -32,7 +32,7 @@ def html_report(results: Sequence[Result], project: Project | None) -> bytes:
         if entry["take"] and item.take:
             try:
                 sound = decode(item.take.path).sound
-                audio = "data:audio/ogg;base64," + base64.b64encode(encode(sound, sound, "ogg", 0.4)).decode()
+                audio = "data:audio/ogg;base64," + base64.b64encode(encode(sound, "ogg", 0.4)).decode()
                 details[item.id] = takes.detail(item, project.config if project else Config()) | {"audio": audio}
             except VoiceError:
                 continue

@@ -5,8 +5,8 @@ from typing import Any
 
 from xeno_cli.description import show_value
 from xeno_pipeline.bake.project import check_writable
-from xeno_pipeline.bake.provenance import digest
 from xeno_voice import InputError, Project, VoiceError, sheet_edit
+from xeno_voice.digests import digest
 from xeno_voice.rules import COLUMNS, FIELDS, Rules
 from xeno_voice.sheet import read_sheet
 from xeno_voice.text import read_bytes

@@ -3,14 +3,21 @@
 import io
 import zlib
 
+import numpy as np
 import soundfile
+from numpy.typing import NDArray
 
-from xeno_pipeline.audio.mark import mark, to_pcm
-from xeno_pipeline.audio.sound import Sound
+from xeno_pipeline.audio.sound import Floats, Sound
+from xeno_voice.seal import sealed
 
 FORMATS = {"wav": ("WAV", "PCM_16"), "flac": ("FLAC", "PCM_16"), "ogg": ("OGG", "VORBIS")}
 _BLOCK = 16_384  # frames; one large Vorbis write overflows libsndfile's stack
 _MIRRORED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
+
+
+def to_pcm(samples: Floats) -> NDArray[np.int16]:
+    scaled = samples * 32768
+    return np.clip(np.rint(scaled, out=scaled), -32768, 32767, out=scaled).astype(np.int16)
 
 
 def as_written(sound: Sound, form: str, quality: float) -> Sound:
@@ -20,10 +27,11 @@ def as_written(sound: Sound, form: str, quality: float) -> Sound:
     return Sound(to_pcm(sound.samples) / 32768, sound.rate)
 
 
-def encode(sound: Sound, written: Sound, form: str, quality: float) -> bytes:
-    """`written` is what `as_written` gave. `quality`, from 0 to 1, is for Ogg."""
-    data = _write(sound, form, quality, mark(written.samples))
-    return _with_fixed_serial(data) if form == "ogg" else data
+def encode(sound: Sound, form: str, quality: float, comment: str = "") -> bytes:
+    """`quality`, from 0 to 1, is for Ogg. With a `comment` from `xeno_voice.seal`, the file is sealed."""
+    finish = _with_fixed_serial if form == "ogg" else bytes
+    data = finish(_write(sound, form, quality, comment))
+    return finish(sealed(data)) if comment else data
 
 
 def _write(sound: Sound, form: str, quality: float, comment: str) -> bytes:

@@ -3,17 +3,43 @@
 from dataclasses import replace
 from pathlib import Path
 
-from xeno_pipeline.bake.provenance import digest_motion, made_by
+from xeno_pipeline.bake.provenance import digest_motion, digest_timing, made_by
 from xeno_voice.files import fresh_path, write_atomically
 from xeno_voice.keys import SUFFIX, Curve, Keys, sample
 
 BACKUP_SUFFIX = ".keys.backup.json"
+_ROUNDING = 0.011  # by which five weights of two decimals may sum to over 1
 
 
 def is_edited(keys: Keys) -> bool:
     """Keys that no bake wrote are someone's work too."""
     made = made_by(keys)
     return made is None or made.keys != digest_motion(keys)
+
+
+def would_lose(old: Keys, new: Keys) -> bool:
+    """Whether `new` lacks an edit of `old`: to its timing, or to a stretch that has since been trimmed away."""
+    made = made_by(old)
+    if made and made.timing and made.timing != digest_timing(old):
+        return True
+    start, end = new.trim_start - old.trim_start, new.trim_start + new.duration - old.trim_start
+    times = [time for time, name in old.visemes if name != "sil"]
+    times += [time for curve in old.curves.values() for time, weight in curve if weight]
+    return is_edited(old) and any(not start - 1e-4 <= time <= end + 1e-4 for time in times)
+
+
+def fault_in(keys: Keys) -> str:
+    """What an edit has put in the curves that no face can show; empty if nothing."""
+    if not is_edited(keys):
+        return ""
+    for shape, curve in keys.curves.items():
+        for time, weight in curve:
+            if not 0 <= weight <= 1:
+                return f"the weight of {shape} at {time:g} s is {weight:g}, and should be from 0 to 1"
+    for time in sorted({time for curve in keys.curves.values() for time, _ in curve}):
+        if (total := sum(keys.weights(time).values())) > 1 + _ROUNDING:
+            return f"the weights at {time:g} s sum to {total:.2f}, and should sum to at most 1"
+    return ""
 
 
 def back_up(path: Path) -> None:

@@ -1,14 +1,22 @@
 """Whether a take is up to date. It goes by content, so copying a project or checking it out bakes nothing."""
 
+from dataclasses import replace
+from pathlib import Path
+
 from xeno_pipeline.bake.job import Job, Result
-from xeno_pipeline.bake.provenance import digest_file, digest_value, read_stamp
+from xeno_pipeline.bake.provenance import Made, read_stamp
 from xeno_pipeline.words.own import used_in
 from xeno_voice import InputError
+from xeno_voice.digests import digest, digest_file, digest_value
+from xeno_voice.keys import Keys
+from xeno_voice.takes import SUFFIXES, Take
 from xeno_voice.text import read_text
+
+_SAME_LENGTH = 0.03  # seconds
 
 
 def words_of(job: Job) -> str:
-    return read_text(job.transcript) if job.transcript else job.subtitle
+    return read_text(job.transcript, job.settings.code_page).replace("\r\n", "\n") if job.transcript else job.subtitle
 
 
 def digest_source(job: Job) -> str:
@@ -16,8 +24,31 @@ def digest_source(job: Job) -> str:
 
 
 def digest_words(job: Job) -> str:
-    own = used_in(words_of(job), job.pronunciations) if job.pronunciations else {}
-    return digest_value([digest_file(job.transcript) if job.transcript else job.subtitle, sorted(own.items())])
+    words = words_of(job)
+    own = used_in(words, job.pronunciations) if job.pronunciations else {}
+    return digest_value([digest(words.encode()) if job.transcript else words, sorted(own.items())])
+
+
+def forms_of(job: Job) -> list[Path]:
+    """The files that are there under the take's name, in any format, other than its recording."""
+    forms = [
+        path
+        for suffix in dict.fromkeys((job.take.suffix, *SUFFIXES))
+        if (path := job.take.with_suffix(suffix)).exists()
+    ]
+    return [path for path in forms if job.origin != "recording" or not path.samefile(job.source)]
+
+
+def has_its_words(made: Made, job: Job) -> bool:
+    """A take that has come without its recording keeps the words of the transcript that was left behind."""
+    keeps_its_own = made.origin == "scratch" or (made.origin == "recording" and (made.transcribed or not job.subtitle))
+    return (job.origin == "hand" and not job.transcript and keeps_its_own) or made.words == digest_words(job)
+
+
+def is_outdated(keys: Keys, made: Made | None, take: Take) -> bool:
+    """Whether the keys are of another sound than the take's."""
+    changed = made is not None and made.take != digest_file(take.path)
+    return changed or abs((keys.duration or take.duration) - take.duration) > _SAME_LENGTH
 
 
 def unchanged(job: Job) -> Result | None:
@@ -27,11 +58,14 @@ def unchanged(job: Job) -> Result | None:
         return None
     made = stamp.made
     try:
-        same = (
-            (made.origin, made.settings, made.words) == (job.origin, job.settings.digest, digest_words(job))
-            and made.source == digest_source(job)
-            and (job.origin == "hand" or made.take == digest_file(job.take))
-        )
+        if job.origin == "hand":  # new settings cannot reach a take that has no recording, but they do flag a hand's
+            same = made.origin != "hand" or made.settings == job.settings.digest
+        else:
+            same = (made.settings, made.source) == (job.settings.digest, digest_source(job))
+            same = same and (made.edited or made.origin == job.origin)
+            if made.edited and not job.take.exists():  # it stays in its own format
+                job = replace(job, take=next(iter(forms_of(job)), job.take))
+        same = same and has_its_words(made, job) and made.take == digest_file(job.take)
     except (OSError, InputError):
         return None
     return Result(job, "unchanged", stamp.report) if same else None

@@ -6,6 +6,7 @@ from enum import StrEnum
 class Flag(StrEnum):
     """The gravest come first."""
 
+    CUT_SHORT = "cut_short"
     OFF_SCRIPT = "off_script"
     OFF_LEVEL = "off_level"
     CLIPPED = "clipped"
@@ -15,16 +16,19 @@ class Flag(StrEnum):
     KEYS_REPLACED = "keys_replaced"
     NO_LANGUAGE = "no_language"
     UNREAD_WORD = "unread_word"
+    EDITED = "edited"
 
 
 MEANINGS = {
+    Flag.CUT_SHORT: "the recording stops in mid-sound, so its file may be cut short",
     Flag.OFF_SCRIPT: "the sound does not match the words, so the mouth follows the sound",
     Flag.OFF_LEVEL: "not at the target loudness, or over the ceiling",
     Flag.CLIPPED: "the recording is clipped",
     Flag.HEAVY_LIMITING: "limited by more than 9 dB",
     Flag.NOISY: "room noise is less than 30 dB under the voice",
     Flag.QUIET: "the recording is under -40 LUFS, so its noise was raised with it",
-    Flag.KEYS_REPLACED: "the recording changed, so its edited keys were backed up and baked anew",
+    Flag.KEYS_REPLACED: "the sound changed, so its edited keys were backed up and baked anew",
     Flag.NO_LANGUAGE: "keyed from the sound, since its words need the languages extra (uv sync --extra languages)",
     Flag.UNREAD_WORD: "a word is not in the language's script; check --language",
+    Flag.EDITED: "the take was edited after its bake, so it gets keys and its sound is left alone",
 }

@@ -15,8 +15,9 @@ Status = Literal["baked", "unchanged", "refused"]
 class Job:
     """`transcript` is a text file of the take's words; without one they are `subtitle`.
 
-    A take dropped in by hand is its own source, and only gets keys. A scratch take has no source file, and
-    `recipe` is a hash of all that shapes its sound.
+    A take that has no recording is its own source, has the origin "hand", and only gets keys. A scratch take has no
+    source file, and `recipe` is a hash of all that shapes its sound. `place` is a hash of the way from the take to its
+    recording; a take that came from another place is replaced only if `replaces`.
     """
 
     source: Path
@@ -27,16 +28,22 @@ class Job:
     origin: Origin = "recording"
     pronunciations: Mapping[str, str] = field(default_factory=dict)
     recipe: str = ""
+    place: str = ""
+    replaces: bool = True
 
 
 @dataclass(frozen=True)
 class Result:
-    """`report` is the figures that the take's keys hold. `cause` says why a recording was refused."""
+    """`report` is the figures that the take's keys hold. `cause` says why a recording was refused.
+
+    `kept` is where the files that it replaced now are, of those that could not be made again.
+    """
 
     job: Job
     status: Status
     report: dict[str, Any] = field(default_factory=dict)
     cause: str = ""
+    kept: tuple[Path, ...] = ()
 
     @property
     def flags(self) -> list[str]:

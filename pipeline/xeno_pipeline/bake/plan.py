@@ -2,17 +2,20 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 
-from xeno_pipeline.audio.mark import is_untouched_take
 from xeno_pipeline.bake.job import Job
-from xeno_pipeline.bake.provenance import Origin, read_stamp
+from xeno_pipeline.bake.provenance import Origin, made_before, take_tag
 from xeno_pipeline.bake.settings import Settings
 from xeno_pipeline.words.own import load_pronunciations
 from xeno_voice import InputError, Project
+from xeno_voice.digests import digest_file, digest_value
 from xeno_voice.errors import refuse
 from xeno_voice.files import is_litter
 from xeno_voice.names import fold
+from xeno_voice.project import child
 from xeno_voice.takes import SUFFIXES as TAKE_SUFFIXES
 
 SUFFIXES = (*TAKE_SUFFIXES, ".m4a", ".aac", ".mp4", ".wma", ".webm", ".oga", ".aifc", ".caf", ".w64", ".bwf", ".wave")
@@ -25,15 +28,22 @@ class Listing:
         self._folders: dict[str, dict[str, list[str]]] = {}
 
     def with_stem(self, path: Path, suffixes: tuple[str, ...]) -> list[Path]:
-        folder = str(path).removesuffix(path.name)
-        if folder not in self._folders:
-            stems = self._folders[folder] = {}
-            for name in sorted(os.listdir(path.parent)) if path.parent.is_dir() else ():  # noqa: PTH208 - far quicker
-                stems.setdefault(fold(name.rpartition(".")[0]), []).append(name)
-        names = self._folders[folder].get(fold(path.stem), [])
+        names = self._stems(str(path).removesuffix(path.name)).get(fold(path.stem), [])
         return [
             path if name == path.name else path.with_name(name) for name in names if name.lower().endswith(suffixes)
         ]
+
+    def spellings(self, folder: str, name: str) -> list[str]:
+        """The files that are called `name`, in any letter case."""
+        stem, _, ending = name.rpartition(".")
+        return [found for found in self._stems(folder).get(fold(stem), []) if found.endswith(f".{ending}")]
+
+    def _stems(self, folder: str) -> dict[str, list[str]]:
+        if folder not in self._folders:
+            stems = self._folders[folder] = {}
+            for name in sorted(os.listdir(folder or ".")) if Path(folder).is_dir() else ():  # noqa: PTH208 - far quicker
+                stems.setdefault(fold(name.rpartition(".")[0]), []).append(name)
+        return self._folders[folder]
 
 
 def find_recordings(folder: Path, out: Path, form: str) -> Iterator[tuple[Path, Path]]:
@@ -45,7 +55,7 @@ def find_recordings(folder: Path, out: Path, form: str) -> Iterator[tuple[Path, 
     seen = {folder.resolve(), out.resolve()}
     for name, folders, files in os.walk(folder, onerror=fail, followlinks=True):
         here = Path(name)
-        there = out / here.relative_to(folder)
+        there = reduce(child, here.relative_to(folder).parts, out)  # a folder keeps the letter case that it has
         real = {(here / name).resolve(): name for name in sorted(folders) if not is_litter(name)}
         folders[:] = [name for path, name in real.items() if path not in seen]
         seen.update(real)
@@ -60,24 +70,45 @@ class JobMaker:
     def __init__(self, settings: Settings, project: Project | None) -> None:
         self._settings, self._project = settings, project
         self._listing, self._own = Listing(), load_pronunciations(project)
+        self._ways: dict[tuple[Path, Path], str] = {}
 
     def job(self, source: Path, take: Path, origin: Origin = "recording") -> Job:
         transcript = next(iter(self._listing.with_stem(source, (".txt",))), None)
-        return Job(source, take, self._settings, transcript, self._subtitle(source, take), origin, self._own)
+        place = self._place(source, take) if origin == "recording" else ""
+        return Job(
+            source, take, self._settings, transcript, self._subtitle(source, take), origin, self._own, place=place
+        )
+
+    def _place(self, source: Path, take: Path) -> str:
+        """It holds when both are moved together. It is a hash, since keys are shared and a path may name a person."""
+        folders = source.parent, take.parent
+        if folders not in self._ways:
+            there, here = (folder.resolve() for folder in folders)
+            way = Path(os.path.relpath(there, here)) if there.drive == here.drive else there
+            self._ways[folders] = digest_value(fold(way.as_posix()))
+        return self._ways[folders]
 
     def _subtitle(self, source: Path, take: Path) -> str:
         """From the character whose folder the take is in; else from any, if all their rows of that name agree."""
         project = self._project
         if project is None:
             return ""
-        owner = next(filter(None, map(project.character, (*take.parts[-2::-1], *source.parts[-2:-1]))), None)
-        lines = (character.line_for(take.stem) for character in ([owner] if owner else project.cast.values()))
+        inside = (*take.parts[:-1], take.stem)
+        depth = next((at for at in range(len(inside) - 1, 0, -1) if project.character(inside[at - 1])), 0)
+        owner = project.character(inside[depth - 1] if depth else source.parent.name)
+        place = "/".join(inside[depth:])
+        lines = (character.line_for(place) for character in ([owner] if owner else project.cast.values()))
         wordings = {line.subtitle for line in lines if line}
         return wordings.pop() if len(wordings) == 1 else ""
 
 
-def plan_folders(sources: Sequence[Path], out: Path, settings: Settings, project: Project | None = None) -> list[Job]:
-    """A job for each recording in `sources`, landing at the same place under `out`."""
+def plan_folders(
+    sources: Sequence[Path], out: Path, settings: Settings, project: Project | None = None, *, replaces: bool = False
+) -> list[Job]:
+    """A job for each recording in `sources`, landing at the same place under `out`.
+
+    With `replaces`, it may land on a take that was baked from another folder.
+    """
     if out.exists() and not out.is_dir():
         raise InputError(out, "is a file; the output is a folder")
     pairs: list[tuple[Path, Path]] = []
@@ -89,7 +120,8 @@ def plan_folders(sources: Sequence[Path], out: Path, settings: Settings, project
         elif len(sources) == 1 or not (source.suffix.lower() == ".txt" or is_litter(source.name)):  # as raw/* gives
             pairs.append((source, out / f"{source.stem}.{settings.take_format}"))
     maker = JobMaker(settings, project)
-    return [maker.job(*pair) for pair in (dict.fromkeys(pairs) if len(sources) > 1 else pairs)]
+    jobs = (maker.job(*pair) for pair in (dict.fromkeys(pairs) if len(sources) > 1 else pairs))
+    return [replace(job, replaces=replaces) for job in jobs]
 
 
 def take_key(take: Path) -> str:
@@ -98,7 +130,7 @@ def take_key(take: Path) -> str:
 
 
 def refuse_conflicts(jobs: Sequence[Job]) -> None:
-    """Raise if two recordings would land on one name, or a take on a file that no bake made."""
+    """Raise if two recordings would land on one name, or a take on a file that no bake made or on another's take."""
     faults, listing = [], Listing()
     inputs = {_identity(job.source) for job in jobs if job.origin == "recording"} - {None}
     landing: dict[str, Job] = {}
@@ -111,8 +143,8 @@ def refuse_conflicts(jobs: Sequence[Job]) -> None:
                 if _identity(path) in inputs:
                     if fold(path.name) == fold(job.take.name):
                         faults.append(f"{job.take} is a recording, and would be overwritten; choose another folder")
-                elif not _was_baked(path):
-                    faults.append(f"{path} was not made by a bake, and is in the way of {job.source}; move it")
+                elif fault := _fault_with(path, job):
+                    faults.append(fault)
     refuse("baked", faults)
 
 
@@ -125,7 +157,20 @@ def _identity(path: Path) -> tuple[int, int] | Path | None:
     return (status.st_dev, status.st_ino) if status.st_ino else path.resolve()
 
 
-def _was_baked(take: Path) -> bool:
-    """It may have been changed since, which is its own job's business."""
-    made = stamp.made if (stamp := read_stamp(take)) else None
-    return bool(made and made.origin != "hand") or is_untouched_take(take)
+def _fault_with(take: Path, job: Job) -> str:
+    """A take may have been changed since it was baked, which is its own job's business."""
+    made = made_before(take)
+    if not (made and (made.origin != "hand" or made.edited)) and not take_tag(take):
+        return f"{take} was not made by a bake, and is in the way of {job.source}; move it"
+    if made and not job.replaces and made.place not in ("", job.place) and made.source != _digest_or_none(job.source):
+        return (
+            f"{take} was baked from another folder's recording, not {job.source}; choose another -o, or add --replace"
+        )
+    return ""
+
+
+def _digest_or_none(path: Path) -> str | None:
+    try:
+        return digest_file(path)
+    except OSError:
+        return None

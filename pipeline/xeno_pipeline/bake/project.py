@@ -3,10 +3,9 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from xeno_pipeline.audio.mark import is_untouched_take
 from xeno_pipeline.bake.job import Job
 from xeno_pipeline.bake.plan import SUFFIXES, JobMaker, find_recordings, take_key
-from xeno_pipeline.bake.provenance import digest_file, read_stamp
+from xeno_pipeline.bake.provenance import is_replaceable, made_before
 from xeno_pipeline.bake.settings import Settings
 from xeno_pipeline.take_names import no_row_for
 from xeno_voice import Project, VoiceError
@@ -17,10 +16,11 @@ from xeno_voice.project import child
 
 @dataclass
 class Plan:
-    """`notes` name the files that are left alone, and why."""
+    """`notes` name the files that are left alone, and why. `faults` name those that someone has to see to."""
 
     jobs: list[Job] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
 
 
 def check_writable(project: Project) -> None:
@@ -55,7 +55,8 @@ def plan_project(project: Project, settings: Settings) -> Plan:
             plan.notes.append(f"{path} is in no character's folder, and was not baked")
     depth = len(recordings.parts)
     for job in plan.jobs:
-        if (owner := project.character(job.source.parts[depth])) and not owner.line_for(job.take.stem):
+        place = "/".join((*job.source.parts[depth + 1 : -1], job.take.stem))
+        if (owner := project.character(job.source.parts[depth])) and not owner.line_for(place):
             plan.notes.append(f"{job.source} {no_row_for(owner, job.take.stem)}")
 
     planned = {take_key(job.take) for job in plan.jobs}
@@ -63,19 +64,13 @@ def plan_project(project: Project, settings: Settings) -> Plan:
         for found in character.takes.all():
             if take_key(path := found.path) in planned:
                 continue
-            if not character.line_for(found.stem):
+            if not character.line_for(character.takes.place_of(found)):
                 plan.notes.append(f"{path} {no_row_for(character, found.stem)}")
-            origin = origin_of(path)
-            if origin == "hand":
-                plan.jobs.append(maker.job(path, path, "hand"))
-            elif origin == "recording" and recordings.is_dir():
+            plan.jobs.append(maker.job(path, path, "hand"))
+            if recordings.is_dir() and (made := made_before(path)) and made.origin == "recording":
                 plan.notes.append(f"{path} has no recording in {recordings.name}/ any more")
+        for hidden, playing in character.takes.doubles:
+            gives_way = is_replaceable(hidden.path) and (hidden.is_scratch or take_key(hidden.path) in planned)
+            if not gives_way or (playing.is_scratch and take_key(hidden.path) not in planned):
+                plan.faults.append(f"{hidden.path} is a second file for {playing.path.name}, and never plays; keep one")
     return plan
-
-
-def origin_of(take: Path) -> str:
-    """A take that has been changed since it was baked, or has lost its keys, counts as dropped in by hand."""
-    stamp = read_stamp(take)
-    if stamp and (stamp.made.take == digest_file(take) or is_untouched_take(take)):
-        return stamp.made.origin
-    return "hand"

@@ -1,33 +1,38 @@
-"""What a take's keys record of how the take was made, so that a bake knows what it may replace."""
+"""What a take's keys record of how the take was made, and so what a bake may do with the take."""
 
 import codecs
-import hashlib
-import json
 from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
 
+from xeno_voice.digests import digest, digest_file, digest_value
 from xeno_voice.keys import SUFFIX, Keys
+from xeno_voice.ownership import Standing, judge
+from xeno_voice.seal import Tag, tag_of
 
 Origin = Literal["recording", "scratch", "hand"]
+UNSEALED = "take"  # the kind in the tag of a take from version 0.1, whose source is a hash of the take's own samples
 
 
-class Made(msgspec.Struct, frozen=True):
-    """Hashes of what went in and what came out. `sound` is of the recording's samples, whatever its tags say.
-
-    `wording` is the row's subtitle as it stood when this sound was first baked.
-    """
+class Made(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Hashes of what went in and what came out."""
 
     origin: Origin
-    source: str
-    sound: str
+    source: str  # the recording's file, or a scratch take's recipe; empty if that is no longer known
+    sound: str  # the recording's samples, whatever its tags say
     words: str
     settings: str
     take: str
     take_bytes: int
     keys: str
-    wording: str = ""
+    wording: str = ""  # the row's subtitle, in full, as it stood when this sound was first baked
+    revision: int = 1
+    place: str = ""  # the way from the take to its recording
+    samples: str = ""  # the take's own
+    timing: str = ""  # the keys' duration, trim and words
+    transcribed: bool = False  # keyed to a transcript, and not to the row's subtitle
+    edited: bool = False  # someone has worked on the take since it was baked from `source`
 
 
 class Stamp(msgspec.Struct):
@@ -46,6 +51,10 @@ def read_stamp(take: Path) -> Stamp | None:
         return None
 
 
+def made_before(take: Path) -> Made | None:
+    return stamp.made if (stamp := read_stamp(take)) else None
+
+
 def _read(path: str | Path) -> bytes:
     with open(path, "rb", buffering=0) as file:  # noqa: PTH123 - this runs for every take of an unchanged project
         return file.readall()
@@ -59,22 +68,44 @@ def made_by(keys: Keys | None) -> Made | None:
         return None
 
 
-def digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:20]
+def take_tag(take: Path) -> Tag | None:
+    return tag if (tag := tag_of(take)) and tag.kind in ("recording", "scratch", UNSEALED) else None
 
 
-def digest_file(path: Path) -> str:
-    hasher = hashlib.sha256()
-    with open(path, "rb", buffering=0) as file:  # noqa: PTH123
-        while block := file.read(1 << 17):
-            hasher.update(block)
-    return hasher.hexdigest()[:20]
+def origin_of(take: Path) -> str:
+    """A take that has been changed since its keys were made counts as dropped in by hand."""
+    if (made := made_before(take)) and made.take == digest_file(take):
+        return made.origin
+    return tag.kind if (tag := take_tag(take)) and tag.intact else "hand"
 
 
-def digest_value(value: object) -> str:
-    return digest(json.dumps(value).encode())
+def standing_of(take: Path, source: str = "", sound: str = "") -> Standing:
+    """`source` and `sound` are the hashes of the recording that is at hand to make it again."""
+    made, tag = made_before(take), take_tag(take)
+    as_keyed = made if made and made.take == digest_file(take) and not made.edited else None
+    if as_keyed and as_keyed.origin != "hand" and as_keyed.source:
+        remakeable = as_keyed.origin == "scratch" or source == as_keyed.source or sound == as_keyed.sound
+        return judge(ours=True, unchanged=True, remakeable=remakeable)
+    if tag and tag.intact:
+        return judge(ours=True, unchanged=True, remakeable=tag.kind == "scratch" or sound == tag.source)
+    if tag and tag.kind == UNSEALED and (as_keyed or not made):
+        return judge(ours=True, unchanged=None)
+    return judge(ours=bool(tag or (made and (made.origin != "hand" or made.edited))), unchanged=False)
+
+
+def rejection_standing(path: Path) -> Standing:
+    """Someone may have written their reason in it."""
+    return judge(ours=True, unchanged=True, remakeable=not path.stat().st_size)
+
+
+def is_replaceable(take: Path) -> bool:
+    return standing_of(take) in (Standing.FREE, Standing.KEEP)
 
 
 def digest_motion(keys: Keys) -> str:
     """Of the values alone, so that reformatting the file is not an edit."""
     return digest(msgspec.json.encode([keys.visemes, keys.curves]))
+
+
+def digest_timing(keys: Keys) -> str:
+    return digest_value([float(keys.duration), float(keys.trim_start), keys.notes.get("words")])

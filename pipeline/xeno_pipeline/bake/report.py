@@ -7,7 +7,7 @@ from typing import Any
 
 from xeno_pipeline.bake.job import Result
 from xeno_voice import InputError
-from xeno_voice.files import check_replaceable, write_atomically
+from xeno_voice.ownership import OutputFile
 from xeno_voice.sheet import encode_sheet
 
 COLUMNS = {
@@ -42,14 +42,11 @@ def as_rows(results: Sequence[Result]) -> list[list[object]]:
     return [[row.get(name, "") for name in COLUMNS] for row in rows]
 
 
-def check_report_path(path: Path) -> None:
+def report_file(path: Path) -> OutputFile:
     if path.suffix.lower() not in _OPENINGS:
         raise InputError(path, f"a report's name should end in one of {', '.join(_OPENINGS)}")
-    check_replaceable(path, "a bake's report", _OPENINGS[path.suffix.lower()])
+    return OutputFile(path, "a bake's report", _OPENINGS[path.suffix.lower()])
 
 
-def write_report(path: Path, results: Sequence[Result]) -> None:
-    if path.suffix.lower() == ".json":
-        write_atomically(path, as_json(results).encode())
-    else:
-        write_atomically(path, encode_sheet([list(COLUMNS.values()), *as_rows(results)]))
+def as_csv(results: Sequence[Result]) -> bytes:
+    return encode_sheet([list(COLUMNS.values()), *as_rows(results)])

@@ -2,14 +2,20 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from xeno_pipeline.bake.cluster import on_cluster
 from xeno_pipeline.bake.current import unchanged
 from xeno_pipeline.bake.job import Job, Result
 from xeno_pipeline.bake.plan import refuse_conflicts
+from xeno_pipeline.bake.provenance import made_before
+from xeno_pipeline.bake.spelling import follow_renames
 from xeno_pipeline.pool import cores, spread
-from xeno_voice.files import PARTIAL_SUFFIX
+from xeno_voice import InputError
+from xeno_voice.files import PARTIAL_SUFFIX, write_atomically
+from xeno_voice.keys import keys_path, load_keys
 
 _WORTH_A_PROCESS = 4  # takes; starting a process costs about as much as baking this many
 
@@ -22,8 +28,11 @@ def bake(jobs: Sequence[Job], *, workers: int | None = None, cluster: str | None
 
 def _bake(jobs: Sequence[Job], workers: int, cluster: str | None) -> Iterator[Result]:
     litter, stale = _partial_files(jobs), []
+    follow_renames(jobs)
     for job in jobs:
         if result := unchanged(job):
+            if not job.replaces:
+                _follow_move(job)
             yield result
         else:
             stale.append(job)
@@ -34,6 +43,15 @@ def _bake(jobs: Sequence[Job], workers: int, cluster: str | None) -> Iterator[Re
         yield from spread(_work, _lost, stale, width)
     for path in litter:
         path.unlink(missing_ok=True)
+
+
+def _follow_move(job: Job) -> None:
+    """Note where a recording has moved to, so that a new one in its place is not taken for a stranger's."""
+    if (made := made_before(job.take)) and made.place != job.place:
+        with suppress(InputError):  # read-only keys, say; the take is up to date all the same
+            keys = load_keys(path := keys_path(job.take))
+            notes = keys.notes | {"made": keys.notes["made"] | {"place": job.place}}
+            write_atomically(path, replace(keys, notes=notes).encode())
 
 
 def _partial_files(jobs: Sequence[Job]) -> list[Path]:

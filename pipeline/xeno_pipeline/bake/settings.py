@@ -1,15 +1,16 @@
 """How takes are made."""
 
-from dataclasses import astuple, dataclass, fields
+from dataclasses import astuple, dataclass, fields, replace
 from functools import cached_property
 from importlib.util import find_spec
 from typing import Self
 
-from xeno_pipeline.bake.provenance import digest_value
 from xeno_voice import VoiceError, values
 from xeno_voice.config import Config, parse_setting
+from xeno_voice.digests import digest_value
+from xeno_voice.text import CodePage
 
-REVISION = 1  # raise it when a change to the pipeline should make every take bake again
+REVISION = 2  # raise it when a change to the pipeline should make every take bake again
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Settings:
     take_format: str = Config.take_format
     ogg_quality: float = Config.ogg_quality
     language: str = Config.language
+    encoding: str = Config.encoding
 
     @classmethod
     def of(cls, config: Config, **given: str | None) -> Self:
@@ -42,6 +44,10 @@ class Settings:
     def is_english(self) -> bool:
         return values.is_english(self.language)
 
+    @property
+    def code_page(self) -> CodePage:
+        return CodePage(self.language, self.encoding)
+
     def is_on_level(self, loudness: float, peak: float) -> bool:
         """Within half an LU, and under the ceiling but for what two meters may differ by."""
         return abs(loudness - self.target_loudness) <= 0.5 and peak <= self.peak_ceiling + 0.05
@@ -56,4 +62,5 @@ class Settings:
     @cached_property
     def digest(self) -> str:
         """Installing the languages extra changes it, for a language that needs the extra."""
-        return digest_value([REVISION, *astuple(self), self.is_english or bool(find_spec("espeakng_loader"))])
+        shaping = astuple(replace(self, encoding=""))  # what the encoding changes shows in the words
+        return digest_value([REVISION, *shaping, self.is_english or bool(find_spec("espeakng_loader"))])

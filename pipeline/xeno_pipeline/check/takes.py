@@ -3,22 +3,23 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from xeno_pipeline.bake.current import digest_source, digest_words
+from xeno_pipeline.bake.corrections import fault_in
+from xeno_pipeline.bake.current import digest_source, has_its_words, is_outdated
 from xeno_pipeline.bake.flags import MEANINGS, Flag
 from xeno_pipeline.bake.job import Job
 from xeno_pipeline.bake.plan import JobMaker, take_key
 from xeno_pipeline.bake.project import recording_jobs
-from xeno_pipeline.bake.provenance import Made, digest_file, made_by
+from xeno_pipeline.bake.provenance import Made, made_by, read_stamp
 from xeno_pipeline.bake.settings import Settings
 from xeno_pipeline.check.finding import Finding
 from xeno_voice import InputError, Project, VoiceError
-from xeno_voice.audio_files import open_sound
+from xeno_voice.audio_files import open_audio
 from xeno_voice.keys import keys_of
 from xeno_voice.lines import Line
 from xeno_voice.takes import Take
 
-_SAME_LENGTH = 0.03  # seconds
-_WORTH_A_NOTE = (Flag.OFF_SCRIPT, Flag.CLIPPED, Flag.KEYS_REPLACED)
+_TRUE_METER = 2  # the first revision whose figures for loudness follow BS.1770
+_WORTH_A_NOTE = (Flag.CUT_SHORT, Flag.OFF_SCRIPT, Flag.CLIPPED, Flag.KEYS_REPLACED)
 
 
 def check_takes(project: Project) -> Iterator[Finding]:
@@ -27,7 +28,7 @@ def check_takes(project: Project) -> Iterator[Finding]:
     recordings = {take_key(job.take): job for job in recording_jobs(project, settings, maker)}
     for character in project.cast.values():
         for line in character.lines:
-            missing = [entry for entry in line.listed if not character.takes.listed(entry)]
+            missing = [entry for entry in line.listed if not character.listed(entry)]
             for name in missing or [f"{line.name} or {line.name}_1"] * (not line.takes):
                 yield Finding.at(project, line, "missing_take", f"there is no take {name} in {character.folder.name}/")
             in_use = line.playable
@@ -40,6 +41,9 @@ def check_takes(project: Project) -> Iterator[Finding]:
                         yield Finding.at(
                             project, line, kind, f"{take.path.name} {message}", take.name, is_fault=is_fault
                         )
+        for hidden, playing in character.takes.doubles:
+            message = f"is a second file for {playing.path.name}, and never plays"
+            yield Finding("double_take", message, hidden.name, take=hidden.name, is_fault=not hidden.is_scratch)
         used = {take for line in character.lines for take in line.takes}
         for take in character.takes.all():
             if take not in used:
@@ -50,7 +54,7 @@ def _faults(take: Take, line: Line, job: Job) -> Iterator[tuple[str, str, bool]]
     if not take.duration:
         yield "bad_take", take.fault, True
         return
-    with open_sound(take.path) as sound:
+    with open_audio(take.path) as sound:
         if sound.channels != 1:
             yield "stereo", f"has {sound.channels} channels, and an engine can pan only one", True
     report = {}
@@ -59,12 +63,14 @@ def _faults(take: Take, line: Line, job: Job) -> Iterator[tuple[str, str, bool]]
         made = made_by(keys)
         if keys is None:
             yield "no_keys", "has no keys; run xeno-voice bake", True
-        elif (made and made.take != digest_file(take.path)) or abs(
-            (keys.duration or take.duration) - take.duration
-        ) > _SAME_LENGTH:
+        elif fault := fault_in(keys):
+            yield "bad_keys", f"has keys that no face can show: {fault}", True
+        elif is_outdated(keys, made, take):
             yield "stale_keys", "has changed since its keys were baked; run xeno-voice bake", True
         elif made:
-            report = keys.notes.get("report", {})
+            report = stamp.report if (stamp := read_stamp(take.path)) else {}
+            if made.revision < _TRUE_METER:
+                report = {"flags": report.get("flags", ())}
             if cause := _staleness(made, line, job):
                 yield "stale_keys", cause, True
             elif made.wording and made.wording != line.subtitle:
@@ -89,15 +95,15 @@ def _faults(take: Take, line: Line, job: Job) -> Iterator[tuple[str, str, bool]]
 
 
 def _staleness(made: Made, line: Line, job: Job) -> str:
-    if made.origin == job.origin:
-        if made.source != digest_source(job):
-            return f"is older than its recording, {job.source.name}; run xeno-voice bake"
-        return "was keyed to other words; run xeno-voice bake" if made.words != digest_words(job) else ""
     if job.origin == "recording":
-        return f"has a recording, {job.source.name}, that is not baked yet; run xeno-voice bake"
-    if made.wording and made.wording != line.subtitle:
-        return f"says '{made.wording}'; {'run xeno-voice synth' if made.origin == 'scratch' else 'record it again'}"
-    return ""
+        if made.origin != "recording" and not (made.edited and made.origin == "hand"):
+            return f"has a recording, {job.source.name}, that is not baked yet; run xeno-voice bake"
+        if made.source != digest_source(job):
+            remedy = "move the edited take away, and run xeno-voice bake" if made.edited else "run xeno-voice bake"
+            return f"is older than its recording, {job.source.name}; {remedy}"
+    elif made.origin == "scratch" and made.wording and made.wording != line.subtitle:
+        return f"says '{made.wording}'; run xeno-voice synth"
+    return "" if has_its_words(made, job) else "was keyed to other words; run xeno-voice bake"
 
 
 def _measure(path: Path) -> tuple[float, float]:

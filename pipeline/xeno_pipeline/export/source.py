@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from xeno_pipeline.bake.corrections import fault_in
+from xeno_pipeline.bake.current import is_outdated
+from xeno_pipeline.bake.provenance import made_by
 from xeno_voice import InputError, Project
-from xeno_voice.keys import Keys, keys_of
+from xeno_voice.keys import Keys, keys_of, keys_path
 from xeno_voice.lines import Line
 from xeno_voice.takes import Take, TakeFolder
 
@@ -18,7 +21,11 @@ class Exported:
     line: Line | None = None
 
     def keys(self) -> Keys | None:
-        return keys_of(self.take.path)
+        """None if it has none, or they are of another sound. Raises InputError for keys that cannot be used."""
+        keys = keys_of(self.take.path)
+        if keys and (fault := fault_in(keys)):
+            raise InputError(keys_path(self.take.path), fault)
+        return None if keys is None or is_outdated(keys, made_by(keys), self.take) else keys
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import warnings
 
 import numpy as np
 
-from xeno_pipeline.audio.mark import to_pcm
+from xeno_pipeline.audio.encode import to_pcm
 from xeno_pipeline.audio.sound import Sound, running_level, without_rumble
 
 Span = tuple[float, float]  # seconds

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from xeno_pipeline.audio.decode import decode
 from xeno_pipeline.audio.sound import BadRecording, Sound
-from xeno_pipeline.bake.provenance import digest, digest_file
-from xeno_pipeline.curate import free_stem
+from xeno_pipeline.curate import free_place
 from xeno_pipeline.split.matching import Match, Matcher
 from xeno_pipeline.split.pauses import excerpt, find_pieces, with_margins
 from xeno_pipeline.words.lexicon import Unreadable, read_words
@@ -15,6 +14,7 @@ from xeno_pipeline.words.own import load_pronunciations
 from xeno_pipeline.words.script import spoken_text
 from xeno_voice import InputError, Project, VoiceError
 from xeno_voice.audio_files import encode_wav
+from xeno_voice.digests import digest, digest_file
 from xeno_voice.files import fresh_path, write_atomically
 from xeno_voice.lines import Character
 from xeno_voice.values import is_english
@@ -47,13 +47,13 @@ def split(
         if matcher
         else [Match(with_margins(pieces, at, at, sound.duration)) for at in range(len(pieces))]
     )
-    there = {digest_file(path): path for folder in (out, unmatched) for path in folder.glob("*.wav") if path.is_file()}
+    there = {digest_file(path): path for folder in (out, unmatched) for path in folder.rglob("*.wav") if path.is_file()}
     for number, match in enumerate(matches, 1):
         data = _wav(excerpt(sound, match.span))
         path = there.get(digest(data))  # from an earlier split of the same recording
-        if path is None or (match.line and path.parent != out):
+        if path is None or (match.line and unmatched != out and unmatched in path.parents):
             if script and match.line:
-                path = out / f"{free_stem(script.character, match.line, out)}.wav"
+                path = out / f"{free_place(script.character, match.line, out)}.wav"
             else:
                 path = fresh_path(unmatched / f"{recording.stem}_{number:03}.wav")
             write_atomically(path, data)

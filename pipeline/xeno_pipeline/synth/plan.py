@@ -5,15 +5,16 @@ from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path
 
 from xeno_pipeline.bake.job import Job
-from xeno_pipeline.bake.project import check_writable, origin_of
-from xeno_pipeline.bake.provenance import digest_value
+from xeno_pipeline.bake.project import check_writable
+from xeno_pipeline.bake.provenance import origin_of
 from xeno_pipeline.bake.settings import Settings
 from xeno_pipeline.synth.delivery import Delivery, delivery_for
 from xeno_pipeline.synth.voices import Voice, load_voices
-from xeno_pipeline.take_names import file_stems, is_safe
+from xeno_pipeline.take_names import file_places, is_safe, is_safe_place
 from xeno_pipeline.words.own import load_pronunciations, used_in
 from xeno_pipeline.words.script import spoken_text
 from xeno_voice import Project
+from xeno_voice.digests import digest_value
 from xeno_voice.lines import Character, Line
 from xeno_voice.names import art_key, fold
 
@@ -48,7 +49,7 @@ def plan_scratch(project: Project, characters: list[Character], takes: int) -> P
             if any(origin_of(take.path) != "scratch" for take in line.takes):
                 continue
             where, stems = f"{character.table}, row {line.row}", _stems(character, line, takes)
-            if not line.subtitle or not all(map(is_safe, stems)):
+            if not line.subtitle or not all(map(is_safe_place, stems)) or not (line.listed or is_safe(line.name)):
                 plan.notes.append(
                     f"{where}: {'its name cannot be a file name' if line.subtitle else 'no Subtitle to voice'}"
                 )
@@ -77,5 +78,6 @@ def _is_noise(direction: str) -> bool:
 
 def _stems(character: Character, line: Line, takes: int) -> list[str]:
     """With any more that the row has already, so that none is left saying old words."""
-    stems = {fold(stem): stem for stem in (*file_stems(character, line, takes), *(take.stem for take in line.takes))}
-    return list(stems.values())
+    there = list(map(character.takes.place_of, line.takes))
+    key = fold if line.listed else lambda place: fold(place.rpartition("/")[2])  # a named take may be in any folder
+    return list({key(place): place for place in (*file_places(character, line, takes), *there)}.values())

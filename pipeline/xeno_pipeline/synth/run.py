@@ -9,6 +9,7 @@ from xeno_pipeline.bake.current import unchanged
 from xeno_pipeline.bake.flags import Flag
 from xeno_pipeline.bake.job import Result
 from xeno_pipeline.bake.plan import refuse_conflicts
+from xeno_pipeline.bake.spelling import follow_renames
 from xeno_pipeline.pool import cores, spread
 from xeno_pipeline.synth import piper_voice
 from xeno_pipeline.synth.plan import Scratch
@@ -25,6 +26,7 @@ _WORTH_A_PROCESS = 20  # takes
 def synthesise(takes: Sequence[Scratch], project: Path, *, workers: int | None = None) -> Iterator[Result]:
     """A result for each take. If Piper or a voice is missing, VoiceError is raised before anything is written."""
     refuse_conflicts([take.job for take in takes])
+    follow_renames([take.job for take in takes])
     results = [unchanged(take.job) for take in takes]
     stale = [take for take, result in zip(takes, results, strict=True) if result is None]
     if stale:

@@ -6,15 +6,15 @@ from pathlib import Path
 
 import numpy as np
 
-from xeno_pipeline.audio.mark import to_pcm
+from xeno_pipeline.audio.encode import to_pcm
 from xeno_pipeline.export.source import Exported, Source
 from xeno_pipeline.export.writer import File
 from xeno_pipeline.unreal.names import asset_name, is_valid_tag, row_name, tag
 from xeno_pipeline.unreal.text import quoted
 from xeno_voice import Project
-from xeno_voice.audio_files import encode_wav, open_sound
+from xeno_voice.audio_files import BadAudio, encode_wav, read_audio
 from xeno_voice.categories import CATEGORIES
-from xeno_voice.errors import refuse
+from xeno_voice.errors import InputError, refuse
 from xeno_voice.keys import SHAPES, keys_path, spanning
 from xeno_voice.lines import Character
 from xeno_voice.names import fold
@@ -105,9 +105,11 @@ def _tag_list(project: Project) -> bytes:
 
 
 def _wav(take: Take) -> bytes:
-    with open_sound(take.path) as sound:
-        mono = np.nan_to_num(sound.read(sound.frames, always_2d=True).mean(axis=1))
-        return encode_wav(to_pcm(mono), sound.samplerate)
+    try:
+        frames, rate = read_audio(take.path)
+    except BadAudio as error:
+        raise InputError(take.path, str(error)) from error
+    return encode_wav(to_pcm(np.nan_to_num(frames.mean(axis=1))), rate)
 
 
 def _curve_table(item: Exported) -> bytes:
