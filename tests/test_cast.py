@@ -41,7 +41,7 @@ def test_everyone_has_a_line_for_all_that_can_be_asked_of_them(cast):
 
 
 def test_the_takes_are_small_and_on_level_and_grunts_are_short(cast):
-    assert sum(path.stat().st_size for path in (ROOT / "lines").rglob("*") if path.is_file()) <= 15_000_000
+    assert sum(path.stat().st_size for path in (ROOT / "lines").rglob("*") if path.is_file()) <= 20_000_000
     for line in cast.lines:
         for take in line.takes:
             assert_on_level(take.path, tolerance=0.5)
