@@ -1,14 +1,11 @@
 """Finds the stretches of voice in a long recording."""
 
-import warnings
-
 import numpy as np
 
-from xeno_pipeline.audio.encode import to_pcm
-from xeno_pipeline.audio.sound import Sound, running_level, without_rumble
+from xeno_pipeline.audio.sound import Sound, running_level, runs, without_rumble
 
 Span = tuple[float, float]  # seconds
-_RATE, _STEP = 8000, 10  # Hz, ms
+_RATE, _STEP = 8000, 80  # Hz, and samples
 _OVER_NOISE, _UNDER_VOICE, _LEAST_UNDER = 4.0, 42.0, 12.0  # dB
 _RUMBLE = _RATE // 200  # samples: anything slower would hide the pauses
 _CLICK = 0.06  # seconds
@@ -17,17 +14,19 @@ _BEFORE, _AFTER = 0.25, 0.35  # seconds kept round each piece, for the bake to t
 
 def find_pieces(sound: Sound, pause: float) -> list[Span]:
     """A pause is `pause` seconds near the room's own level, however loud the room and the actor are."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # about pydub's own source, and ffmpeg, which this does not need
-        from pydub import AudioSegment, silence
     samples = without_rumble(sound.at_rate(_RATE).samples, _RUMBLE)
     samples /= max(1e-9, np.abs(samples).max())
-    level = running_level(samples, round(pause * _RATE))[:: _RATE // 50]
+    window = round(pause * _RATE)
+    levels = running_level(samples, window)
+    level = levels[:: _RATE // 50]
     noise, voice = np.percentile(level[level > -120] if (level > -120).any() else level, [3, 95])
     threshold = min(voice - _LEAST_UNDER, max(noise + _OVER_NOISE, voice - _UNDER_VOICE))
-    segment = AudioSegment(to_pcm(samples).tobytes(), sample_width=2, frame_rate=_RATE, channels=1)
-    found = silence.detect_nonsilent(segment, round(1000 * pause), threshold, _STEP)
-    return [(start / 1000, end / 1000) for start, end in found if end - start > 1000 * _CLICK]
+    voiced = np.ones(len(samples), np.bool_)
+    last = len(samples) - window  # where the last whole window starts
+    starts = np.append(np.arange(0, last, _STEP), last) if last >= 0 else np.arange(0)
+    for first, after in runs(levels[starts + window // 2] <= threshold):
+        voiced[starts[first] : starts[after - 1] + window] = False
+    return [(start / _RATE, end / _RATE) for start, end in runs(voiced) if end - start > _CLICK * _RATE]
 
 
 def with_margins(pieces: list[Span], first: int, last: int, duration: float) -> Span:
