@@ -13,7 +13,7 @@ import soundfile
 
 from baking import bake_project, contents, faults, released_project, statuses, synth
 from projects import command, row, run, write_project
-from recordings import bake, phrase, save, silence
+from recordings import bake, phrase, save, silence, vowel
 from xeno_pipeline import actor_script, curate
 from xeno_voice import InputError, VoiceError, load_project
 from xeno_voice.files import write_atomically
@@ -274,8 +274,8 @@ def test_a_full_disk_is_an_error_and_keeps_the_earlier_narration(project, room):
 
 
 def test_a_recording_that_cannot_say_its_length_and_stops_in_mid_sound_is_flagged(tmp_path):
-    data = save(tmp_path / "raw/map.wav", phrase("map"), silence(0.2)).read_bytes()
+    data = save(tmp_path / "raw/aah.wav", vowel(1.0), silence(0.2)).read_bytes()
     sizeless = data[:4] + bytes(4) + data[8:40] + bytes(4) + data[44:]
     for size, flags in ((len(data), []), (12_044, ["cut_short"])):
-        (tmp_path / "raw/map.wav").write_bytes(sizeless[:size])
-        assert bake(tmp_path / "raw", tmp_path / "takes")["map"].flags == flags
+        (tmp_path / "raw/aah.wav").write_bytes(sizeless[:size])
+        assert bake(tmp_path / "raw", tmp_path / "takes")["aah"].flags == flags

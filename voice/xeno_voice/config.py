@@ -16,9 +16,7 @@ from xeno_voice.values import Number, centimetres, fraction, seconds, whole
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
-_CODE_PAGE_SETTING = re.compile(
-    r"^[ \t]*(language|encoding)[ \t]*=[ \t]*[\"']?([\w -]*)", re.MULTILINE | re.IGNORECASE | re.ASCII
-)
+_CODE_PAGE_SETTING = re.compile(r"(?aim)^[ \t]*(language|encoding)[ \t]*=[ \t]*[\"']?([\w -]*)")
 
 
 def _setting(default: T, parser: Callable[[str], Any]) -> T:

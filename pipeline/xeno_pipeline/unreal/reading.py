@@ -57,10 +57,9 @@ def character_of(path: Path) -> str:
 
 def is_data_table(path: Path) -> bool:
     """For a file found in a folder, where there are CurveTables too."""
-    return (
-        path.suffix.lower() in (".csv", ".json")
-        and "category" in read_bytes(path)[:4000].replace(b"\0", b"").decode("latin-1").lower()
-    )
+    if path.suffix.lower() not in (".csv", ".json"):
+        return False
+    return b"category" in read_bytes(path)[:4000].replace(b"\0", b"").lower()  # in any encoding
 
 
 def read_table(path: Path, cast: Collection[str], character: str | None = None, page: CodePage = ENGLISH) -> Table:
