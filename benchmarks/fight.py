@@ -8,7 +8,7 @@ from xeno_combat.data.reading import Named
 from xeno_combat.data.scenario import Scenario, Spawn
 from xeno_combat.data.tuning import Enemies, Tuning
 from xeno_combat.simulation import Simulation
-from xeno_voice.events import encode_event
+from xeno_voice.feed.parsing import encode_event
 
 library = load_library()
 endless = replace(library.enemies["Minion"], health=1e8, attack=1)  # so that all twelve fight throughout

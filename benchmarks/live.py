@@ -21,11 +21,11 @@ from xeno_voice import Narrator, Speakers, load_project
 from xeno_voice.live.address import Address
 from xeno_voice.live.server import Server
 from xeno_voice.live.session import Session
-from xeno_voice.project import sample_root
-from xeno_voice.rules import Rules
-from xeno_voice.sheet import Row
+from xeno_voice.project.loading import sample_root
+from xeno_voice.project.rules import Rules
 from xeno_voice.sound import clips
 from xeno_voice.sound.device import BLOCK, LATENCY, portaudio
+from xeno_voice.tables.sheet import Row
 
 RATE = 48_000
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from timing import XENO_VOICE, large_project, timed
 
-from xeno_voice.project import sample_root
+from xeno_voice.project.loading import sample_root
 
 
 def measured(*arguments):

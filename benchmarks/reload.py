@@ -17,7 +17,7 @@ import soundfile
 from timing import XENO_VOICE, large_project
 
 from xeno_voice import load_project
-from xeno_voice.project import sample_root
+from xeno_voice.project.loading import sample_root
 
 
 def delays(root, who):

@@ -8,7 +8,7 @@ import sys
 import time
 from pathlib import Path
 
-from xeno_voice.project import sample_root
+from xeno_voice.project.loading import sample_root
 
 XENO_VOICE = str(Path(sys.executable).with_name("xeno-voice"))
 

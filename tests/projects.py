@@ -11,7 +11,7 @@ import numpy as np
 import soundfile
 
 from xeno_voice import Dropped, Narrator, Spoke, load_project
-from xeno_voice.feed import FeedReader, moments
+from xeno_voice.feed.reader import FeedReader, moments
 
 ROOT = Path(__file__).parents[1]
 RULES_HEADER = "Category,Priority,Chance,AI Chance,Scale With Party Size,Speaker Cooldown,Category Cooldown,Overlaps"

@@ -10,7 +10,7 @@ from scipy import signal
 from xeno_pipeline.bake import run
 from xeno_pipeline.bake.plan import plan_folders
 from xeno_pipeline.bake.settings import Settings
-from xeno_voice.keys import keys_path, load_keys
+from xeno_voice.project.keys import keys_path, load_keys
 
 RATE = 16_000
 WORDS = {

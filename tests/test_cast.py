@@ -10,7 +10,7 @@ from projects import ROOT
 from recordings import assert_on_level
 from xeno_combat.simulation import Simulation
 from xeno_voice import Ended, Narrator, Spoke, load_project
-from xeno_voice.categories import CATEGORIES
+from xeno_voice.project.categories import CATEGORIES
 
 GRUNTS = ("Effort", "Hurt")
 

@@ -15,8 +15,8 @@ from xeno_pipeline.bake.project import Plan, plan_project
 from xeno_pipeline.bake.settings import Settings
 from xeno_pipeline.bake.watch import Arrivals
 from xeno_voice import Project, VoiceError, load_project
-from xeno_voice.config import Config
-from xeno_voice.project import find_project
+from xeno_voice.project.config import Config
+from xeno_voice.project.loading import find_project
 
 _POLL = 0.5  # seconds
 _MOST_NOTES = 50

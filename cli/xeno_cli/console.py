@@ -16,8 +16,9 @@ from xeno_cli import terminal
 from xeno_cli.remote import Json, Remote, speak_event
 from xeno_cli.wording import transcript_line
 from xeno_voice import VoiceError
+from xeno_voice.core.names import fold
 from xeno_voice.events import Speak, Won
-from xeno_voice.names import fold, suggest
+from xeno_voice.suggestions import suggest
 
 HELP = {
     "speak": "speak MEMBER CATEGORY [ART] [--to ALLY] [--force]   ask for a line, as gameplay does",

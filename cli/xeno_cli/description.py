@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from xeno_cli.terminal import columns, count
 from xeno_voice import Project
-from xeno_voice.config import SETTINGS
-from xeno_voice.lines import Character
-from xeno_voice.rules import COLUMNS, FIELDS
+from xeno_voice.project.config import SETTINGS
+from xeno_voice.project.lines import Character
+from xeno_voice.project.rules import COLUMNS, FIELDS
 
 
 def describe_project(project: Project, members: Sequence[str] = ()) -> Iterator[str]:

@@ -16,7 +16,7 @@ def spoken_lines(path: Path) -> list[tuple[float, str, str | None, float]]:
     import msgspec
 
     from xeno_voice import InputError
-    from xeno_voice.text import read_text
+    from xeno_voice.tables.text import read_text
 
     class Record(msgspec.Struct):
         t: float

@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING
 from xeno_cli import terminal
 from xeno_cli.wording import transcript_line
 from xeno_voice import Narrator, NoDeviceError, Project, Record, Speakers, Spoke, VoiceError, WavFile
-from xeno_voice.files import fresh_path
-from xeno_voice.journal import check_unused, encode_record, open_log, open_text
+from xeno_voice.feed.logs import check_unused, encode_record, open_log, open_text
+from xeno_voice.files.writing import fresh_path
 from xeno_voice.live.address import Address
 from xeno_voice.live.session import Session
+from xeno_voice.present.subtitles import Subtitles, check_subtitle_path
 from xeno_voice.sound.output import Output
-from xeno_voice.subtitles import Subtitles, check_subtitle_path
 
 if TYPE_CHECKING:
     from xeno_voice.live.reload import Reloader

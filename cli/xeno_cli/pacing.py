@@ -10,11 +10,11 @@ from xeno_combat.data.library import Library
 from xeno_combat.simulation import Simulation
 from xeno_pipeline.pool import cores, spread
 from xeno_voice import InputError, Project, VoiceError, load_project
-from xeno_voice.feed import FeedReader, Moment, Report, moments, read_file
+from xeno_voice.feed.reader import FeedReader, Moment, Report, moments, read_file
 from xeno_voice.pace.tally import Tally, play
-from xeno_voice.project import child
-from xeno_voice.rules import load_rules
-from xeno_voice.sheet import find_sheets
+from xeno_voice.project.loading import child
+from xeno_voice.project.rules import load_rules
+from xeno_voice.tables.sheet import find_sheets
 
 _WORTH_A_PROCESS = 6  # runs
 

@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from xeno_cli import terminal
 from xeno_cli.wording import describe_record
 from xeno_voice import VoiceError
-from xeno_voice.events import Describe, Event, Speak, make_event
+from xeno_voice.events import Describe, Event, Speak
+from xeno_voice.feed.parsing import make_event
 
 Json = dict[str, Any]
 _PATIENCE = 10.0  # seconds; a talk may have to wait for a line or two

@@ -7,12 +7,12 @@ from itertools import islice
 
 from xeno_cli.description import describe_project
 from xeno_voice import Ended, Record, Spoke
-from xeno_voice.hints import hints
-from xeno_voice.journal import encode_record
+from xeno_voice.feed.logs import encode_record
 from xeno_voice.live.inbox import Inbox
 from xeno_voice.live.session import Session
-from xeno_voice.project import Project
-from xeno_voice.takes import Take
+from xeno_voice.project.hints import hints
+from xeno_voice.project.loading import Project
+from xeno_voice.project.takes import Take
 
 _MOST_LINES = 2000
 _KEYS_KEPT = 2048  # takes

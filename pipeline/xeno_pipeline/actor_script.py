@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from xeno_pipeline.bake.provenance import read_stamp
 from xeno_pipeline.take_names import file_places
 from xeno_voice import Project
-from xeno_voice.categories import built_in
-from xeno_voice.lines import Character, Line
-from xeno_voice.names import category_key, squash
+from xeno_voice.core.names import category_key, squash
+from xeno_voice.project.categories import built_in
+from xeno_voice.project.lines import Character, Line
 
 
 @dataclass(frozen=True)

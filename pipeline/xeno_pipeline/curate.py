@@ -11,15 +11,16 @@ from xeno_pipeline.bake.project import check_writable, recordings_folder
 from xeno_pipeline.bake.provenance import origin_of, rejection_standing
 from xeno_pipeline.bake.settings import Settings
 from xeno_pipeline.take_names import file_places, is_safe, is_safe_place, numbered_stems
-from xeno_voice import Project, VoiceError, sheet_edit
-from xeno_voice.files import writing_to
-from xeno_voice.lines import COLUMNS, Character, Line
-from xeno_voice.names import fold
-from xeno_voice.ownership import remove
-from xeno_voice.project import child
-from xeno_voice.sheet import read_sheet
-from xeno_voice.takes import Take, rejection_path
-from xeno_voice.text import read_bytes
+from xeno_voice import Project, VoiceError
+from xeno_voice.core.names import fold
+from xeno_voice.files.ownership import remove
+from xeno_voice.files.writing import writing_to
+from xeno_voice.project.lines import COLUMNS, Character, Line
+from xeno_voice.project.loading import child
+from xeno_voice.project.takes import Take, rejection_path
+from xeno_voice.tables import sheet_edit
+from xeno_voice.tables.sheet import read_sheet
+from xeno_voice.tables.text import read_bytes
 
 
 def reject(project: Project, take: Take, *, rejected: bool) -> None:

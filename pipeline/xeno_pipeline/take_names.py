@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from xeno_voice.files import is_litter
-from xeno_voice.lines import Character, Line
-from xeno_voice.names import fold, squash
-from xeno_voice.takes import stem_of
+from xeno_voice.core.names import fold, squash
+from xeno_voice.files.writing import is_litter
+from xeno_voice.project.lines import Character, Line
+from xeno_voice.project.takes import stem_of
 
 _UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f]|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE)
 _LOOSELY_NUMBERED = re.compile(r"(.+?)(?:[\W_]+(?:take|tk|t|v))?[\W_]*(\d{1,4})\)?", re.IGNORECASE)

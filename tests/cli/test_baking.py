@@ -9,7 +9,7 @@ import soundfile
 
 from projects import command, row, run, wait_for, write_project
 from recordings import WORDS, assert_on_level, phrase, save, silence
-from xeno_voice.keys import load_keys
+from xeno_voice.project.keys import load_keys
 
 
 def many(folder, count):

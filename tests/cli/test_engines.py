@@ -131,7 +131,7 @@ socket.socket = Socket
 MAIN = "from xeno_cli.main import main; main()"
 LONG_EVENT = """
 import sys
-from xeno_voice.events import make_event
+from xeno_voice.feed.parsing import make_event
 from xeno_voice.live.address import Address
 from xeno_voice.live.client import Client
 

@@ -8,7 +8,7 @@ import pytest
 from fights import Bout, sample
 from xeno_combat.geometry import turn
 from xeno_voice import events as ev
-from xeno_voice.config import Config
+from xeno_voice.project.config import Config
 
 SEVEN = list(sample().party)
 STILL = {"rest": {"activity_interval": (999, 999)}}

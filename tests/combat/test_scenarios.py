@@ -15,7 +15,7 @@ from xeno_combat.data.tuning import Tuning
 from xeno_combat.simulation import Simulation
 from xeno_voice import InputError, Narrator, Spoke
 from xeno_voice import events as ev
-from xeno_voice.config import Config
+from xeno_voice.project.config import Config
 
 ACTS = (ev.Draw, ev.Swing, ev.Art, ev.Jump, ev.Hit, ev.Revive, ev.Talk, ev.TalentReady, ev.Leader)
 

@@ -17,9 +17,9 @@ from recordings import RATE, assert_on_level, bake, phrase, save, silence
 from xeno_cli.studio.takes import as_wav
 from xeno_pipeline.audio.decode import decode
 from xeno_pipeline.audio.sound import BLOCK, BadRecording
-from xeno_voice.audio_files import BadAudio, duration_of, read_audio
+from xeno_voice.audio.files import BadAudio, duration_of, read_audio
+from xeno_voice.project.takes import Take
 from xeno_voice.sound.clips import FULL_SCALE, Clips
-from xeno_voice.takes import Take
 
 HZ = 48_000
 VOICE = soxr.resample(np.concatenate([silence(0.2), 0.5 * phrase("sword"), silence(0.2)]), RATE, HZ)

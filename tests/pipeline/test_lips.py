@@ -18,7 +18,7 @@ from xeno_pipeline.speech.align import align
 from xeno_pipeline.speech.features import Spectrum
 from xeno_pipeline.speech.model import model
 from xeno_pipeline.words.english import pronounce
-from xeno_voice.keys import SHAPES, VISEMES, sample
+from xeno_voice.project.keys import SHAPES, VISEMES, sample
 
 AH, EE, OO = (800, 1250, 2700), (290, 2300, 3000), (320, 750, 2400)
 

@@ -16,8 +16,8 @@ from projects import command, row, run, write_project
 from recordings import bake, phrase, save, silence, vowel
 from xeno_pipeline import actor_script, curate
 from xeno_voice import InputError, VoiceError, load_project
-from xeno_voice.files import write_atomically
-from xeno_voice.keys import load_keys
+from xeno_voice.files.writing import write_atomically
+from xeno_voice.project.keys import load_keys
 
 
 @pytest.fixture

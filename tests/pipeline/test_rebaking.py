@@ -11,7 +11,7 @@ from xeno_pipeline.bake.project import plan_project
 from xeno_pipeline.bake.settings import Settings
 from xeno_pipeline.bake.watch import Arrivals
 from xeno_voice import load_project
-from xeno_voice.keys import load_keys
+from xeno_voice.project.keys import load_keys
 
 EDIT = [[0.05, 0.0], [0.1, 0.77], [0.2, 0.0]]
 

@@ -4,8 +4,8 @@ import pytest
 
 from projects import row, run, write_project
 from xeno_voice import InputError
-from xeno_voice.config import load_config
-from xeno_voice.documents import read_toml
+from xeno_voice.project.config import load_config
+from xeno_voice.tables.documents import read_toml
 
 PAST_A_LIMIT = {
     "integer": ("gap_seconds = " + "9" * 5000, "100 digits"),

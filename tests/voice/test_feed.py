@@ -1,7 +1,7 @@
 import pytest
 
 from xeno_voice import events as ev
-from xeno_voice.feed import FeedReader
+from xeno_voice.feed.reader import FeedReader
 
 
 def read(*lines):

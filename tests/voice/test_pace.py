@@ -3,9 +3,10 @@ import json
 import pytest
 
 from projects import RULES_HEADER, as_feed, ask, at, party, row, run, write_project
-from xeno_voice import InputError, sheet_edit
-from xeno_voice.rules import COLUMNS, load_rules
-from xeno_voice.sheet import read_sheet
+from xeno_voice import InputError
+from xeno_voice.project.rules import COLUMNS, load_rules
+from xeno_voice.tables import sheet_edit
+from xeno_voice.tables.sheet import read_sheet
 
 # Every line is 2 s long, and the gap is 1 s.
 FEED = [

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from projects import CATEGORIES, TRIO, as_feed, at, narrate, party
 from xeno_voice import Ended, Narrator, Spoke
-from xeno_voice.feed import FeedReader
-from xeno_voice.rules import Rules
-from xeno_voice.sheet import Row
+from xeno_voice.feed.reader import FeedReader
+from xeno_voice.project.rules import Rules
+from xeno_voice.tables.sheet import Row
 
 SLACK = 1e-5
 

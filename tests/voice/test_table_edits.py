@@ -17,8 +17,10 @@ from openpyxl.worksheet.table import Table
 
 from projects import ROOT, write_project
 from xeno_cli.studio import rules as studio
-from xeno_voice import InputError, lines, load_project, rules, sheet_edit
-from xeno_voice.sheet import read_sheet
+from xeno_voice import InputError, load_project
+from xeno_voice.project import lines, rules
+from xeno_voice.tables import sheet_edit
+from xeno_voice.tables.sheet import read_sheet
 
 SHEET = "xl/worksheets/sheet1.xml"
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"

@@ -2,9 +2,9 @@ import pytest
 
 from projects import ROOT, row, write_project
 from xeno_voice import InputError, load_project
-from xeno_voice.config import Config, load_config
-from xeno_voice.keys import load_keys
-from xeno_voice.rules import Rule, load_rules
+from xeno_voice.project.config import Config, load_config
+from xeno_voice.project.keys import load_keys
+from xeno_voice.project.rules import Rule, load_rules
 
 FIELD = Rule("Field", priority=5, chance=0.8, speaker_cooldown=1.5, overlaps=True)
 

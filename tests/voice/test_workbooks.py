@@ -2,9 +2,10 @@ import openpyxl
 import pytest
 
 from projects import tone, write_project
-from xeno_voice import InputError, load_project, sheet_edit
-from xeno_voice.rules import COLUMNS
-from xeno_voice.sheet import read_sheet
+from xeno_voice import InputError, load_project
+from xeno_voice.project.rules import COLUMNS
+from xeno_voice.tables import sheet_edit
+from xeno_voice.tables.sheet import read_sheet
 
 
 def workbook(path, **sheets):

@@ -6,14 +6,15 @@ from types import TracebackType
 from typing import Any, Self
 
 from xeno_voice.core.director import Director
-from xeno_voice.events import BadEvent, Event, make_event
-from xeno_voice.face import Face
-from xeno_voice.feed import MAX_JUMP, FeedClock, moments
-from xeno_voice.names import category_key, fold
-from xeno_voice.project import Project
-from xeno_voice.records import Dropped, Ended, Record, Spoke
+from xeno_voice.core.names import category_key, fold
+from xeno_voice.events import Event
+from xeno_voice.feed.parsing import BadEvent, make_event
+from xeno_voice.feed.reader import MAX_JUMP, FeedClock, moments
+from xeno_voice.present.face import Face
+from xeno_voice.present.records import Dropped, Ended, Record, Spoke
+from xeno_voice.present.stage import Stage
+from xeno_voice.project.loading import Project
 from xeno_voice.sound.output import Output
-from xeno_voice.stage import Stage
 
 Subscriber = Callable[[Record], None]
 

@@ -23,9 +23,9 @@ def check(folder: Path | None, as_json: bool) -> int:
     from xeno_pipeline.check import run
     from xeno_pipeline.check.finding import Finding
     from xeno_voice import InputError, load_project
-    from xeno_voice.project import find_project, is_project
+    from xeno_voice.project.loading import find_project, is_project
 
-    logging.getLogger("xeno_voice.takes").disabled = True  # the findings say it, with the row
+    logging.getLogger("xeno_voice.project.takes").disabled = True  # the findings say it, with the row
     try:
         project = load_project(folder)
         findings, coverage = run.check(project, list(load_library(project.root).arts)), run.coverage(project)

@@ -30,7 +30,7 @@ def export(
     from xeno_pipeline.export.writer import write_export
     from xeno_pipeline.unreal import writing
     from xeno_voice import InputError, VoiceError, load_project
-    from xeno_voice.project import child, find_project, is_project
+    from xeno_voice.project.loading import child, find_project, is_project
 
     out = out or Path("export", form)
     home = find_project(out.resolve())

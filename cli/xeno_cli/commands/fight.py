@@ -33,7 +33,7 @@ def fight(
     from xeno_cli.fights import library_of, spoken_lines
     from xeno_combat.simulation import Simulation
     from xeno_voice import load_project
-    from xeno_voice.events import encode_event
+    from xeno_voice.feed.parsing import encode_event
 
     project = load_project(folder)
     library = library_of(project)

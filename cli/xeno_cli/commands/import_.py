@@ -20,8 +20,8 @@ def import_(folder: Path | None, tables: tuple[Path, ...], character: str | None
     import shutil
 
     from xeno_pipeline.unreal.importing import import_tables
-    from xeno_voice.project import child, find_project, sample_root
-    from xeno_voice.sheet import find_sheets
+    from xeno_voice.project.loading import child, find_project, sample_root
+    from xeno_voice.tables.sheet import find_sheets
 
     root = folder or find_project(Path.cwd()) or Path()
     for path, rows in import_tables(tables, root, character=character, overwrite=overwrite):

@@ -16,9 +16,9 @@ def init(folder: Path, bare: bool, combat: bool) -> None:
     import shutil
 
     from xeno_voice import InputError
-    from xeno_voice.lines import COLUMNS
-    from xeno_voice.project import child, sample_root
-    from xeno_voice.sheet import encode_sheet, find_sheets
+    from xeno_voice.project.lines import COLUMNS
+    from xeno_voice.project.loading import child, sample_root
+    from xeno_voice.tables.sheet import encode_sheet, find_sheets
 
     parts = ["rules", "lines", *["combat"] * combat]
     for path in (child(folder, name) for name in parts):

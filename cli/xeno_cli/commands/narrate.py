@@ -53,7 +53,7 @@ def _listen(project: "Project", listening: "Listening", feeds: tuple[str, ...], 
 
 def _read(project: "Project", listening: "Listening", feed: str, follow: bool) -> int:
     from xeno_voice import InputError
-    from xeno_voice.feed import FeedReader, moments, read_file
+    from xeno_voice.feed.reader import FeedReader, moments, read_file
     from xeno_voice.live.streams import follow_file, read_pipe
 
     path, reader = Path(feed), FeedReader("standard input" if feed == "-" else feed, terminal.warn)

@@ -20,8 +20,8 @@ def script(folder: Path | None, members: tuple[str, ...], pickups: bool, out: Pa
 
     from xeno_pipeline.actor_script import cues
     from xeno_voice import InputError, load_project
-    from xeno_voice.files import write_atomically
-    from xeno_voice.sheet import encode_sheet
+    from xeno_voice.files.writing import write_atomically
+    from xeno_voice.tables.sheet import encode_sheet
 
     project = load_project(folder)
     found = [cue for who in project.select(members) for cue in cues(project, who) if cue.pickup or not pickups]

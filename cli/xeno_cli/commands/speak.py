@@ -47,7 +47,7 @@ def speak(
     from xeno_cli.wording import describe_record
     from xeno_voice import Dropped, Ended, Narrator, load_project
     from xeno_voice.events import Event, Leader
-    from xeno_voice.hints import hints
+    from xeno_voice.project.hints import hints
 
     request = speak_event(member, category, art, to, force)
     if connect:

@@ -18,7 +18,7 @@ from xeno_cli.studio.fight import film
 from xeno_pipeline import curate
 from xeno_pipeline.check.run import check
 from xeno_voice import InputError, Project, load_project
-from xeno_voice.feed import FeedReader, Moment, moments
+from xeno_voice.feed.reader import FeedReader, Moment, moments
 from xeno_voice.pace.figures import figures
 from xeno_voice.pace.findings import wears_out
 from xeno_voice.pace.tally import Tally, play

@@ -8,7 +8,7 @@ from typing import Any
 from xeno_cli.studio.takes import face_row
 from xeno_voice import Dropped, Narrator, Project, Record, Spoke, VoiceError, WavFile
 from xeno_voice.core.world import Body
-from xeno_voice.feed import Moment
+from xeno_voice.feed.reader import Moment
 
 Json = dict[str, Any]
 RATE = 30  # frames a second

@@ -10,7 +10,7 @@ from xeno_pipeline.audio.decode import decode
 from xeno_pipeline.audio.encode import encode
 from xeno_pipeline.bake.job import Result
 from xeno_voice import Project, VoiceError
-from xeno_voice.config import Config
+from xeno_voice.project.config import Config
 
 MOST_WITH_SOUND = 300  # takes, the most doubtful first; all the rest are listed
 

@@ -5,11 +5,12 @@ from typing import Any
 
 from xeno_cli.description import show_value
 from xeno_pipeline.bake.project import check_writable
-from xeno_voice import InputError, Project, VoiceError, sheet_edit
-from xeno_voice.digests import digest
-from xeno_voice.rules import COLUMNS, FIELDS, Rules
-from xeno_voice.sheet import read_sheet
-from xeno_voice.text import read_bytes
+from xeno_voice import InputError, Project, VoiceError
+from xeno_voice.files.digests import digest
+from xeno_voice.project.rules import COLUMNS, FIELDS, Rules
+from xeno_voice.tables import sheet_edit
+from xeno_voice.tables.sheet import read_sheet
+from xeno_voice.tables.text import read_bytes
 
 Json = dict[str, Any]
 Edits = list[tuple[int, str, str]]  # row number, column, text

@@ -14,11 +14,11 @@ from xeno_pipeline.bake.project import recording_jobs
 from xeno_pipeline.bake.provenance import read_stamp
 from xeno_pipeline.bake.settings import Settings
 from xeno_voice import Face, Project, Spoke, VoiceError
-from xeno_voice.audio_files import encode_wav, read_audio
-from xeno_voice.config import Config
-from xeno_voice.face import face_during
-from xeno_voice.lines import Line
-from xeno_voice.takes import Take
+from xeno_voice.audio.files import encode_wav, read_audio
+from xeno_voice.present.face import face_during
+from xeno_voice.project.config import Config
+from xeno_voice.project.lines import Line
+from xeno_voice.project.takes import Take
 
 Json = dict[str, Any]
 FACE_RATE = 60

@@ -8,8 +8,8 @@ from typing import Literal
 from xeno_combat.body import Body, Member
 from xeno_combat.geometry import toward, turn, turned
 from xeno_combat.world import STEP, World
-from xeno_voice.config import Config
-from xeno_voice.names import fold
+from xeno_voice.core.names import fold
+from xeno_voice.project.config import Config
 
 Look = Body | Literal["view", "ahead"]
 _QUICK_GLANCE = 0.8  # seconds, in battle

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from xeno_combat.combo.graph import Edge, Graph, Module, Moment, Motion, Node, Trigger
-from xeno_voice.names import squash
+from xeno_voice.core.names import squash
 
 _EPSILON = 1e-9
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Literal
 
 from xeno_combat.data.reading import Amount, Chance, Fault, Interval, Length, Level, Named, Positive, Seconds, Span
-from xeno_voice.names import squash
+from xeno_voice.core.names import squash
 
 Side = Literal["front", "side", "back"]
 REACTIONS = ("break", "topple", "daze")

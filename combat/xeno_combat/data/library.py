@@ -11,10 +11,11 @@ from xeno_combat.data.reading import Fault, Named, read
 from xeno_combat.data.scenario import Scenario
 from xeno_combat.data.tuning import Tuning
 from xeno_voice import InputError, VoiceError
-from xeno_voice.events import MAX_MEMBERS
-from xeno_voice.names import squash, suggest
-from xeno_voice.project import child, code_page_of, sample_root
-from xeno_voice.text import ENGLISH, CodePage
+from xeno_voice.core.names import squash
+from xeno_voice.feed.parsing import MAX_MEMBERS
+from xeno_voice.project.loading import child, code_page_of, sample_root
+from xeno_voice.suggestions import suggest
+from xeno_voice.tables.text import ENGLISH, CodePage
 
 
 @dataclass(frozen=True)

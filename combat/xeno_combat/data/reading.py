@@ -7,11 +7,13 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
-from xeno_voice import InputError, values
-from xeno_voice.documents import read_toml
-from xeno_voice.names import squash, suggest
-from xeno_voice.text import ENGLISH, CodePage
-from xeno_voice.values import Number
+from xeno_voice import InputError
+from xeno_voice.core.names import squash
+from xeno_voice.suggestions import suggest
+from xeno_voice.tables import values
+from xeno_voice.tables.documents import read_toml
+from xeno_voice.tables.text import ENGLISH, CodePage
+from xeno_voice.tables.values import Number
 
 T = TypeVar("T")
 Seconds = Annotated[float, values.seconds]

@@ -10,7 +10,7 @@ from xeno_combat.player.autopilot import Autopilot
 from xeno_combat.player.controls import Controls
 from xeno_combat.world import World
 from xeno_voice import events as ev
-from xeno_voice.names import squash
+from xeno_voice.core.names import squash
 
 
 class Script:

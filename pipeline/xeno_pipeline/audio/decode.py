@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from xeno_pipeline.audio.sound import BLOCK, BadRecording, Floats, Sound, runs
-from xeno_voice.audio_files import Audio, BadAudio, check_rate, open_audio
+from xeno_voice.audio.files import Audio, BadAudio, check_rate, open_audio
 
 MAX_SECONDS = 600
 _DEAD_CHANNEL = 0.01  # 20 dB under the loudest: hiss or spill, not the microphone

@@ -8,7 +8,7 @@ import soundfile
 from numpy.typing import NDArray
 
 from xeno_pipeline.audio.sound import Floats, Sound
-from xeno_voice.seal import sealed
+from xeno_voice.files.seal import sealed
 
 FORMATS = {"wav": ("WAV", "PCM_16"), "flac": ("FLAC", "PCM_16"), "ogg": ("OGG", "VORBIS")}
 _BLOCK = 16_384  # frames; one large Vorbis write overflows libsndfile's stack
@@ -28,7 +28,7 @@ def as_written(sound: Sound, form: str, quality: float) -> Sound:
 
 
 def encode(sound: Sound, form: str, quality: float, comment: str = "") -> bytes:
-    """`quality`, from 0 to 1, is for Ogg. With a `comment` from `xeno_voice.seal`, the file is sealed."""
+    """`quality`, from 0 to 1, is for Ogg. With a `comment` from `xeno_voice.files.seal`, the file is sealed."""
     finish = _with_fixed_serial if form == "ogg" else bytes
     data = finish(_write(sound, form, quality, comment))
     return finish(sealed(data)) if comment else data

@@ -4,8 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from xeno_pipeline.bake.provenance import digest_motion, digest_timing, made_by
-from xeno_voice.files import fresh_path, write_atomically
-from xeno_voice.keys import SUFFIX, Curve, Keys, sample
+from xeno_voice.files.writing import fresh_path, write_atomically
+from xeno_voice.project.keys import SUFFIX, Curve, Keys, sample
 
 BACKUP_SUFFIX = ".keys.backup.json"
 _ROUNDING = 0.011  # by which five weights of two decimals may sum to over 1

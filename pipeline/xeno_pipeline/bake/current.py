@@ -7,10 +7,10 @@ from xeno_pipeline.bake.job import Job, Result
 from xeno_pipeline.bake.provenance import Made, read_stamp
 from xeno_pipeline.words.own import used_in
 from xeno_voice import InputError
-from xeno_voice.digests import digest, digest_file, digest_value
-from xeno_voice.keys import Keys
-from xeno_voice.takes import SUFFIXES, Take
-from xeno_voice.text import read_text
+from xeno_voice.files.digests import digest, digest_file, digest_value
+from xeno_voice.project.keys import Keys
+from xeno_voice.project.takes import SUFFIXES, Take
+from xeno_voice.tables.text import read_text
 
 _SAME_LENGTH = 0.03  # seconds
 

@@ -9,8 +9,8 @@ from xeno_pipeline.audio.encode import to_pcm
 from xeno_pipeline.audio.sound import Floats
 from xeno_pipeline.bake.job import Job
 from xeno_pipeline.bake.provenance import UNSEALED, Made, take_tag
-from xeno_voice.audio_files import open_sound
-from xeno_voice.digests import digest
+from xeno_voice.audio.files import open_sound
+from xeno_voice.files.digests import digest
 
 
 def digest_samples(samples: Floats) -> str:

@@ -11,12 +11,12 @@ from xeno_pipeline.bake.provenance import Origin, made_before, take_tag
 from xeno_pipeline.bake.settings import Settings
 from xeno_pipeline.words.own import load_pronunciations
 from xeno_voice import InputError, Project
-from xeno_voice.digests import digest_file, digest_value
+from xeno_voice.core.names import fold
 from xeno_voice.errors import refuse
-from xeno_voice.files import is_litter
-from xeno_voice.names import fold
-from xeno_voice.project import child
-from xeno_voice.takes import SUFFIXES as TAKE_SUFFIXES
+from xeno_voice.files.digests import digest_file, digest_value
+from xeno_voice.files.writing import is_litter
+from xeno_voice.project.loading import child
+from xeno_voice.project.takes import SUFFIXES as TAKE_SUFFIXES
 
 SUFFIXES = (*TAKE_SUFFIXES, ".m4a", ".aac", ".mp4", ".wma", ".webm", ".oga", ".aifc", ".caf", ".w64", ".bwf", ".wave")
 

@@ -9,9 +9,9 @@ from xeno_pipeline.bake.provenance import is_replaceable, made_before
 from xeno_pipeline.bake.settings import Settings
 from xeno_pipeline.take_names import no_row_for
 from xeno_voice import Project, VoiceError
-from xeno_voice.files import is_litter
-from xeno_voice.names import suggest
-from xeno_voice.project import child
+from xeno_voice.files.writing import is_litter
+from xeno_voice.project.loading import child
+from xeno_voice.suggestions import suggest
 
 
 @dataclass

@@ -6,10 +6,10 @@ from typing import Any, Literal
 
 import msgspec
 
-from xeno_voice.digests import digest, digest_file, digest_value
-from xeno_voice.keys import SUFFIX, Keys
-from xeno_voice.ownership import Standing, judge
-from xeno_voice.seal import Tag, tag_of
+from xeno_voice.files.digests import digest, digest_file, digest_value
+from xeno_voice.files.ownership import Standing, judge
+from xeno_voice.files.seal import Tag, tag_of
+from xeno_voice.project.keys import SUFFIX, Keys
 
 Origin = Literal["recording", "scratch", "hand"]
 UNSEALED = "take"  # the kind in the tag of a take from version 0.1, whose source is a hash of the take's own samples

@@ -7,8 +7,8 @@ from typing import Any
 
 from xeno_pipeline.bake.job import Result
 from xeno_voice import InputError
-from xeno_voice.ownership import OutputFile
-from xeno_voice.sheet import encode_sheet
+from xeno_voice.files.ownership import OutputFile
+from xeno_voice.tables.sheet import encode_sheet
 
 COLUMNS = {
     "take": "Take",

@@ -14,8 +14,8 @@ from xeno_pipeline.bake.provenance import made_before
 from xeno_pipeline.bake.spelling import follow_renames
 from xeno_pipeline.pool import cores, spread
 from xeno_voice import InputError
-from xeno_voice.files import PARTIAL_SUFFIX, write_atomically
-from xeno_voice.keys import keys_path, load_keys
+from xeno_voice.files.writing import PARTIAL_SUFFIX, write_atomically
+from xeno_voice.project.keys import keys_path, load_keys
 
 _WORTH_A_PROCESS = 4  # takes; starting a process costs about as much as baking this many
 

@@ -5,10 +5,11 @@ from functools import cached_property
 from importlib.util import find_spec
 from typing import Self
 
-from xeno_voice import VoiceError, values
-from xeno_voice.config import Config, parse_setting
-from xeno_voice.digests import digest_value
-from xeno_voice.text import CodePage
+from xeno_voice import VoiceError
+from xeno_voice.files.digests import digest_value
+from xeno_voice.project.config import Config, parse_setting
+from xeno_voice.tables import values
+from xeno_voice.tables.text import CodePage
 
 REVISION = 2  # raise it when a change to the pipeline should make every take bake again
 

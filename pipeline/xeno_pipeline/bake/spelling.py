@@ -6,10 +6,10 @@ from pathlib import Path
 from xeno_pipeline.bake.job import Job
 from xeno_pipeline.bake.plan import Listing
 from xeno_pipeline.bake.provenance import is_replaceable
-from xeno_voice.files import writing_to
-from xeno_voice.keys import SUFFIX
-from xeno_voice.ownership import Standing, remove
-from xeno_voice.takes import REJECTED, SUFFIXES
+from xeno_voice.files.ownership import Standing, remove
+from xeno_voice.files.writing import writing_to
+from xeno_voice.project.keys import SUFFIX
+from xeno_voice.project.takes import REJECTED, SUFFIXES
 
 
 def follow_renames(jobs: Sequence[Job]) -> None:

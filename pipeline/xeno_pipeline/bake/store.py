@@ -20,10 +20,10 @@ from xeno_pipeline.bake.provenance import (
     rejection_standing,
     standing_of,
 )
-from xeno_voice.files import check_unlocked, holds, write_atomically
-from xeno_voice.keys import Keys, keys_of, keys_path
-from xeno_voice.ownership import Standing, check_way, make_way, remove
-from xeno_voice.takes import rejection_path
+from xeno_voice.files.ownership import Standing, check_way, make_way, remove
+from xeno_voice.files.writing import check_unlocked, holds, write_atomically
+from xeno_voice.project.keys import Keys, keys_of, keys_path
+from xeno_voice.project.takes import rejection_path
 
 _A_TAKE = "a take"
 

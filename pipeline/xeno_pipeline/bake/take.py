@@ -22,10 +22,11 @@ from xeno_pipeline.bake.provenance import Made, Origin, made_before, standing_of
 from xeno_pipeline.bake.settings import REVISION, Settings
 from xeno_pipeline.bake.store import store
 from xeno_pipeline.lips.keyer import key_take
-from xeno_voice import InputError, seal
-from xeno_voice.digests import digest, digest_file
-from xeno_voice.keys import Keys, keys_of
-from xeno_voice.ownership import Standing
+from xeno_voice import InputError
+from xeno_voice.files import seal
+from xeno_voice.files.digests import digest, digest_file
+from xeno_voice.files.ownership import Standing
+from xeno_voice.project.keys import Keys, keys_of
 
 _HEAVY_LIMITING, _QUIET, _NOISY = 9.0, -40.0, 30.0  # dB, LUFS, dB; flags.py gives them in words
 

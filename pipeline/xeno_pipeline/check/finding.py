@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from xeno_voice import Project
-from xeno_voice.lines import Line
+from xeno_voice.project.lines import Line
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from graphlib import CycleError, TopologicalSorter
 
 from xeno_pipeline.check.finding import Finding
 from xeno_voice import Project
-from xeno_voice.categories import built_in
-from xeno_voice.lines import Line
-from xeno_voice.names import category_key, is_within
+from xeno_voice.core.names import category_key, is_within
+from xeno_voice.project.categories import built_in
+from xeno_voice.project.lines import Line
 
 Turn = tuple[Line, str]  # a row, and whom it is said to
 

@@ -6,9 +6,10 @@ from collections.abc import Collection, Iterator
 
 from xeno_pipeline.check.finding import Finding
 from xeno_voice import Project
-from xeno_voice.categories import CATEGORIES, built_in
-from xeno_voice.lines import EXPRESSIONS, Line
-from xeno_voice.names import ROOT, art_key, category_key, fold, is_within, nearest, suggest
+from xeno_voice.core.names import ROOT, art_key, category_key, fold, is_within
+from xeno_voice.project.categories import CATEGORIES, built_in
+from xeno_voice.project.lines import EXPRESSIONS, Line
+from xeno_voice.suggestions import nearest, suggest
 
 _LIKE = 0.84
 _RANK = re.compile(r"(\d+|[ivx]+|plus)$")  # Fire II is not a slip for Fire I

@@ -7,8 +7,8 @@ from xeno_pipeline.check.replies import check_replies
 from xeno_pipeline.check.rows import check_rows
 from xeno_pipeline.check.takes import check_takes
 from xeno_voice import Project
-from xeno_voice.categories import CATEGORIES
-from xeno_voice.names import category_key
+from xeno_voice.core.names import category_key
+from xeno_voice.project.categories import CATEGORIES
 
 
 def check(project: Project, known_arts: Collection[str] = ()) -> list[Finding]:

@@ -13,10 +13,10 @@ from xeno_pipeline.bake.provenance import Made, made_by, read_stamp
 from xeno_pipeline.bake.settings import Settings
 from xeno_pipeline.check.finding import Finding
 from xeno_voice import InputError, Project, VoiceError
-from xeno_voice.audio_files import open_audio
-from xeno_voice.keys import keys_of
-from xeno_voice.lines import Line
-from xeno_voice.takes import Take
+from xeno_voice.audio.files import open_audio
+from xeno_voice.project.keys import keys_of
+from xeno_voice.project.lines import Line
+from xeno_voice.project.takes import Take
 
 _TRUE_METER = 2  # the first revision whose figures for loudness follow BS.1770
 _WORTH_A_NOTE = (Flag.CUT_SHORT, Flag.OFF_SCRIPT, Flag.CLIPPED, Flag.KEYS_REPLACED)

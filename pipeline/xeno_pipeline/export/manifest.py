@@ -8,8 +8,8 @@ from typing import Any
 from xeno_pipeline.export.source import Exported, Source
 from xeno_pipeline.export.writer import File
 from xeno_voice import Project
-from xeno_voice.lines import Character, Line
-from xeno_voice.takes import Take
+from xeno_voice.project.lines import Character, Line
+from xeno_voice.project.takes import Take
 
 _FIELDS = (
     "name",

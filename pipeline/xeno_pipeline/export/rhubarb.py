@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 from xeno_pipeline.export.source import Exported, Source
 from xeno_pipeline.export.writer import File
-from xeno_voice.keys import Keys
+from xeno_voice.project.keys import Keys
 
 Cue = tuple[int, int, str]  # start and end in hundredths of a second, and the shape
 PRESTON_BLAIR = {"A": "MBP", "B": "etc", "C": "E", "D": "AI", "E": "O", "F": "U", "G": "FV", "X": "rest"}

@@ -7,9 +7,9 @@ from xeno_pipeline.bake.corrections import fault_in
 from xeno_pipeline.bake.current import is_outdated
 from xeno_pipeline.bake.provenance import made_by
 from xeno_voice import InputError, Project
-from xeno_voice.keys import Keys, keys_of, keys_path
-from xeno_voice.lines import Line
-from xeno_voice.takes import Take, TakeFolder
+from xeno_voice.project.keys import Keys, keys_of, keys_path
+from xeno_voice.project.lines import Line
+from xeno_voice.project.takes import Take, TakeFolder
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ import numpy as np
 
 from xeno_pipeline.export.source import Exported, Source
 from xeno_pipeline.export.writer import File
-from xeno_voice.keys import SHAPES, Curve, spanning
-from xeno_voice.lines import EXPRESSIONS
+from xeno_voice.project.keys import SHAPES, Curve, spanning
+from xeno_voice.project.lines import EXPRESSIONS
 
 _PRESETS = {*SHAPES, *EXPRESSIONS, "blink", "blinkLeft", "blinkRight"}
 _STEP = 1e-4  # seconds

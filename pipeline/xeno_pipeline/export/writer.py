@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+from xeno_voice.core.names import fold
 from xeno_voice.errors import refuse
-from xeno_voice.files import write_atomically
-from xeno_voice.names import fold
-from xeno_voice.ownership import Ledger, Standing, digest_content, remove
+from xeno_voice.files.ownership import Ledger, Standing, digest_content, remove
+from xeno_voice.files.writing import write_atomically
 
 File = tuple[str, Callable[[], bytes]]  # a path in the export, and how to make what is in it
 

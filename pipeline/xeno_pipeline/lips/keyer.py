@@ -14,8 +14,8 @@ from xeno_pipeline.speech.hear import hear
 from xeno_pipeline.words.english import is_cry
 from xeno_pipeline.words.lexicon import Unreadable, read_words
 from xeno_pipeline.words.script import spoken_text
-from xeno_voice.keys import Keys
-from xeno_voice.values import is_english
+from xeno_voice.project.keys import Keys
+from xeno_voice.tables.values import is_english
 
 
 @dataclass(frozen=True)

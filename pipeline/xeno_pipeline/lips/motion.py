@@ -14,7 +14,7 @@ from xeno_pipeline.audio.sound import Floats, runs
 from xeno_pipeline.lips.poses import POSES
 from xeno_pipeline.speech.features import Spectrum
 from xeno_pipeline.speech.model import Singles, model
-from xeno_voice.keys import SHAPES, VISEMES
+from xeno_voice.project.keys import SHAPES, VISEMES
 
 Mask = NDArray[np.bool_]
 # All lengths are in frames of 10 ms.

@@ -6,7 +6,7 @@ import numpy as np
 
 from xeno_pipeline.audio.sound import Floats, runs
 from xeno_pipeline.speech.features import FRAME
-from xeno_voice.keys import SHAPES, Curve
+from xeno_voice.project.keys import SHAPES, Curve
 
 MOST_A_SECOND = 25
 TOLERANCE = 0.02  # of a fully open mouth: about a millimetre

@@ -16,8 +16,8 @@ from xeno_pipeline.speech.hear import WRONG_LINE, fit_words, hear
 from xeno_pipeline.speech.model import model
 from xeno_pipeline.split.pauses import Span, excerpt, with_margins
 from xeno_pipeline.words.lexicon import Word
-from xeno_voice.keys import VISEMES
-from xeno_voice.lines import Line
+from xeno_voice.project.keys import VISEMES
+from xeno_voice.project.lines import Line
 
 _MOST_PIECES, _LONGEST_PAUSE, _LONGEST_LINE = 5, 1.6, 30.0  # a count, and seconds
 _ROWS_TRIED, _ALIKE = 3, 0.35

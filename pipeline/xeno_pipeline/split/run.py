@@ -13,11 +13,11 @@ from xeno_pipeline.words.lexicon import Unreadable, read_words
 from xeno_pipeline.words.own import load_pronunciations
 from xeno_pipeline.words.script import spoken_text
 from xeno_voice import InputError, Project, VoiceError
-from xeno_voice.audio_files import encode_wav
-from xeno_voice.digests import digest, digest_file
-from xeno_voice.files import fresh_path, write_atomically
-from xeno_voice.lines import Character
-from xeno_voice.values import is_english
+from xeno_voice.audio.files import encode_wav
+from xeno_voice.files.digests import digest, digest_file
+from xeno_voice.files.writing import fresh_path, write_atomically
+from xeno_voice.project.lines import Character
+from xeno_voice.tables.values import is_english
 
 MAX_MINUTES = 60
 PAUSE, PAUSE_WITH_SCRIPT = 0.6, 0.25  # seconds; with a script, pieces that belong together are joined again

@@ -14,9 +14,9 @@ from xeno_pipeline.take_names import file_places, is_safe, is_safe_place
 from xeno_pipeline.words.own import load_pronunciations, used_in
 from xeno_pipeline.words.script import spoken_text
 from xeno_voice import Project
-from xeno_voice.digests import digest_value
-from xeno_voice.lines import Character, Line
-from xeno_voice.names import art_key, fold
+from xeno_voice.core.names import art_key, fold
+from xeno_voice.files.digests import digest_value
+from xeno_voice.project.lines import Character, Line
 
 _OGG_QUALITY = 0.15  # a scratch take is a placeholder, and a cast of them should be small
 _WORDLESS = "Huh!"  # for a row such as "[grunts]"

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from xeno_voice import InputError, Project
-from xeno_voice.documents import read_toml
-from xeno_voice.names import fold, squash, suggest
-from xeno_voice.project import child
-from xeno_voice.values import Number
+from xeno_voice.core.names import fold, squash
+from xeno_voice.project.loading import child
+from xeno_voice.suggestions import suggest
+from xeno_voice.tables.documents import read_toml
+from xeno_voice.tables.values import Number
 
 MODEL_NAME = re.compile(r"([a-z]{2,3})_([A-Z]{2})-(\w+)-(x_low|low|medium|high)")
 _NUMBERS = {"pitch": Number(-12, 12), "formant": Number(-6, 6), "pace": Number(0.5, 2, (("%", 0.01),))}

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from xeno_pipeline.unreal.reading import character_of, is_data_table, read_table
 from xeno_voice import InputError, VoiceError
+from xeno_voice.core.names import fold
 from xeno_voice.errors import refuse
-from xeno_voice.files import fresh_path, is_litter, write_atomically
-from xeno_voice.names import fold
-from xeno_voice.project import child, code_page_of
-from xeno_voice.sheet import encode_sheet, find_sheets
+from xeno_voice.files.writing import fresh_path, is_litter, write_atomically
+from xeno_voice.project.loading import child, code_page_of
+from xeno_voice.tables.sheet import encode_sheet, find_sheets
 
 
 def import_tables(

@@ -2,7 +2,7 @@
 
 import re
 
-from xeno_voice.names import ROOT, short_category
+from xeno_voice.core.names import ROOT, short_category
 
 
 def asset_name(*parts: str) -> str:

@@ -9,13 +9,15 @@ from typing import Any
 from xeno_pipeline.take_names import is_safe
 from xeno_pipeline.unreal.names import row_name
 from xeno_pipeline.unreal.text import as_name, as_text, as_value, field_key
-from xeno_voice import InputError, lines, rules, values
-from xeno_voice.documents import parse_json, read_document
-from xeno_voice.names import ROOT, fold, short_category, squash
-from xeno_voice.rules import FIELDS, Rule, Rules
-from xeno_voice.sheet import Row, split_sheet, unguard
-from xeno_voice.takes import stem_of, unnumbered
-from xeno_voice.text import ENGLISH, CodePage, read_bytes
+from xeno_voice import InputError
+from xeno_voice.core.names import ROOT, fold, short_category, squash
+from xeno_voice.project import lines, rules
+from xeno_voice.project.rules import FIELDS, Rule, Rules
+from xeno_voice.project.takes import stem_of, unnumbered
+from xeno_voice.tables import values
+from xeno_voice.tables.documents import parse_json, read_document
+from xeno_voice.tables.sheet import Row, split_sheet, unguard
+from xeno_voice.tables.text import ENGLISH, CodePage, read_bytes
 
 _PREFIX = re.compile(r"^(DT_)?(XenoCore_)?(Voice(Lines)?_|Lines_|VO_)?", re.IGNORECASE)
 

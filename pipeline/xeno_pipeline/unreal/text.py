@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from xeno_voice.names import squash
+from xeno_voice.core.names import squash
 
 _STRING = r'"((?:[^"\\]|\\.)*)"'
 _TOKEN = re.compile(rf"""\s*(?:{_STRING}|([(),=])|((?:[^(),="']|'[^']*')+))""", re.DOTALL)

@@ -12,15 +12,15 @@ from xeno_pipeline.export.writer import File
 from xeno_pipeline.unreal.names import asset_name, is_valid_tag, row_name, tag
 from xeno_pipeline.unreal.text import quoted
 from xeno_voice import Project
-from xeno_voice.audio_files import BadAudio, encode_wav, read_audio
-from xeno_voice.categories import CATEGORIES
+from xeno_voice.audio.files import BadAudio, encode_wav, read_audio
+from xeno_voice.core.names import fold
 from xeno_voice.errors import InputError, refuse
-from xeno_voice.keys import SHAPES, keys_path, spanning
-from xeno_voice.lines import Character
-from xeno_voice.names import fold
-from xeno_voice.rules import FIELDS
-from xeno_voice.sheet import guard
-from xeno_voice.takes import Take
+from xeno_voice.project.categories import CATEGORIES
+from xeno_voice.project.keys import SHAPES, keys_path, spanning
+from xeno_voice.project.lines import Character
+from xeno_voice.project.rules import FIELDS
+from xeno_voice.project.takes import Take
+from xeno_voice.tables.sheet import guard
 
 HEADER = Path(__file__).with_name("XenoVoiceRows.h")
 LINE_FIELDS = (

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from xeno_pipeline.words import english, espeak, japanese
 from xeno_pipeline.words.own import is_phones, split_own
 from xeno_pipeline.words.script import split_words
-from xeno_voice.values import is_english
+from xeno_voice.tables.values import is_english
 
 _LONGEST_WORD = 200
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from xeno_pipeline.lips.poses import POSES
 from xeno_voice import Project
-from xeno_voice.sheet import find_sheets, read_sheet
+from xeno_voice.tables.sheet import find_sheets, read_sheet
 
 COLUMNS = ("Word", "Say")
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from xeno_voice import events as ev
+from xeno_voice.core.names import category_key
 from xeno_voice.core.request import Request
 from xeno_voice.core.scene import Scene
 from xeno_voice.core.world import Body
-from xeno_voice.names import category_key
+from xeno_voice.feed import parsing as ev
 
 Question = Callable[[], Request | None]
 _ANSWERS = {

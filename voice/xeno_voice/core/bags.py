@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from random import Random
 
-from xeno_voice.lines import Line
-from xeno_voice.takes import Take
+from xeno_voice.project.lines import Line
+from xeno_voice.project.takes import Take
 
 
 @dataclass

@@ -1,11 +1,11 @@
 """Hits, health, falls and revives, and the lines that they ask for."""
 
-from xeno_voice import events as ev
 from xeno_voice.core.asking import Asking
 from xeno_voice.core.fight import Fight
 from xeno_voice.core.request import Request
 from xeno_voice.core.scene import Scene
 from xeno_voice.core.world import Body
+from xeno_voice.feed import parsing as ev
 
 
 class Blows:

@@ -7,16 +7,16 @@ from random import Random
 
 from xeno_voice.core.bags import Bags
 from xeno_voice.core.floor import Floor, Playing, Refusal, is_talk, later
+from xeno_voice.core.names import ROOT, fold, is_within, short_category
 from xeno_voice.core.request import Request
 from xeno_voice.core.scene import Scene
 from xeno_voice.core.triggers import Triggers
 from xeno_voice.core.world import Body, World
 from xeno_voice.events import Event
-from xeno_voice.lines import Line
-from xeno_voice.names import ROOT, fold, is_within, short_category
-from xeno_voice.project import Project
-from xeno_voice.records import Dropped, Ended, Reason, Record, Spoke
-from xeno_voice.rules import Rule
+from xeno_voice.present.records import Dropped, Ended, Reason, Record, Spoke
+from xeno_voice.project.lines import Line
+from xeno_voice.project.loading import Project
+from xeno_voice.project.rules import Rule
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from xeno_voice.core.names import category_key, is_within
 from xeno_voice.core.request import TALK, Request
-from xeno_voice.names import category_key, is_within
-from xeno_voice.records import Reason, Spoke
-from xeno_voice.rules import Rule
+from xeno_voice.present.records import Reason, Spoke
+from xeno_voice.project.rules import Rule
 
 Refusal = tuple[Reason, str]
 

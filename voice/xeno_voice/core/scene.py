@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from random import Random
 
 from xeno_voice.core.world import Body, World
-from xeno_voice.project import Project
+from xeno_voice.project.loading import Project
 
 
 @dataclass

@@ -8,15 +8,15 @@ import math
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from xeno_voice import events as ev
 from xeno_voice.core.asking import Asking, Outcome
 from xeno_voice.core.banter import Banter
 from xeno_voice.core.blows import Blows
 from xeno_voice.core.fight import Fight
+from xeno_voice.core.names import fold
 from xeno_voice.core.request import TALK, Request
 from xeno_voice.core.scene import Scene
 from xeno_voice.core.world import Body
-from xeno_voice.names import fold
+from xeno_voice.feed import parsing as ev
 
 LEVEL_UP_BURST = 2.0  # seconds
 _OWN_LINES = {ev.Swing: "Effort.Attack", ev.Jump: "Effort.Jump", ev.TalentReady: "TalentReady"}

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from xeno_voice.names import fold
+from xeno_voice.core.names import fold
 
 Position = tuple[float, float, float]
 ORIGIN: Position = (0.0, 0.0, 0.0)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from xeno_voice.errors import InputError
-from xeno_voice.feed import FeedReader, Report
+from xeno_voice.feed.reader import FeedReader, Report
 from xeno_voice.live.inbox import Arrival, Inbox
 
 MAX_CLIENTS = 32

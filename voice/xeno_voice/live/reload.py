@@ -5,14 +5,14 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
-from xeno_voice.config import load_config
+from xeno_voice.core.names import fold
 from xeno_voice.errors import InputError, VoiceError
-from xeno_voice.keys import SUFFIX
 from xeno_voice.live.watch import Watch
-from xeno_voice.names import fold
-from xeno_voice.project import Project, child, load_project
-from xeno_voice.takes import Take, stem_of
-from xeno_voice.text import read_bytes
+from xeno_voice.project.config import load_config
+from xeno_voice.project.keys import SUFFIX
+from xeno_voice.project.loading import Project, child, load_project
+from xeno_voice.project.takes import Take, stem_of
+from xeno_voice.tables.text import read_bytes
 
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 

@@ -11,7 +11,7 @@ from types import TracebackType
 from typing import Any, Self
 
 from xeno_voice.errors import VoiceError
-from xeno_voice.feed import Report
+from xeno_voice.feed.reader import Report
 from xeno_voice.live.address import Address
 from xeno_voice.live.peers import Peers
 from xeno_voice.live.transports import Tcp, Udp, serve_websocket

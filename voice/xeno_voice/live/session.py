@@ -9,8 +9,9 @@ from typing import TextIO
 
 from msgspec.structs import replace
 
-from xeno_voice.events import Describe, Event, Ping, Stop, encode_event
-from xeno_voice.feed import MAX_TOGETHER, Moment
+from xeno_voice.events import Describe, Event, Ping, Stop
+from xeno_voice.feed.parsing import encode_event
+from xeno_voice.feed.reader import MAX_TOGETHER, Moment
 from xeno_voice.live.inbox import Arrival, Inbox
 from xeno_voice.narrator import Narrator
 

@@ -5,7 +5,7 @@ import threading
 import time
 from pathlib import Path
 
-from xeno_voice.feed import FeedReader
+from xeno_voice.feed.reader import FeedReader
 from xeno_voice.live.inbox import Arrival, Inbox
 
 _CHUNK = 65_536

@@ -14,7 +14,7 @@ from websockets.http11 import Request, Response
 from websockets.protocol import State
 
 from xeno_voice.errors import InputError
-from xeno_voice.feed import MAX_LINE
+from xeno_voice.feed.reader import MAX_LINE
 from xeno_voice.live.address import Address
 from xeno_voice.live.datagrams import MAX_DATAGRAM, allow_large
 from xeno_voice.live.peers import MAX_UNSENT, Peer, Peers, error_line

@@ -10,12 +10,12 @@ from pythonosc.osc_bundle_builder import IMMEDIATELY, OscBundleBuilder
 from pythonosc.osc_message_builder import build_msg
 
 from xeno_voice.errors import VoiceError
-from xeno_voice.face import Face
-from xeno_voice.keys import SHAPES
-from xeno_voice.lines import EXPRESSIONS
 from xeno_voice.live.address import Address
 from xeno_voice.live.datagrams import sender
 from xeno_voice.live.session import Session
+from xeno_voice.present.face import Face
+from xeno_voice.project.keys import SHAPES
+from xeno_voice.project.lines import EXPRESSIONS
 
 RATE = 60
 _EASE = 0.15  # seconds for an expression to come or go; the mouth is never eased

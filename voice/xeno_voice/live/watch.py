@@ -16,8 +16,8 @@ from pathlib import Path
 
 import watchfiles
 
-from xeno_voice.files import is_litter
-from xeno_voice.project import child
+from xeno_voice.files.writing import is_litter
+from xeno_voice.project.loading import child
 
 log = logging.getLogger(__name__)
 _QUIET_MS, _LATEST_MS = 150, 500  # a save is over when the files have been still this long; or, failing that, by then

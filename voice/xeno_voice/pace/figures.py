@@ -6,8 +6,8 @@ from typing import Any
 
 from xeno_voice.pace.findings import findings
 from xeno_voice.pace.tally import Tally
-from xeno_voice.project import Project
-from xeno_voice.records import Reason
+from xeno_voice.present.records import Reason
+from xeno_voice.project.loading import Project
 
 Json = dict[str, Any]
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from xeno_voice.names import category_key, is_within
+from xeno_voice.core.names import category_key, is_within
 from xeno_voice.pace.tally import Tally
-from xeno_voice.project import Project
-from xeno_voice.rules import FIELDS
+from xeno_voice.project.loading import Project
+from xeno_voice.project.rules import FIELDS
 
 Json = dict[str, Any]
 BUSY = {"battle": 0.5, "field": 0.15}  # shares of time past which a party is heard as never shutting up

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from xeno_voice.categories import built_in
-from xeno_voice.feed import Moment
-from xeno_voice.names import fold
+from xeno_voice.core.names import fold
+from xeno_voice.feed.reader import Moment
 from xeno_voice.narrator import Narrator
-from xeno_voice.project import Project
-from xeno_voice.records import Dropped, Record, Spoke
+from xeno_voice.present.records import Dropped, Record, Spoke
+from xeno_voice.project.categories import built_in
+from xeno_voice.project.loading import Project
 
 RowKey = tuple[str, str]  # a character, and a row's name
 

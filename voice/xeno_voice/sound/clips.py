@@ -9,8 +9,8 @@ import numpy as np
 import soxr
 from numpy.typing import NDArray
 
-from xeno_voice.audio_files import BadAudio, open_audio
-from xeno_voice.takes import Take
+from xeno_voice.audio.files import BadAudio, open_audio
+from xeno_voice.project.takes import Take
 
 Pcm = NDArray[np.int16]
 log = logging.getLogger(__name__)

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from xeno_voice.errors import NoDeviceError, VoiceError
-from xeno_voice.project import Project
+from xeno_voice.project.loading import Project
 from xeno_voice.sound.clips import Clips
 from xeno_voice.sound.mixer import Mixer, Samples
 from xeno_voice.sound.output import Output

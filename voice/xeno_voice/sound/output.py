@@ -3,10 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
-from xeno_voice.config import Config
 from xeno_voice.core.world import World
-from xeno_voice.project import Project
-from xeno_voice.records import Ended, Spoke
+from xeno_voice.present.records import Ended, Spoke
+from xeno_voice.project.config import Config
+from xeno_voice.project.loading import Project
 from xeno_voice.sound.clips import FULL_SCALE, Clips
 from xeno_voice.sound.mixer import Mixer, Voice
 from xeno_voice.sound.placing import place

@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from xeno_voice import seal
-from xeno_voice.audio_files import native_name
+from xeno_voice.audio.files import native_name
 from xeno_voice.errors import InputError
-from xeno_voice.files import replacing, writing_to
-from xeno_voice.ownership import Standing, check_way, judge, make_way
+from xeno_voice.files import seal
+from xeno_voice.files.ownership import Standing, check_way, judge, make_way
+from xeno_voice.files.writing import replacing, writing_to
 from xeno_voice.sound.output import Output
 
 log = logging.getLogger(__name__)

@@ -1,0 +1,1 @@
+"""Bytes to events, the feed's clock, and logs."""

@@ -1,0 +1,159 @@
+"""A feed's bytes into events, and its times into a clock that only runs forward."""
+
+import io
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import webencodings
+
+from xeno_voice.errors import InputError
+from xeno_voice.events import Event, Reset
+from xeno_voice.feed.parsing import BadEvent, UnknownEvent, parse_event
+
+MAX_LINE = 65_536  # characters
+MAX_NESTING = 32
+MAX_JUMP = 3600.0  # seconds between two events
+MAX_TOGETHER = 10_000  # events judged as one moment
+_CHUNK = 65_536
+_MAX_UNKNOWN_NAMES = 100
+_REMARKS = ("#", "//", "```")
+
+Report = Callable[[InputError], None]
+Moment = tuple[float, list[Event]]
+
+
+class FeedClock:
+    """Gives each event its time: a missing or backward `t` is now. A game's clock may start again at a `reset`."""
+
+    def __init__(self) -> None:
+        self.now: float | None = None
+        self._offset = 0.0
+        self._timed = self._starting_again = False
+
+    def start_again(self) -> float:
+        self._starting_again = True
+        return self.now or 0.0
+
+    def place(self, event: Event) -> float:
+        if event.t is None:
+            self.now = self.now or 0.0
+            return self.now
+        time = event.t + self._offset
+        if self.now is None:
+            self.now = time
+        elif self._starting_again:
+            self._offset = self.now - event.t
+        elif time - self.now > MAX_JUMP and self._timed:
+            raise BadEvent(f"t jumps from {self.now - self._offset:g} to {event.t:g}, past the limit of {MAX_JUMP:g} s")
+        elif time - self.now > MAX_JUMP or (time < self.now and isinstance(event, Reset)):
+            self._offset = self.now - event.t
+        elif time > self.now:
+            self.now = time
+        self._timed, self._starting_again = True, False
+        return self.now
+
+
+class FeedReader:
+    """Takes a feed in pieces of any size. A line that is not valid is reported by number and skipped."""
+
+    def __init__(self, source: str, report: Report, *, timed: bool = True) -> None:
+        self._source, self._report = source, report
+        self._decode = _decoder()
+        self._clock = FeedClock() if timed else None
+        self._rest, self._number, self._overlong = "", 0, False
+        self._unknown: set[str] = set()
+        self.refused = 0
+
+    def read(self, data: bytes, *, final: bool = False) -> list[tuple[float, Event]]:
+        """The events that `data` completes, each with its time (0 if the reader is not timed)."""
+        text = self._rest + self._decode(data, final)
+        lines = text.split("\n")
+        self._rest = "" if final else lines.pop()
+        found = []
+        for line in lines:
+            self._number += 1
+            if self._overlong:
+                self._overlong = False
+            elif (line := line.strip(" \t\xa0\ufeff\x00\x1a")) and not line.startswith(_REMARKS):
+                try:
+                    event = _parse(line)
+                    found.append((self._clock.place(event) if self._clock else 0.0, event))
+                except UnknownEvent as error:
+                    self._name_once(error)
+                except BadEvent as error:
+                    self._refuse(str(error), self._number)
+        if len(self._rest) > MAX_LINE:
+            if not self._overlong:
+                self._refuse(f"longer than the limit of {MAX_LINE} characters", self._number + 1)
+            self._rest, self._overlong = "", True
+        return found
+
+    def skip(self, data: bytes) -> None:
+        """Pass over a piece unread, and the rest of any line that it leaves unfinished."""
+        text = self._decode(data, False)
+        self._number += text.count("\n")
+        self._rest, self._overlong = "", not text.endswith("\n")
+        self.refused += 1
+
+    def start_again(self) -> list[tuple[float, Event]]:
+        """The file has been replaced, as when a game is run again: a reset, and a new clock."""
+        self._decode = _decoder()
+        self._rest, self._number, self._overlong = "", 0, False
+        return [(self._clock.start_again() if self._clock else 0.0, Reset())]
+
+    def _refuse(self, cause: str, number: int) -> None:
+        self.refused += 1
+        self._report(InputError(self._source, f"{cause}; skipped", f"line {number}"))
+
+    def _name_once(self, error: UnknownEvent) -> None:
+        if error.name not in self._unknown and len(self._unknown) < _MAX_UNKNOWN_NAMES:
+            self._unknown.add(error.name)
+            self._report(InputError(self._source, f"{error}; all of them are skipped", f"line {self._number}"))
+
+
+def _decoder() -> Callable[[bytes, bool], str]:
+    """Bytes to text in which every line ends in a line feed."""
+    characters, newlines = webencodings.IncrementalDecoder("utf-8"), io.IncrementalNewlineDecoder(None, translate=True)
+    return lambda data, final: newlines.decode(characters.decode(data, final), final)
+
+
+def _parse(line: str) -> Event:
+    if len(line) > MAX_LINE:
+        raise BadEvent(f"longer than the limit of {MAX_LINE} characters")
+    if len(line) > 2 * MAX_NESTING and line.count("[") + line.count("{") > MAX_NESTING and _depth(line) > MAX_NESTING:
+        raise BadEvent(f"nested deeper than the limit of {MAX_NESTING}")
+    if "\ufffd" in line:
+        raise BadEvent("not UTF-8")
+    return parse_event(line)
+
+
+def _depth(line: str) -> int:
+    depth = deepest = 0
+    for character in "".join(line.replace("\\\\", "").replace('\\"', "").split('"')[::2]):  # outside strings
+        depth += (character in "[{") - (character in "]}")
+        deepest = max(deepest, depth)
+    return deepest
+
+
+def read_file(path: Path, reader: FeedReader) -> Iterator[tuple[float, Event]]:
+    try:
+        with path.open("rb") as file:
+            while data := file.read(_CHUNK):
+                yield from reader.read(data)
+    except OSError as error:
+        raise InputError(path, f"cannot be read ({error.strerror})") from error
+    yield from reader.read(b"", final=True)
+
+
+def moments(events: Iterable[tuple[float, Event]]) -> Iterator[Moment]:
+    """Group the events that share a time."""
+    now = 0.0
+    together: list[Event] = []
+    for time, event in events:
+        if together and (time != now or len(together) >= MAX_TOGETHER):
+            yield now, together
+            together = []
+        now = time
+        together.append(event)
+    if together:
+        yield now, together

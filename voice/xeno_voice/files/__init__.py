@@ -1,0 +1,1 @@
+"""Writing files safely, and the rule for which may be replaced."""

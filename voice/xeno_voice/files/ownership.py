@@ -1,0 +1,130 @@
+"""The one rule for every command: a file is replaced or removed only if we wrote it, its bytes are unchanged, and it
+can be made again.
+
+A sound file proves the first two by its seal, and any other output by the ledger in its folder. A file of ours that
+cannot be proved unchanged, or cannot be made again, is moved into `.replaced/` beside it. Anything else stays put.
+"""
+
+import codecs
+import json
+import re
+from enum import Enum, auto
+from pathlib import Path
+
+import msgspec
+
+from xeno_voice.errors import InputError
+from xeno_voice.files.digests import digest
+from xeno_voice.files.writing import check_unlocked, fresh_path, write_atomically, writing_to
+
+KEPT_FOLDER = ".replaced"
+LEDGER = ".xeno-voice-files.json"
+
+
+class Standing(Enum):
+    FREE = auto()  # nothing is there, or only what we wrote and can make again
+    KEEP = auto()  # ours, but perhaps the only copy of something
+    CHANGED = auto()  # ours, and someone has worked on it
+    FOREIGN = auto()
+
+
+def judge(*, ours: bool, unchanged: bool | None, remakeable: bool = True) -> Standing:
+    """Of a file that exists. `unchanged` is None where nothing proves it either way."""
+    if not ours:
+        return Standing.FOREIGN
+    if unchanged is False:
+        return Standing.CHANGED
+    return Standing.FREE if unchanged and remakeable else Standing.KEEP
+
+
+def check_way(path: Path, standing: Standing, kind: str) -> None:
+    """Raise unless something else may take the file's place. `kind` is what we would have written there: "a log"."""
+    if standing is Standing.FOREIGN:
+        raise InputError(path, f"exists, and is not {kind} that may be replaced; move it, or choose another name")
+    if standing is Standing.CHANGED:
+        raise InputError(path, "has been changed since it was written; move it, or choose another name")
+    check_unlocked(path)
+
+
+def make_way(path: Path, standing: Standing, kind: str) -> Path | None:
+    """To be called just before the file is replaced. Returns where it was moved to, if it had to be kept."""
+    check_way(path, standing, kind)
+    if standing is not Standing.KEEP:
+        return None
+    with writing_to(path):
+        (path.parent / KEPT_FOLDER).mkdir(exist_ok=True)
+        return path.rename(fresh_path(path.parent / KEPT_FOLDER / path.name, "".join(path.suffixes)))
+
+
+def remove(path: Path, standing: Standing, kind: str) -> Path | None:
+    kept = make_way(path, standing, kind)
+    with writing_to(path):
+        path.unlink(missing_ok=True)
+    return kept
+
+
+class Ledger:
+    """What we wrote in a folder and below it, by name and hash."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        try:
+            self.entries = msgspec.json.decode(path.read_bytes(), type=dict[str, str])
+        except (OSError, msgspec.DecodeError):
+            self.entries = {}
+
+    def standing(self, name: str, opening: bytes | None = None) -> Standing:
+        """`opening` is a pattern for how such a file of ours begins, by which one that has no entry is known."""
+        path = self._path.parent / name
+        if not path.exists():
+            return Standing.FREE
+        if not path.is_file() or self._path.parent.resolve() not in path.resolve().parents:
+            return Standing.FOREIGN
+        if name in self.entries:
+            data = path.read_bytes()
+            return judge(ours=True, unchanged=not data or self.entries[name] in (digest_content(data), digest(data)))
+        with path.open("rb") as file:
+            start = file.read(400).removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
+        return judge(ours=bool(opening and re.match(opening, start)), unchanged=None) if start else Standing.FREE
+
+    def note(self, name: str, data: bytes) -> None:
+        self.entries[name] = digest_content(data)
+
+    def save(self) -> None:
+        folder = self._path.parent
+        entries = {name: held for name, held in self.entries.items() if (folder / name).exists()}
+        if entries or self._path.exists():
+            write_atomically(self._path, json.dumps(entries, indent=0).encode())
+
+
+def digest_content(data: bytes) -> str:
+    """The same for text with either line end, which version control changes as it pleases."""
+    return digest(data if b"\0" in data else data.replace(b"\r\n", b"\n"))
+
+
+class OutputFile:
+    """A report or a log, at a path that the user chose. One that may not be replaced is refused at once."""
+
+    def __init__(self, path: Path, kind: str, opening: bytes) -> None:
+        self.path, self._kind, self._opening = path, kind, opening
+        check_way(path, self._ledger().standing(path.name, opening), kind)
+
+    def write(self, data: bytes) -> None:
+        self.clear()
+        write_atomically(self.path, data)
+        self.note_as_remakeable()
+
+    def clear(self) -> None:
+        """Before the file is written. Until `note_as_remakeable`, a later run keeps what is written there."""
+        ledger = self._ledger()
+        make_way(self.path, ledger.standing(self.path.name, self._opening), self._kind)
+        if ledger.entries.pop(self.path.name, None):
+            ledger.save()
+
+    def note_as_remakeable(self) -> None:
+        ledger = self._ledger()
+        ledger.note(self.path.name, self.path.read_bytes())
+        ledger.save()
+
+    def _ledger(self) -> Ledger:
+        return Ledger(self.path.with_name(LEDGER))

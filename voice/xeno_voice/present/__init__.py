@@ -1,0 +1,1 @@
+"""What there is to see of a line: faces, gaze, subtitles and the dialogue box."""

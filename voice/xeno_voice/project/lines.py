@@ -1,0 +1,158 @@
+"""A character's table of lines."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from xeno_voice.core.names import art_key, category_key, fold, short_category
+from xeno_voice.project.take_lists import Parts, TakeLists, parts_of
+from xeno_voice.project.takes import Take, TakeFolder, stem_of, unnumbered
+from xeno_voice.tables import values
+from xeno_voice.tables.sheet import Row, read_sheet
+from xeno_voice.tables.text import CodePage
+
+COLUMNS = (
+    "Name",
+    "Category",
+    "Art",
+    "Addressee",
+    "Reply",
+    "Takes",
+    "Expression",
+    "Expression Weight",
+    "Subtitle",
+    "Direction",
+    "Volume",
+)
+EXPRESSIONS = ("happy", "angry", "sad", "relaxed", "surprised", "neutral")
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """One row. `listed` is its Takes cell; `takes` are the files found for it."""
+
+    character: str
+    row: int
+    name: str
+    category: str
+    art: str = ""
+    addressee: str = ""
+    reply: str = ""
+    expression: str = ""
+    expression_weight: float = 1.0
+    subtitle: str = ""
+    direction: str = ""
+    volume: float = 0.0
+    listed: tuple[str, ...] = ()
+    takes: tuple[Take, ...] = ()
+
+    @property
+    def playable(self) -> list[Take]:
+        """Scratch takes play only until the row has a real one."""
+        takes = [take for take in self.takes if not take.rejected and take.duration]
+        return [take for take in takes if not take.is_scratch] or takes
+
+    @property
+    def specificity(self) -> int:
+        return 2 * bool(self.art) + bool(self.addressee)
+
+    def fits(self, art: str | None, addressee: str | None) -> bool:
+        return (not self.art or art_key(self.art) == art_key(art or "")) and (
+            not self.addressee or fold(self.addressee) == fold(addressee or "")
+        )
+
+
+@dataclass(eq=False)
+class Character:
+    name: str
+    table: Path
+    folder: Path
+    takes: TakeFolder
+    lists: TakeLists
+    lines: list[Line]
+    _by_category: dict[str, list[Line]] = field(init=False, repr=False)
+    _by_name: dict[str, Line] = field(init=False, repr=False)
+    _by_entry: dict[Parts, Line] = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        self._by_category = defaultdict(list)
+        for line in self.lines:
+            self._by_category[category_key(line.category)].append(line)
+        self._by_name = {fold(line.name): line for line in self.lines if not line.listed}
+        self._by_entry = {parts_of(stem_of(entry)): line for line in self.lines for entry in line.listed}
+
+    def in_category(self, category: str) -> list[Line]:
+        return self._by_category.get(category_key(category), [])
+
+    def candidates(
+        self, category: str, art: str | None = None, addressee: str | None = None, used: Collection[str] = ()
+    ) -> list[Line]:
+        """The most specific rows that fit and can be played, leaving out those whose name is in `used`."""
+        fitting = [line for line in self.in_category(category) if line.fits(art, addressee) and line.name not in used]
+        for specificity in sorted({line.specificity for line in fitting}, reverse=True):
+            if rows := [line for line in fitting if line.specificity == specificity and line.playable]:
+                return rows
+        return []
+
+    def line_for(self, place: str) -> Line | None:
+        """The row that a take such as `attack_1` or `art/01` belongs to, whether or not the take exists yet."""
+        if entry := self.lists.entry_for(place):
+            return self._by_entry[entry]
+        stem = fold(place.rpartition("/")[2])
+        return self._by_name.get(stem) or self._by_name.get(unnumbered(stem))
+
+    def listed(self, entry: str) -> Take | None:
+        """The take that an entry of a Takes cell names."""
+        return self.lists.take_for(entry, self.takes)
+
+
+def load_character(root: Path, table: Path, folder: Path, known: Mapping[str, Take], page: CodePage) -> Character:
+    rows = list(read_sheet(table, COLUMNS, "Category", page).rows())
+    named: dict[str, Row] = {}
+    for row in rows:
+        if row["Name"] and (other := named.setdefault(fold(row["Name"]), row)) is not row:
+            raise row.fault(f"'{row['Name']}' is already the name of row {other.number}", "Name")
+    takes, names, name = TakeFolder(root, folder, known), set(named), table.stem.strip()
+    unlisted = {key for key, row in named.items() if not _listed(row)}
+    lists = TakeLists((entry for row in rows for entry in _listed(row)), unlisted)
+    return Character(name, table, folder, takes, lists, [_read_line(name, row, takes, lists, names) for row in rows])
+
+
+def _listed(row: Row) -> tuple[str, ...]:
+    return tuple(entry.strip() for entry in re.split(r"[|\n]", row["Takes"]) if entry.strip()) if row["Takes"] else ()
+
+
+def _read_line(character: str, row: Row, folder: TakeFolder, lists: TakeLists, names: set[str]) -> Line:
+    listed = _listed(row)
+    if not short_category(row["Category"]):
+        raise row.fault("every line needs a category, such as Art or Field.Idle", "Category")
+    if not row["Name"] and not listed:
+        raise row.fault("a line needs a Name or Takes")
+    name = row["Name"]
+    if not name:
+        name = stem_of(listed[0])
+        name = f"{name} (row {row.number})" if fold(name) in names else name
+        names.add(fold(name))
+    if listed:
+        takes = [take for entry in listed if (take := lists.take_for(entry, folder))]
+    else:
+        takes = [take for take in folder.named(name, names) if lists.is_free(folder.place_of(take))]
+    weight = row.parse("Expression Weight", values.fraction)
+    return Line(
+        character=character,
+        row=row.number,
+        name=name,
+        category=short_category(row["Category"]),
+        art=row["Art"],
+        addressee=row["Addressee"],
+        reply=short_category(row["Reply"]),
+        expression=fold(row["Expression"]) if fold(row["Expression"]) in EXPRESSIONS else row["Expression"],
+        expression_weight=(1.0 if weight is None else weight) if row["Expression"] else 0.0,
+        subtitle=row["Subtitle"],
+        direction=row["Direction"],
+        volume=row.parse("Volume", values.decibels) or 0.0,
+        listed=listed,
+        takes=tuple(dict.fromkeys(takes)),
+    )

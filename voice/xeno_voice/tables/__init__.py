@@ -1,0 +1,1 @@
+"""Spreadsheets and text as people save them, and edits to them."""

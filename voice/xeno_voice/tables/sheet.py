@@ -1,0 +1,208 @@
+"""A spreadsheet as people save it, read into rows that know their place in the file."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import TypeVar
+
+from xeno_voice.core.names import fold, squash
+from xeno_voice.errors import InputError
+from xeno_voice.files.writing import is_litter
+from xeno_voice.suggestions import nearest
+from xeno_voice.tables.text import ENGLISH, CodePage, decode_text, read_bytes
+
+T = TypeVar("T")
+Likeness = Callable[[list[str]], int]  # how much a row looks like the header; 0 if it is not
+SUFFIXES = (".csv", ".tsv", ".xlsx")
+_NOT_READ = (".xls", ".ods", ".numbers", ".xlsm")
+_DELIMITERS = ",;\t|"
+_TITLE_ROWS = 50  # how far down the header may be
+_GUARD = re.compile(r"^'(?='*[=+\-@])")
+_UNIT = re.compile(r"\s*[(\[].*[)\]]\s*$")  # "Speaker Cooldown (s)"
+
+
+@dataclass(frozen=True)
+class Row:
+    path: Path
+    number: int
+    cells: dict[str, str]
+
+    def __getitem__(self, column: str) -> str:
+        return self.cells.get(column, "")
+
+    def parse(self, column: str, parser: Callable[[str], T]) -> T | None:
+        """The cell's value, or None if it is empty."""
+        try:
+            return parser(self[column]) if self[column] else None
+        except ValueError as error:
+            raise self.fault(str(error), column) from error
+
+    def fault(self, cause: str, column: str = "") -> InputError:
+        return InputError(self.path, cause, f"row {self.number}, {column}" if column else f"row {self.number}")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Every cell of the file, and where in it the known columns are."""
+
+    path: Path
+    grid: list[list[str]]
+    header: int
+    columns: dict[str, int]
+    delimiter: str = ""
+    title: str = ""  # of a workbook's sheet
+    encoding: str = "utf-8"  # the codec that read a text file; with it, a byte-order mark is the text's first character
+
+    def body(self) -> Iterator[tuple[int, list[str]]]:
+        """The number and the cells of each row that holds data."""
+        titles = self.grid[self.header]
+        body = list(enumerate(self.grid[self.header + 1 :], start=self.header + 2))
+        body = [(number, cells) for number, cells in body if _holds_data(cells) and cells != titles]
+        # A separator after every row is harmless; one row longer than the rest has had a cell split in two.
+        width = max(len(titles), min((len(cells) for _, cells in body), default=0))
+        for number, cells in body:
+            if self.delimiter and any(cell.strip() for cell in cells[len(titles) - (len(cells) > width) :]):
+                cause = f"more cells than the header has; put quotes round text that holds '{self.delimiter}'"
+                raise InputError(self.path, cause, f"row {number}")
+            yield number, cells
+
+    def rows(self) -> Iterator[Row]:
+        for number, cells in self.body():
+            known = {name: unguard(cells[index]) for name, index in self.columns.items() if index < len(cells)}
+            if any(known.values()):
+                yield Row(self.path, number, known)
+
+
+def find_sheets(folder: Path) -> dict[str, Path]:
+    """The tables in a folder by folded name. One table in two forms is an error."""
+    found: dict[str, Path] = {}
+    for path in sorted(folder.iterdir()):
+        if path.suffix.lower() in SUFFIXES and not is_litter(path.name) and path.is_file():
+            other = found.setdefault(fold(path.stem), path)
+            if other != path:
+                raise InputError(path, f"the same table as {other.name}; keep one of the two")
+    for path in folder.iterdir():
+        if path.suffix.lower() in _NOT_READ and not is_litter(path.name) and fold(path.stem) not in found:
+            raise InputError(path, "is in a form that is not read; save it as .xlsx or .csv")
+    return found
+
+
+def read_sheet(path: Path, columns: Sequence[str], key: str, page: CodePage = ENGLISH) -> Sheet:
+    """Read a table whose header is the row, near the top, that has the column `key` and most of `columns`."""
+    if path.suffix.lower() == ".xlsx":
+        return _read_workbook(path, columns, key)
+    text, encoding = decode_text(path, read_bytes(path), page)
+    sheet = split_sheet(path, text, _likeness(columns, key))
+    if sheet is None:
+        raise _no_header(path, columns, key)
+    placed = _place_columns(path, sheet.header, sheet.grid[sheet.header], columns)
+    return replace(sheet, columns=placed, encoding=encoding)
+
+
+def split_sheet(path: Path, text: str, likeness: Likeness) -> Sheet | None:
+    """Cut text into cells at the separator that gives the likeliest header. Its columns are not yet placed."""
+    headers = {delimiter: _find_header(_top_rows(text, delimiter), likeness) for delimiter in _DELIMITERS}
+    delimiter = max(headers, key=lambda candidate: headers[candidate][0])
+    score, header = headers[delimiter]
+    return Sheet(path, _split(path, text, delimiter, header), header, {}, delimiter) if score else None
+
+
+def _read_workbook(path: Path, columns: Sequence[str], key: str) -> Sheet:
+    """The one sheet that has such a header; or, of several, the one that is called as the file is."""
+    from xeno_voice.tables.workbook import read_grids  # slow to import
+
+    grids = read_grids(path)
+    headers = {title: _find_header(grid[:_TITLE_ROWS], _likeness(columns, key)) for title, grid in grids.items()}
+    titles = [title for title, (score, _) in headers.items() if score]
+    titles = [title for title in titles if headers[title][0] > 1] or titles
+    titles = [title for title in titles if fold(title) == fold(path.stem)] or titles
+    if not titles:
+        raise _no_header(path, columns, key)
+    if len(titles) > 1:
+        raise InputError(path, f"the sheets {' and '.join(titles)} both hold a table; name the one to use {path.stem}")
+    grid, header = grids[titles[0]], headers[titles[0]][1]
+    return Sheet(path, grid, header, _place_columns(path, header, grid[header], columns), title=titles[0])
+
+
+def _no_header(path: Path, columns: Sequence[str], key: str) -> InputError:
+    return InputError(path, f"no header row with a {key} column; the columns are {', '.join(columns)}")
+
+
+def encode_sheet(rows: Iterable[Sequence[object]]) -> bytes:
+    """CSV that Excel opens with its accents, and in which no text is taken for a formula."""
+    text = io.StringIO()
+    csv.writer(text).writerows([guard(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    return text.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def guard(text: str) -> str:
+    """With the apostrophe that keeps a spreadsheet from running it, which reading takes off again."""
+    is_number = re.fullmatch(r"\s*[-+]?\d+([.,]\d+)?\s*", text)
+    return f"'{text.strip()}" if re.match(r"\s*'*[=+\-@]", text) and not is_number else text
+
+
+@lru_cache(maxsize=1024)
+def _title_key(title: str) -> str:
+    return squash(_UNIT.sub("", title))
+
+
+def _top_rows(text: str, delimiter: str) -> list[list[str]]:
+    reader = csv.reader(io.StringIO(text[:65_536], newline=""), delimiter=delimiter, skipinitialspace=True)
+    return [cells for _, cells in zip(range(_TITLE_ROWS), reader, strict=False)]
+
+
+def _likeness(columns: Sequence[str], key: str) -> Likeness:
+    wanted = {squash(column) for column in columns}
+
+    def count(cells: list[str]) -> int:
+        found = set(map(_title_key, cells))
+        return len(wanted & found) if squash(key) in found else 0
+
+    return count
+
+
+def _find_header(rows: list[list[str]], likeness: Likeness) -> tuple[int, int]:
+    """The best row's score, and its index."""
+    scores = list(map(likeness, rows))
+    return (max(scores), scores.index(max(scores))) if scores else (0, 0)
+
+
+def _split(path: Path, text: str, delimiter: str, header: int) -> list[list[str]]:
+    source, grid = io.StringIO(text.rstrip("\x1a"), newline=""), []
+    try:
+        for _ in range(header):  # a title may have stray quotes
+            grid.append(next(csv.reader(source, delimiter=delimiter, skipinitialspace=True)))
+        for cells in csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=True):
+            grid.append(cells)
+    except csv.Error as error:
+        cause = f'a quote is not closed, or text follows a closing one; write a quote inside text as "" ({error})'
+        raise InputError(path, cause, f"row {len(grid) + 1}") from error
+    return grid
+
+
+def _place_columns(path: Path, header: int, titles: list[str], columns: Sequence[str]) -> dict[str, int]:
+    by_key = {squash(column): column for column in columns}
+    placed: dict[str, int] = {}
+    for index, title in enumerate(titles):
+        column = by_key.get(_title_key(title))
+        if column and placed.setdefault(column, index) != index:
+            raise InputError(path, f"two columns are called {column}", f"row {header + 1}")
+    missing = [column for column in columns if column not in placed]
+    for index, title in enumerate(titles):
+        if index not in placed.values() and (close := nearest(_title_key(title), missing, cutoff=0.88)):
+            cause = f"the column '{title.strip()}' looks like {close[0]}; rename it to that, or to something unlike it"
+            raise InputError(path, cause, f"row {header + 1}")
+    return placed
+
+
+def _holds_data(cells: list[str]) -> bool:
+    filled = [cell for cell in cells if cell.strip()]
+    return bool(filled) and not (cells[0].startswith("# ") or (len(filled) == 1 and filled[0].startswith(("#", "```"))))
+
+
+def unguard(cell: str) -> str:
+    return _GUARD.sub("", cell.strip().replace("\r\n", "\n"))

@@ -1,0 +1,94 @@
+"""Changes cells of a user's table, and leaves the rest of the file as they wrote it."""
+
+import logging
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+
+from xeno_voice.errors import InputError
+from xeno_voice.files.writing import write_atomically
+from xeno_voice.project import rules
+from xeno_voice.tables import csv_edit, values
+from xeno_voice.tables.sheet import Sheet, guard, unguard
+from xeno_voice.tables.text import read_bytes
+
+log = logging.getLogger(__name__)
+Changes = Mapping[tuple[int, str], str]  # by row number and column; a number past the end is a new row
+# The columns that a workbook holds as numbers or switches. All others are text, even where it looks like a number.
+_PARSERS: dict[str, Callable[[str], float | bool]] = {
+    **{column: parser for column, (_, parser) in rules.FIELDS.items()},
+    "Expression Weight": values.fraction,
+}
+
+
+def edited(sheet: Sheet, changes: Changes) -> Sheet:
+    """The table as it would be. A column that it lacks is added on the right."""
+    grid, columns = [list(cells) for cells in sheet.grid], dict(sheet.columns)
+    for (number, column), text in sorted(changes.items()):
+        if column not in columns:
+            columns[column] = max(len(cells) for cells in grid[sheet.header :])
+            _put(grid[sheet.header], columns[column], column)
+        grid += [[""] * len(grid[sheet.header]) for _ in range(number - len(grid))]
+        _put(grid[number - 1], columns[column], guard(text.strip()))
+    return replace(sheet, grid=grid, columns=columns)
+
+
+def check(sheet: Sheet, changes: Changes, as_loaded: bytes) -> None:
+    """Raise the InputError that `save` would, for a change that cannot be made without losing something."""
+    _encode(sheet, changes, as_loaded)
+
+
+def save(sheet: Sheet, changes: Changes, as_loaded: bytes) -> None:
+    """`as_loaded` is the file's content when `sheet` was read from it. If it is no longer that, nothing is written."""
+    _expect(sheet, as_loaded)
+    data, outdated = _encode(sheet, changes, as_loaded)
+    _expect(sheet, as_loaded)  # again, because a large workbook takes a while
+    if data != as_loaded:
+        write_atomically(sheet.path.resolve(), data)
+    if outdated:
+        advice = "recalculate when you next open it (Ctrl+Alt+F9 in Excel, Ctrl+Shift+F9 in LibreOffice)"
+        log.warning("%s: formulas on %s use what was edited; %s", sheet.path, " and ".join(outdated), advice)
+
+
+def _encode(sheet: Sheet, changes: Changes, as_loaded: bytes) -> tuple[bytes, list[str]]:
+    """The file as it would be, and the other sheets of a workbook whose formulas' results would be out of date."""
+    new = edited(sheet, changes)
+    places = {(number, new.columns[column] + 1): column for number, column in changes}
+    places |= {
+        (sheet.header + 1, index + 1): "" for column, index in new.columns.items() if column not in sheet.columns
+    }
+    cells = {place: _get(new, *place) for place in sorted(places)}
+    cells = {place: text for place, text in cells.items() if unguard(text) != unguard(_get(sheet, *place))}
+    if sheet.title:
+        from xeno_voice.tables.workbook_edit import with_cells  # slow to import
+
+        return with_cells(sheet, as_loaded, {place: _typed(places[place], text) for place, text in cells.items()})
+    text = csv_edit.with_cells(sheet, as_loaded.decode(sheet.encoding), cells)
+    try:
+        return text.encode(sheet.encoding), []
+    except UnicodeEncodeError:  # the file's code page lacks a character of the new text
+        return text.encode("utf-8-sig"), []
+
+
+def _expect(sheet: Sheet, as_loaded: bytes) -> None:
+    if read_bytes(sheet.path) != as_loaded:
+        raise InputError(sheet.path, "has changed on disk since it was loaded; reload it, and make the change again")
+
+
+def _get(sheet: Sheet, number: int, column: int) -> str:
+    cells = sheet.grid[number - 1] if number <= len(sheet.grid) else []
+    return cells[column - 1] if column <= len(cells) else ""
+
+
+def _put(cells: list[str], index: int, text: str) -> None:
+    cells += [""] * (index + 1 - len(cells))
+    cells[index] = text
+
+
+def _typed(column: str, cell: str) -> str | float | bool:
+    """A workbook marks text as text, so the guard stays only where reading would take off the text's own apostrophe."""
+    text = unguard(cell)
+    if column in _PARSERS:
+        with suppress(ValueError):
+            return _PARSERS[column](text)
+    return text if unguard(text) == text else cell
