@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from xeno_cli.terminal import columns, count
 from xeno_voice import Project
-from xeno_voice.project.config import SETTINGS
 from xeno_voice.project.lines import Character
 from xeno_voice.project.rules import COLUMNS, FIELDS
 
@@ -14,7 +13,7 @@ def describe_project(project: Project, members: Sequence[str] = ()) -> Iterator[
     if not members:
         yield f"Project {project.root}{' (the sample, read-only)' if project.read_only else ''}"
         yield ""
-        settings = [(name, show_value(getattr(project.config, name))) for name in SETTINGS]
+        settings = [(name, show_value(value)) for name, value in project.config.settings().items()]
         settings += [
             (f"{k} ({who})", show_value(v)) for who, own in project.config.faces.items() for k, v in own.items()
         ]

@@ -1,10 +1,11 @@
+import json
 import tomllib
 
 import pytest
 
 from projects import row, run, write_project
 from xeno_voice import InputError
-from xeno_voice.project.config import load_config
+from xeno_voice.project.config import SETTINGS, Config, load_config
 from xeno_voice.tables.documents import read_toml
 
 PAST_A_LIMIT = {
@@ -64,3 +65,38 @@ def test_each_command_names_the_file(tmp_path, name, command):
     result = run(*command, cwd=tmp_path)
     assert result.returncode == 2
     assert f"{name.rpartition('/')[2]}, line 2: a number is longer" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("aid_given_chance = 80", "'80' should be from 0 to 1 (write eighty percent as 0.8 or 80%)"),
+        ("reference_party_size = 2.5", "'2.5' should be a whole number from 1 to 64"),
+        ("weak_level_gap = -1", "'-1' should be a whole number from 0 to 999"),
+        ("lead_margin = '1 min'", "'1 min' should be from 0 to 5"),
+        ("gap_seconds = true", "'True' is not a number"),
+        ("subtitles = 'maybe'", "'maybe' should be true or false"),
+        ("take_format = 'mp3'", "'mp3' should be wav, flac or ogg"),
+        ("gap_second = 1", "no such setting. Did you mean gap_seconds?"),
+    ],
+)
+def test_a_wrong_setting_is_named_with_what_it_should_be(tmp_path, line, message):
+    (path := tmp_path / "config.toml").write_text(line)
+    with pytest.raises(InputError) as refusal:
+        load_config(path)
+    assert str(refusal.value).endswith(f"config.toml, {line.split()[0]}: {message}")
+
+
+def test_one_file_holds_the_runtimes_settings_and_the_bakes(tmp_path):
+    text = "GapSeconds = '500 ms'\nweak_level_gap = 4.0\nshow_in_dialogue_box = 'A, B'\n[bake]\nogg_quality = '80%'"
+    (path := tmp_path / "config.toml").write_text(text)
+    config = load_config(path)
+    assert (config.gap_seconds, repr(config.weak_level_gap), config.bake.ogg_quality) == (0.5, "4", 0.8)
+    changed = {"gap_seconds": 0.5, "weak_level_gap": 4, "show_in_dialogue_box": ("A", "B"), "ogg_quality": 0.8}
+    assert config.settings() == Config().settings() | changed
+
+
+def test_every_default_is_a_value_that_the_file_may_hold(tmp_path):
+    defaults = Config().settings()
+    (path := tmp_path / "config.toml").write_text("\n".join(f"{n} = {json.dumps(defaults[n])}" for n in SETTINGS))
+    assert repr(load_config(path)) == repr(Config())

@@ -1,13 +1,13 @@
 """How takes are made."""
 
-from dataclasses import astuple, dataclass, fields, replace
+from dataclasses import asdict, astuple, dataclass, replace
 from functools import cached_property
 from importlib.util import find_spec
-from typing import Self
+from typing import Any, Self
 
 from xeno_voice import VoiceError
 from xeno_voice.files.digests import digest_value
-from xeno_voice.project.config import Config, parse_setting
+from xeno_voice.project.config import BakeConfig, Config, parse_setting
 from xeno_voice.tables import values
 from xeno_voice.tables.text import CodePage
 
@@ -15,23 +15,16 @@ REVISION = 2  # raise it when a change to the pipeline should make every take ba
 
 
 @dataclass(frozen=True)
-class Settings:
-    """The part of a project's config that a bake uses."""
+class Settings(BakeConfig):
+    """A config's bake settings, and the two that say how its words are read."""
 
-    target_loudness: float = Config.target_loudness
-    peak_ceiling: float = Config.peak_ceiling
-    lead_margin: float = Config.lead_margin
-    tail_margin: float = Config.tail_margin
-    sample_rate: int = Config.sample_rate
-    take_format: str = Config.take_format
-    ogg_quality: float = Config.ogg_quality
     language: str = Config.language
     encoding: str = Config.encoding
 
     @classmethod
     def of(cls, config: Config, **given: str | None) -> Self:
         """The config's settings, under those that were given as text on a command line."""
-        chosen = {setting.name: getattr(config, setting.name) for setting in fields(cls)}
+        chosen: dict[str, Any] = asdict(config.bake) | {"language": config.language, "encoding": config.encoding}
         for name, text in given.items():
             try:
                 chosen |= {name: parse_setting(name, text)} if text is not None else {}

@@ -43,7 +43,8 @@ def tables(project: Project, cast: Iterable[Character], path_of: Callable[[Take]
         return {name: getattr(line, name) for name in _FIELDS} | {"takes": list(map(path_of, line.playable))}
 
     lines = {who.name: list(map(entry, who.lines)) for who in cast}
-    return {"config": asdict(project.config), "rules": list(map(asdict, project.rules.all())), "lines": lines}
+    config = project.config.settings() | {"faces": project.config.faces}
+    return {"config": config, "rules": list(map(asdict, project.rules.all())), "lines": lines}
 
 
 def _manifest(source: Source) -> bytes:

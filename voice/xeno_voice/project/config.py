@@ -1,11 +1,14 @@
-"""The global settings in rules/config.toml."""
+"""The global settings in rules/config.toml. A setting is one annotated field, and msgspec holds it to its type."""
 
 import logging
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, get_args, get_origin
+
+import msgspec
+from msgspec import Meta
 
 from xeno_voice.core.names import fold, squash
 from xeno_voice.errors import InputError
@@ -13,57 +16,76 @@ from xeno_voice.suggestions import nearest
 from xeno_voice.tables import values
 from xeno_voice.tables.documents import read_toml
 from xeno_voice.tables.text import CodePage, read_bytes
-from xeno_voice.tables.values import Number, centimetres, fraction, seconds, whole
+from xeno_voice.tables.values import Number
 
-T = TypeVar("T")
 log = logging.getLogger(__name__)
 _CODE_PAGE_SETTING = re.compile(r"(?aim)^[ \t]*(language|encoding)[ \t]*=[ \t]*[\"']?([\w -]*)")
 
 
-def _setting(default: T, parser: Callable[[str], Any]) -> T:
-    return field(default=default, metadata={"parser": parser})
+def _within(number: Number) -> Meta:
+    return Meta(ge=number.low, le=number.high, description=number.limits, extra={"read": number.read})
+
+
+def _read_by(read: Callable[[str], object]) -> Meta:
+    return Meta(extra={"read": read})
+
+
+Seconds = Annotated[float, _within(values.seconds)]
+Fraction = Annotated[float, _within(values.fraction)]
+Centimetres = Annotated[float, _within(values.centimetres)]
+Levels = Annotated[int, _within(Number(0, 999))]
+Margin = Annotated[float, _within(replace(values.seconds, high=5))]
+Switch = Annotated[bool, _read_by(values.switch)]
+Names = Annotated[tuple[str, ...], _read_by(str.strip)]
+
+
+@dataclass(frozen=True)
+class BakeConfig:
+    """How takes are made. The runtime uses none of these."""
+
+    target_loudness: Annotated[float, _within(Number(-50, -5, (("lufs", 1),)))] = -16.0
+    peak_ceiling: Annotated[float, _within(Number(-30, 0, (("dbtp", 1), ("db", 1))))] = -1.0
+    lead_margin: Margin = 0.02
+    tail_margin: Margin = 0.08
+    sample_rate: Annotated[int, _read_by(values.sample_rate)] = 0
+    take_format: Annotated[str, _read_by(values.take_format)] = "wav"
+    ogg_quality: Fraction = 0.6
 
 
 @dataclass(frozen=True)
 class Config:
-    """Seconds and centimetres throughout. docs/formats.md says what each setting does."""
+    """The runtime's settings, in seconds and centimetres; a bake's are under `bake`. docs/formats.md explains each."""
 
-    gap_seconds: float = _setting(0.8, seconds)
-    reference_party_size: int = _setting(3, whole(Number(1, 64)))
-    victory_line_delay: float = _setting(1.2, seconds)
-    low_health_fraction: float = _setting(0.3, fraction)
-    enemy_low_health_fraction: float = _setting(0.2, fraction)
-    close_victory_health_fraction: float = _setting(0.3, fraction)
-    strong_level_gap: int = _setting(3, whole(Number(0, 999)))
-    weak_level_gap: int = _setting(3, whole(Number(0, 999)))
-    reinforcement_after_seconds: float = _setting(5.0, seconds)
-    aid_given_chance: float = _setting(0.4, fraction)
-    field_banter_interval: float = _setting(30.0, seconds)
-    field_scenery_chance: float = _setting(0.3, fraction)
-    field_exchange_chance: float = _setting(0.35, fraction)
-    enemy_sighted_radius: float = _setting(2500.0, centimetres)
-    wait_up_distance: float = _setting(1500.0, centimetres)
-    exchange_max_distance: float = _setting(500.0, centimetres)
-    attention_linger: float = _setting(1.5, seconds)
-    listener_radius: float = _setting(900.0, centimetres)
-    listener_glance_chance: float = _setting(0.6, fraction)
-    dialogue_box_linger: float = _setting(1.5, seconds)
-    show_in_dialogue_box: tuple[str, ...] = _setting(("Field.Talk",), str.strip)
-    subtitles: bool = _setting(True, values.switch)
-    dialogue_volume: float = _setting(1.0, fraction)
-    full_volume_distance: float = _setting(2500.0, replace(centimetres, low=1))
-    lip_sync: bool = _setting(True, values.switch)
-    lip_sync_weight_scale: float = _setting(1.0, Number(0, 4, (("%", 0.01),)))
-    lip_sync_blend_speed: float = _setting(0.0, Number(0, 1000))
-    language: str = _setting("en", values.language)
-    encoding: str = _setting("", values.encoding)
-    target_loudness: float = _setting(-16.0, Number(-50, -5, (("lufs", 1),)))
-    peak_ceiling: float = _setting(-1.0, Number(-30, 0, (("dbtp", 1), ("db", 1))))
-    lead_margin: float = _setting(0.02, replace(seconds, high=5))
-    tail_margin: float = _setting(0.08, replace(seconds, high=5))
-    sample_rate: int = _setting(0, values.sample_rate)
-    take_format: str = _setting("wav", values.take_format)
-    ogg_quality: float = _setting(0.6, fraction)
+    gap_seconds: Seconds = 0.8
+    reference_party_size: Annotated[int, _within(Number(1, 64))] = 3
+    victory_line_delay: Seconds = 1.2
+    low_health_fraction: Fraction = 0.3
+    enemy_low_health_fraction: Fraction = 0.2
+    close_victory_health_fraction: Fraction = 0.3
+    strong_level_gap: Levels = 3
+    weak_level_gap: Levels = 3
+    reinforcement_after_seconds: Seconds = 5.0
+    aid_given_chance: Fraction = 0.4
+    field_banter_interval: Seconds = 30.0
+    field_scenery_chance: Fraction = 0.3
+    field_exchange_chance: Fraction = 0.35
+    enemy_sighted_radius: Centimetres = 2500.0
+    wait_up_distance: Centimetres = 1500.0
+    exchange_max_distance: Centimetres = 500.0
+    attention_linger: Seconds = 1.5
+    listener_radius: Centimetres = 900.0
+    listener_glance_chance: Fraction = 0.6
+    dialogue_box_linger: Seconds = 1.5
+    show_in_dialogue_box: Names = ("Field.Talk",)
+    subtitles: Switch = True
+    dialogue_volume: Fraction = 1.0
+    full_volume_distance: Annotated[float, _within(replace(values.centimetres, low=1))] = 2500.0
+    lip_sync: Switch = True
+    lip_sync_weight_scale: Annotated[float, _within(Number(0, 4, (("%", 0.01),)))] = 1.0
+    lip_sync_blend_speed: Annotated[float, _within(Number(0, 1000))] = 0.0
+    language: Annotated[str, _read_by(values.language)] = "en"
+    encoding: Annotated[str, _read_by(values.encoding)] = ""
+    bake: BakeConfig = BakeConfig()
     faces: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
     @property
@@ -75,8 +97,17 @@ class Config:
         own = self.faces.get(fold(character))
         return replace(self, **own) if own else self
 
+    def settings(self) -> dict[str, Any]:
+        """Every setting, the bake's too, in one flat table as the file has them."""
+        return {name: getattr(self.bake if name in _BAKE_SETTINGS else self, name) for name in SETTINGS}
 
-SETTINGS = {setting.name: setting for setting in fields(Config) if setting.metadata}
+
+def _types_of(section: type) -> dict[str, Any]:
+    return {setting.name: setting.type for setting in fields(section) if get_origin(setting.type) is Annotated}
+
+
+_BAKE_SETTINGS = _types_of(BakeConfig)
+SETTINGS = _types_of(Config) | _BAKE_SETTINGS
 _FACE_SETTINGS = [name for name in SETTINGS if name.startswith("lip_sync")]
 
 
@@ -87,10 +118,10 @@ def load_config(path: Path) -> Config:
     faces: Any = next((table.pop(key) for key in list(table) if fold(key) == "faces"), {})
     if not isinstance(faces, dict) or not all(isinstance(own, dict) for own in faces.values()):
         raise InputError(path, "should hold one table a character, such as [faces.Kael]", "faces")
-    return Config(
-        **_read_settings(path, table, list(SETTINGS)),
-        faces={fold(name): _read_settings(path, own, _FACE_SETTINGS) for name, own in faces.items()},
-    )
+    found = _read_settings(path, table, list(SETTINGS))
+    bake = BakeConfig(**{name: found.pop(name) for name in _BAKE_SETTINGS if name in found})
+    faces = {fold(name): _read_settings(path, own, _FACE_SETTINGS) for name, own in faces.items()}
+    return Config(**found, bake=bake, faces=faces)
 
 
 def _own_code_page(path: Path) -> CodePage:
@@ -127,9 +158,15 @@ def _flatten(table: dict[str, Any]) -> list[tuple[str, Any]]:
 
 
 def parse_setting(name: str, value: object) -> Any:
-    setting = SETTINGS[name]
-    parser = setting.metadata["parser"]
-    if isinstance(setting.default, tuple):
+    """From TOML or a command line. It is read as a table's cell is (80%, 1,5 s, yes), and then held to its type."""
+    kind, meta = get_args(SETTINGS[name])
+    read = meta.extra["read"]
+    if get_origin(kind) is tuple:
         items = value if isinstance(value, list) else str(value).split(",")
-        return tuple(parser(str(item)) for item in items if str(item).strip())
-    return parser(str(value))
+        typed = [read(str(item)) for item in items if str(item).strip()]
+    else:
+        typed = read(str(value))
+    try:
+        return msgspec.convert(typed, SETTINGS[name], strict=False)
+    except msgspec.ValidationError as error:
+        raise ValueError(f"'{value}' should be {'a whole number ' * (kind is int)}{meta.description}") from error

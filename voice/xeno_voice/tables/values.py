@@ -31,7 +31,17 @@ class Number:
     units: tuple[tuple[str, float], ...] = ()
     hint: str = ""
 
+    @property
+    def limits(self) -> str:
+        return f"from {self.low:g} to {self.high:g}{self.hint}"
+
     def __call__(self, text: str) -> float:
+        if not self.low <= (value := self.read(text)) <= self.high or not math.isfinite(value):
+            raise ValueError(f"'{text}' should be {self.limits}")
+        return value
+
+    def read(self, text: str) -> float:
+        """The quantity, whether or not it is within the limits."""
         match = _NUMBER.fullmatch(unicodedata.normalize("NFKC", text).strip().casefold().replace("−", "-"))
         factor = {"": 1.0, **dict(self.units)}.get(match[2]) if match else None
         if match is None or factor is None:
@@ -39,10 +49,7 @@ class Number:
         if _THOUSANDS.fullmatch(match[1]) and abs(float(match[1].replace(",", ""))) <= self.high:
             whole, decimal = match[1].replace(",", ""), match[1].replace(",", ".")
             raise ValueError(f"'{text}' could be {whole} or {decimal}; write it as one of those")
-        value = round(float(match[1].replace(",", ".")) * factor, 12)
-        if not (math.isfinite(value) and self.low <= value <= self.high):
-            raise ValueError(f"'{text}' should be from {self.low:g} to {self.high:g}{self.hint}")
-        return value
+        return round(float(match[1].replace(",", ".")) * factor, 12)
 
 
 def whole(number: Number) -> Callable[[str], int]:
