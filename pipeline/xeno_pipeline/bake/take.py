@@ -117,7 +117,7 @@ def _key(job: Job, audio: _Audio, recording: Recording, flags: list[Flag]) -> tu
         language=job.settings.language,
         own=job.pronunciations,
     )
-    report = _report(audio, keyed.by, flags + keyed.flags + _flags(audio, recording, job.settings))
+    report = _report(audio, keyed.by, [*flags, *map(Flag, keyed.flags), *_flags(audio, recording, job.settings)])
     return replace(keyed.keys, trim_start=audio.trim_start), report
 
 

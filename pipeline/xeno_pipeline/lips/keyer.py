@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 
 import numpy as np
 
 from xeno_pipeline.audio.sound import Sound
-from xeno_pipeline.bake.flags import Flag
 from xeno_pipeline.lips.motion import animate
 from xeno_pipeline.lips.thin import thin
 from xeno_pipeline.speech.features import FRAME, Spectrum
@@ -18,11 +18,19 @@ from xeno_voice.project.keys import Keys
 from xeno_voice.tables.values import is_english
 
 
+class Doubt(StrEnum):
+    """Why the keys may not follow the words. A bake reports each as the flag of the same name."""
+
+    OFF_SCRIPT = "off_script"
+    NO_LANGUAGE = "no_language"
+    UNREAD_WORD = "unread_word"
+
+
 @dataclass(frozen=True)
 class Keyed:
     keys: Keys
     by: str  # "words", "sound", or "words and sound"
-    flags: list[Flag]
+    flags: list[Doubt]
 
 
 def key_take(sound: Sound, text: str, *, loudness: float, language: str, own: Mapping[str, str]) -> Keyed:
@@ -31,13 +39,13 @@ def key_take(sound: Sound, text: str, *, loudness: float, language: str, own: Ma
     try:
         words = read_words(spoken, language, own) if (spoken := spoken_text(text)) else []
     except Unreadable:
-        words, flags = [], [Flag.NO_LANGUAGE]
+        words, flags = [], [Doubt.NO_LANGUAGE]
     if not all(word.ways for word in words):
-        flags.append(Flag.UNREAD_WORD)
+        flags.append(Doubt.UNREAD_WORD)
     spectrum = Spectrum(sound)
     hearing = hear(spectrum, words, english=is_english(language))
     if hearing.departs and not all(is_cry(word.text) for word in words):
-        flags.append(Flag.OFF_SCRIPT)
+        flags.append(Doubt.OFF_SCRIPT)
     weights, visemes = animate(hearing.odds, spectrum, _effort(spectrum, loudness))
     sequence = [(round(frame * FRAME, 2), name) for frame, name in visemes]
     if sequence[-1][1] != "sil":

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, grey_closing, maximum_filter1d, uniform_filter1d
 
 from xeno_pipeline.audio.sound import Floats, power_db, runs
-from xeno_pipeline.lips.poses import VOWELS
 from xeno_pipeline.speech.features import BIN_HERTZ, Spectrum
 from xeno_pipeline.speech.model import Singles, model
+from xeno_pipeline.words.phones import VOWELS
 
 Span = tuple[int, int]
 # The vowels that a throat holds: a man's first three formants, and how much of an excuse each needs. Harmonics that

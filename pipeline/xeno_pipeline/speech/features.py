@@ -8,8 +8,8 @@ from scipy import fft
 from scipy.ndimage import uniform_filter1d
 
 from xeno_pipeline.audio.sound import Floats, Sound, power_db
-from xeno_pipeline.lips.poses import VOWELS
 from xeno_pipeline.speech.model import WIDTH, Singles, model
+from xeno_pipeline.words.phones import VOWELS
 
 RATE, HOP = 16_000, 160
 FRAME = HOP / RATE

@@ -4,8 +4,9 @@ import re
 import unicodedata
 from bisect import bisect_left
 from functools import cache
+from pathlib import Path
 
-from xeno_pipeline.speech.model import model_file
+from pocketsphinx import get_model_path
 
 Phones = tuple[str, ...]
 
@@ -41,7 +42,7 @@ _RULES = [
 
 @cache
 def _dictionary() -> list[bytes]:
-    return sorted(model_file("cmudict-en-us.dict").read_bytes().splitlines())
+    return sorted(Path(get_model_path("en-us/cmudict-en-us.dict")).read_bytes().splitlines())
 
 
 def look_up(word: str) -> list[Phones]:

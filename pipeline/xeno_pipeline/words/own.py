@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from xeno_pipeline.lips.poses import POSES
+from xeno_pipeline.words.phones import PHONES
 from xeno_voice import Project
 from xeno_voice.tables.sheet import find_sheets, read_sheet
 
@@ -24,7 +24,7 @@ def load_pronunciations(project: Project | None) -> dict[str, str]:
 
 
 def is_phones(said: str) -> bool:
-    return all(phone.rstrip("012") in POSES for phone in said.strip("/").split())
+    return all(phone.rstrip("012") in PHONES for phone in said.strip("/").split())
 
 
 def used_in(text: str, own: Mapping[str, str]) -> dict[str, str]:
