@@ -13,7 +13,7 @@ from scipy.ndimage import distance_transform_cdt, gaussian_filter1d, maximum_fil
 from xeno_pipeline.audio.sound import Floats, runs
 from xeno_pipeline.lips.poses import POSES
 from xeno_pipeline.speech.features import Spectrum
-from xeno_pipeline.speech.model import Singles, model
+from xeno_pipeline.speech.model import Float32s, model
 from xeno_voice.project.keys import SHAPES, VISEMES
 
 Mask = NDArray[np.bool_]
@@ -31,7 +31,7 @@ _LEAST_APART = 0.16  # what a murmur still leaves between the lips
 _WIDEST = 0.97
 
 
-def animate(odds: Singles, spectrum: Spectrum, effort: float) -> tuple[Floats, list[tuple[int, str]]]:
+def animate(odds: Float32s, spectrum: Spectrum, effort: float) -> tuple[Floats, list[tuple[int, str]]]:
     """The weights, shaped (frame, 5), and the frame at which each viseme begins. `effort` scales the opening."""
     closed, resting = closures(odds, spectrum.level), pauses(odds)
     posed = glide(odds)
@@ -50,11 +50,11 @@ def _tables() -> tuple[Floats, Floats, Floats]:
     )
 
 
-def _odds_of(odds: Singles, viseme: str) -> Floats:
+def _odds_of(odds: Float32s, viseme: str) -> Floats:
     return np.asarray(odds @ _tables()[2][:, VISEMES.index(viseme)])
 
 
-def glide(odds: Singles) -> Floats:
+def glide(odds: Float32s) -> Floats:
     """Hand the end of each diphthong to the vowel that it moves toward."""
     posed, index = odds.astype(np.float64), model().index
     for phone, pose in POSES.items():
@@ -88,7 +88,7 @@ def shape(posed: Floats) -> Floats:
     return np.asarray(mix)
 
 
-def closures(odds: Singles, level: Floats) -> Mask:
+def closures(odds: Float32s, level: Floats) -> Mask:
     """The frames in which the lips are together: the quiet part of each p, b and m, which ends before its burst."""
     together, closed = _odds_of(odds, "PP"), np.zeros(len(odds), bool)
     for start, end in runs(together > _LIPS_MEET):
@@ -104,7 +104,7 @@ def closures(odds: Singles, level: Floats) -> Mask:
     return closed
 
 
-def pauses(odds: Singles) -> Mask:
+def pauses(odds: Float32s) -> Mask:
     resting = np.zeros(len(odds), bool)
     for start, end in runs(_odds_of(odds, "sil") > 0.5):
         resting[start:end] = end - start >= _PAUSE or start == 0 or end == len(odds)
@@ -128,7 +128,7 @@ def _ease(way: Floats) -> Floats:
     return np.asarray(way * way * (3 - 2 * way))
 
 
-def visemes(odds: Singles, closed: Mask, resting: Mask) -> list[tuple[int, str]]:
+def visemes(odds: Float32s, closed: Mask, resting: Mask) -> list[tuple[int, str]]:
     chances = gaussian_filter1d(odds @ _tables()[2], 1.0, axis=0, mode="nearest")
     chances[:, VISEMES.index("sil")] = 2.0 * resting
     chances[:, VISEMES.index("PP")] += 3.0 * closed

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from xeno_pipeline.speech.model import ALONE, BEGIN, END, INSIDE, STATES, Singles, model
+from xeno_pipeline.speech.model import ALONE, BEGIN, END, INSIDE, STATES, Float32s, model
 
 Pronunciations = Sequence[Sequence[str]]
 Integers = NDArray[np.intp]
@@ -25,7 +25,7 @@ class Alignment:
     phones: Integers
     words: Integers
     segments: Integers
-    fit: Singles
+    fit: Float32s
 
 
 class _Graph:
@@ -86,7 +86,7 @@ class _Graph:
         return len(self.words) - 1
 
 
-def align(features: Singles, words: Sequence[Pronunciations], quiet: Singles) -> Alignment | None:
+def align(features: Float32s, words: Sequence[Pronunciations], quiet: Float32s) -> Alignment | None:
     """None if the words cannot fit. `quiet` is added to the log likelihood of a pause in each frame."""
     if STATES * sum(min(map(len, word)) for word in words) > len(features):
         return None

@@ -8,7 +8,7 @@ from scipy.ndimage import gaussian_filter1d, grey_closing, maximum_filter1d, uni
 
 from xeno_pipeline.audio.sound import Floats, power_db, runs
 from xeno_pipeline.speech.features import BIN_HERTZ, Spectrum
-from xeno_pipeline.speech.model import Singles, model
+from xeno_pipeline.speech.model import Float32s, model
 from xeno_pipeline.words.phones import VOWELS
 
 Span = tuple[int, int]
@@ -34,7 +34,7 @@ _PULSES, _PULSE, _PULSE_GAP, _SAME_VOWEL = 4, 25, 22, 5.2  # of a laugh: a count
 _STEADY = 24.0  # how far the broad shape of the spectrum moves in a tenth of a second; speech moves about twice this
 
 
-def open_for_cries(odds: Singles, spectrum: Spectrum) -> Singles:
+def open_for_cries(odds: Float32s, spectrum: Spectrum) -> Float32s:
     """Give a vowel to each burst of voice that has none, and one steady vowel to each long cry."""
     level, vowels = spectrum.vowel_level, [model().index[vowel] for vowel in VOWELS]
     heard = odds[:, vowels].sum(axis=1)
@@ -65,7 +65,7 @@ def open_for_cries(odds: Singles, spectrum: Spectrum) -> Singles:
     return odds
 
 
-def _laughs(bursts: list[Span], spectrum: Spectrum, odds: Singles) -> list[list[Span]]:
+def _laughs(bursts: list[Span], spectrum: Spectrum, odds: Float32s) -> list[list[Span]]:
     """Quick pulses of one vowel, unless the lips clearly close between them, as in "ba-ba-ba"."""
     outlines = [_outline(spectrum.power[start:end].mean(axis=0, dtype=np.float64)) for start, end in bursts]
     alike = [
@@ -82,7 +82,7 @@ def _is_steady(spectrum: Spectrum, start: int, end: int) -> bool:
     return bool(np.median(np.linalg.norm(shape[10:] - shape[:-10], axis=1)) < _STEADY)
 
 
-def _held_vowel(power: Singles) -> Singles:
+def _held_vowel(power: Float32s) -> Float32s:
     """By the outline of the spectrum against each vowel's formants. The acoustic model knows only passing vowels."""
     smooth = gaussian_filter1d(power.astype(np.float64), _EASE, axis=0)
     misses = np.sqrt(np.square(_outline(smooth)[:, None, None] - _vowel_outlines()).mean(axis=-1)).min(axis=-1)

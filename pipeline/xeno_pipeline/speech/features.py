@@ -8,7 +8,7 @@ from scipy import fft
 from scipy.ndimage import uniform_filter1d
 
 from xeno_pipeline.audio.sound import Floats, Sound, power_db
-from xeno_pipeline.speech.model import WIDTH, Singles, model
+from xeno_pipeline.speech.model import WIDTH, Float32s, model
 from xeno_pipeline.words.phones import VOWELS
 
 RATE, HOP = 16_000, 160
@@ -58,7 +58,7 @@ class Spectrum:
         return np.asarray(level - level.max())
 
     @cached_property
-    def features(self) -> Singles:
+    def features(self) -> Float32s:
         """Shaped (frame, 39), with the frequency axis warped to suit the size of the speaker's vocal tract."""
         loud = np.flatnonzero(self.vowel_level > -15)
         sample = loud[np.linspace(0, len(loud) - 1, min(_WARP_FRAMES * (1 + len(self) // 2000), len(loud))).astype(int)]
@@ -68,7 +68,7 @@ class Spectrum:
         doubt = _WARP_DOUBT * np.abs(np.log(_WARPS) / np.log(_WARPS[-1]))
         return warped[int((fits.reshape(len(_WARPS), -1).sum(axis=1) - doubt).argmax())]
 
-    def _features(self, warp: float) -> Singles:
+    def _features(self, warp: float) -> Float32s:
         bands = self.power @ _filters(warp)
         if len(bands) > 100:  # in less than a second there may be no quiet moment to learn the noise from
             smooth = uniform_filter1d(bands, 5, axis=0, mode="nearest") + 1e-20
@@ -88,7 +88,7 @@ class Spectrum:
 
 
 @cache
-def _filters(warp: float) -> Singles:
+def _filters(warp: float) -> Float32s:
     """Triangles of equal area, evenly spaced in mels. The top edge is warped less, so that it stays under 8 kHz."""
     mels = np.linspace(np.log1p(_LOWEST / 700), np.log1p(_HIGHEST / 700), _BANDS + 2)
     edges = np.interp(700 * np.expm1(mels), [0, 4500, _HIGHEST], [0, 4500 * warp, min(7800, _HIGHEST * warp)])

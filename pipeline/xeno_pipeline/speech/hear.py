@@ -14,7 +14,7 @@ from xeno_pipeline.speech.align import Alignment, align
 from xeno_pipeline.speech.cries import open_for_cries
 from xeno_pipeline.speech.features import FRAME, Spectrum
 from xeno_pipeline.speech.listen import listen
-from xeno_pipeline.speech.model import INSIDE, STATES, Singles, model
+from xeno_pipeline.speech.model import INSIDE, STATES, Float32s, model
 from xeno_pipeline.words.lexicon import Word
 
 Mask = NDArray[np.bool_]
@@ -40,12 +40,12 @@ _VOWELS_AT_ONCE = 100
 class Hearing:
     """`odds` is shaped (frame, phone). `words` has a start, an end and the text of each word that was placed."""
 
-    odds: Singles
+    odds: Float32s
     words: list[tuple[float, float, str]] = field(default_factory=list)
     departs: bool = False
 
 
-def _quiet(spectrum: Spectrum) -> Singles:
+def _quiet(spectrum: Spectrum) -> Float32s:
     floor = min(-22.0, uniform_filter1d(spectrum.level, 8, mode="nearest").min())
     depth = np.maximum(maximum_filter1d(spectrum.level, _NEARBY) - _UNDER_VOICE, floor + _OVER_NOISE) - spectrum.level
     return np.asarray(_QUIET_BONUS * np.clip(depth / 6, 0, 1), np.float32)
@@ -64,7 +64,7 @@ def fit_words(spectrum: Spectrum, words: Sequence[Word], *, english: bool) -> tu
 def hear(spectrum: Spectrum, words: Sequence[Word], *, english: bool) -> Hearing:
     quiet = _quiet(spectrum)
 
-    def by_ear(spans: list[tuple[int, int]]) -> Singles:
+    def by_ear(spans: list[tuple[int, int]]) -> Float32s:
         odds = np.zeros((len(spectrum), len(model().phones)), np.float32)
         for start, end in spans:
             odds[start:end] = listen(spectrum.features[start:end], quiet[start:end], english=english)
@@ -89,7 +89,7 @@ def hear(spectrum: Spectrum, words: Sequence[Word], *, english: bool) -> Hearing
     return Hearing(odds, placed, departs)
 
 
-def _as_spoken(path: Alignment, spectrum: Spectrum) -> Singles:
+def _as_spoken(path: Alignment, spectrum: Spectrum) -> Float32s:
     """The aligned phones, but with the sound deciding those vowels that vary with accent and stress."""
     index, silence = model().index, model().index["SIL"]
     odds = np.eye(len(index), dtype=np.float32)[path.phones]
@@ -113,7 +113,7 @@ def _as_spoken(path: Alignment, spectrum: Spectrum) -> Singles:
     return odds
 
 
-def _doubts(path: Alignment, spectrum: Spectrum, quiet: Singles, english: bool) -> tuple[float, Mask]:
+def _doubts(path: Alignment, spectrum: Spectrum, quiet: Float32s, english: bool) -> tuple[float, Mask]:
     """The mean misfit, and the frames in which the actor seems to have said something else."""
     audible = (quiet == 0) & (spectrum.level > _AUDIBLE)
     heard = np.flatnonzero(audible[::_EVERY])

@@ -10,7 +10,7 @@ import numpy as np
 from pocketsphinx import Config, LogMath, NGramModel
 
 from xeno_pipeline.narrow import narrow_path
-from xeno_pipeline.speech.model import STATES, Singles, model, model_file
+from xeno_pipeline.speech.model import STATES, Float32s, model, model_file
 
 _TRUST = 0.35  # frames overlap and share their deltas, so each is far less than independent evidence
 _STAY = 0.6
@@ -20,7 +20,7 @@ _NEVER = 1e-12
 
 
 @cache
-def _mixtures() -> list[Singles]:
+def _mixtures() -> list[Float32s]:
     """For each phone, how each of its states is mixed from its senones: shaped (third × neighbour, senone)."""
     count, mixtures = len(model().phones), []
     neighbours = np.arange(count)
@@ -36,7 +36,7 @@ def _mixtures() -> list[Singles]:
 
 
 @cache
-def _next_phone(belief: float) -> Singles:
+def _next_phone(belief: float) -> Float32s:
     """The chance of each phone given the two before it, shaped (this, last, next)."""
     phones, logs = model().phones, LogMath()
     trigrams = NGramModel(Config(loglevel="FATAL"), logs, str(narrow_path(model_file("en-us-phone.lm.bin"))))
@@ -45,7 +45,7 @@ def _next_phone(belief: float) -> Singles:
     return np.asarray(chances / chances.sum(axis=2, keepdims=True), np.float32)
 
 
-def listen(features: Singles, quiet: Singles, *, english: bool) -> Singles:
+def listen(features: Float32s, quiet: Float32s, *, english: bool) -> Float32s:
     """Shaped (frame, phone). `quiet` is added to the log likelihood of silence in each frame."""
     following = _next_phone(_ENGLISH_ORDER if english else _OTHER_ORDER)
     pieces = []
@@ -56,7 +56,7 @@ def listen(features: Singles, quiet: Singles, *, english: bool) -> Singles:
     return np.concatenate(pieces)
 
 
-def _emissions(features: Singles, quiet: Singles) -> Singles:
+def _emissions(features: Float32s, quiet: Float32s) -> Float32s:
     """Shaped (frame, third, phone, neighbour)."""
     count = len(model().phones)
     logs = np.empty((len(features), STATES, count, count), np.float32)
@@ -69,7 +69,7 @@ def _emissions(features: Singles, quiet: Singles) -> Singles:
     return np.exp(np.maximum(logs, np.log(_NEVER), out=logs), out=logs)
 
 
-def _forward_backward(emissions: Singles, following: Singles) -> Singles:
+def _forward_backward(emissions: Float32s, following: Float32s) -> Float32s:
     silence, move = model().index["SIL"], (1 - _STAY) / _STAY
     forward = np.empty_like(emissions)
     state = np.zeros_like(emissions[0])

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pocketsphinx import get_model_path
 
-Singles = NDArray[np.float32]
+Float32s = NDArray[np.float32]
 STREAMS, GAUSSIANS, WIDTH, STATES = 3, 128, 13, 3
 INSIDE, BEGIN, END, ALONE = range(4)  # a phone's place in its word
 _WEIGHT_STEP = 1024 * np.log(1.0001)  # weights are stored as negative logarithms in this unit
@@ -67,13 +67,13 @@ class Model:
         values = np.frombuffer(path.read_bytes()[-4 * (size + 1) : -4], "<f4")  # a checksum follows
         return values.reshape(-1, STREAMS, GAUSSIANS, WIDTH).astype(np.float64)
 
-    def score(self, features: Singles, phones: Iterable[int]) -> Iterator[tuple[Singles, Singles]]:
+    def score(self, features: Float32s, phones: Iterable[int]) -> Iterator[tuple[Float32s, Float32s]]:
         """For each phone, its senones' likelihoods, shaped (senone, frame), and the log of each frame's scale."""
         powers = _powers(features)
         for phone in phones:
             yield self._score(powers, phone, self._weights[phone])
 
-    def log_likelihoods(self, features: Singles, senones: NDArray[np.intp]) -> Singles:
+    def log_likelihoods(self, features: Float32s, senones: NDArray[np.intp]) -> Float32s:
         """Shaped (frame, senone)."""
         powers, owners = _powers(features), self.phone_of[senones]
         fits = np.empty((len(senones), len(features)), np.float32)
@@ -83,12 +83,12 @@ class Model:
             fits[owners == phone] = np.log(likelihoods) + scale
         return fits.T
 
-    def best_fit(self, features: Singles, phones: Iterable[int]) -> Singles:
+    def best_fit(self, features: Float32s, phones: Iterable[int]) -> Float32s:
         """For each frame, the log likelihood of whichever of the phones' senones suits it best."""
         scored = self.score(features, phones)
         return np.asarray(np.max([np.log(likelihoods.max(axis=0)) + scale for likelihoods, scale in scored], axis=0))
 
-    def _score(self, powers: Singles, phone: int, weights: Singles) -> tuple[Singles, Singles]:
+    def _score(self, powers: Float32s, phone: int, weights: Float32s) -> tuple[Float32s, Float32s]:
         densities = self._terms[:, phone] @ powers
         top = densities.max(axis=1, keepdims=True)
         densities -= top
@@ -96,7 +96,7 @@ class Model:
         return mixed[0] * mixed[1] * mixed[2], top.sum(axis=0)[0]
 
 
-def _powers(features: Singles) -> Singles:
+def _powers(features: Float32s) -> Float32s:
     """From (frame, 39) to (stream, term, frame)."""
     streams = features.T.reshape(STREAMS, WIDTH, -1)
     return np.concatenate((streams**2, streams, np.ones_like(streams[:, :1])), axis=1)
