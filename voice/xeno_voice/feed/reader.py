@@ -11,12 +11,11 @@ from xeno_voice.events import Event, Reset
 from xeno_voice.feed.parsing import BadEvent, UnknownEvent, parse_event
 
 MAX_LINE = 65_536  # characters
-MAX_NESTING = 32
 MAX_JUMP = 3600.0  # seconds between two events
 MAX_TOGETHER = 10_000  # events judged as one moment
 _CHUNK = 65_536
 _MAX_UNKNOWN_NAMES = 100
-_REMARKS = ("#", "//", "```")
+_REMARKS = ("#", "//")
 
 Report = Callable[[InputError], None]
 Moment = tuple[float, list[Event]]
@@ -120,19 +119,14 @@ def _decoder() -> Callable[[bytes, bool], str]:
 def _parse(line: str) -> Event:
     if len(line) > MAX_LINE:
         raise BadEvent(f"longer than the limit of {MAX_LINE} characters")
-    if len(line) > 2 * MAX_NESTING and line.count("[") + line.count("{") > MAX_NESTING and _depth(line) > MAX_NESTING:
-        raise BadEvent(f"nested deeper than the limit of {MAX_NESTING}")
     if "\ufffd" in line:
         raise BadEvent("not UTF-8")
-    return parse_event(line)
-
-
-def _depth(line: str) -> int:
-    depth = deepest = 0
-    for character in "".join(line.replace("\\\\", "").replace('\\"', "").split('"')[::2]):  # outside strings
-        depth += (character in "[{") - (character in "]}")
-        deepest = max(deepest, depth)
-    return deepest
+    try:
+        return parse_event(line)
+    except BadEvent as error:
+        if isinstance(error.__cause__, RecursionError):  # the decoder stops at Python's own limit
+            raise BadEvent("nested too deeply") from error
+        raise
 
 
 def read_file(path: Path, reader: FeedReader) -> Iterator[tuple[float, Event]]:
