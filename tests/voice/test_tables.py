@@ -80,15 +80,15 @@ def test_keys_from_a_later_version_are_refused(tmp_path):
         load_keys(tmp_path / "a.keys.json")
 
 
-def test_full_width_letters_and_a_pasted_code_fence_change_nothing(tmp_path):
+def test_full_width_letters_change_nothing(tmp_path):
     (tmp_path / "clean.csv").write_text("Category,Priority\nArt,70\n")
     wide = "".join(chr(ord(letter) + 0xFEE0) for letter in "Category")
-    (tmp_path / "pasted.csv").write_text(f"```\n{wide},Priority\nArt,70\n```\n", encoding="utf-8")
+    (tmp_path / "pasted.csv").write_text(f"{wide},Priority\nArt,70\n", encoding="utf-8")
     clean, pasted = load_rules(tmp_path / "clean.csv"), load_rules(tmp_path / "pasted.csv")
     assert pasted.all() == clean.all()
 
 
-@pytest.mark.parametrize("text", ["```toml\ngap_seconds = 2\n```\n", "gap_seconds\xa0=\u30002\n", "gap_seconds = 2\r"])
+@pytest.mark.parametrize("text", ["gap_seconds\xa0=\u30002\n", "gap_seconds = 2\r"])
 def test_a_pasted_or_typed_config(tmp_path, text):
     (tmp_path / "config.toml").write_bytes(text.encode())
     assert load_config(tmp_path / "config.toml") == Config(gap_seconds=2)
@@ -96,7 +96,7 @@ def test_a_pasted_or_typed_config(tmp_path, text):
 
 def test_keys_as_a_person_or_another_tool_writes_them(tmp_path):
     text = '{"version": 1.0, "visemes": [[0.2, "AA"], [0, "pp"]], "curves": {"AA": [["0.2", 1]]}}'
-    (tmp_path / "a.keys.json").write_text(f"```json\n{text}\n```")
+    (tmp_path / "a.keys.json").write_text(text)
     keys = load_keys(tmp_path / "a.keys.json")
     assert (keys.visemes, keys.curves["aa"]) == ([(0, "PP"), (0.2, "aa")], [(0.2, 1)])
 

@@ -11,7 +11,6 @@ from xeno_voice.errors import InputError
 from xeno_voice.tables.text import ENGLISH, CodePage, read_text
 
 T = TypeVar("T")
-_FENCE = re.compile(r"\A(\s*)```\w*(.*)```\s*\Z", re.DOTALL)
 _BLANKS = str.maketrans("\xa0\u202f\u3000", "   ")  # which French and Japanese keyboards type, and nobody can see
 MAX_DEPTH, MAX_DIGITS = 16, 100
 # A comment, any of the four kinds of string (closed or not), a bare word, or one mark.
@@ -54,8 +53,8 @@ def _check_limits(path: Path, text: str) -> None:
 
 
 def read_document(path: Path, page: CodePage = ENGLISH) -> str:
-    """With plain line ends, and without a code fence round the whole. Lines keep their numbers."""
-    return _FENCE.sub(r"\1\2", read_text(path, page).replace("\r\n", "\n").replace("\r", "\n"))
+    """With plain line ends."""
+    return read_text(path, page).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def parse_json(path: Path, text: str, kind: type[T], what: str) -> T:

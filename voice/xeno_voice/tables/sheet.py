@@ -201,7 +201,7 @@ def _place_columns(path: Path, header: int, titles: list[str], columns: Sequence
 
 def _holds_data(cells: list[str]) -> bool:
     filled = [cell for cell in cells if cell.strip()]
-    return bool(filled) and not (cells[0].startswith("# ") or (len(filled) == 1 and filled[0].startswith(("#", "```"))))
+    return bool(filled) and not (cells[0].startswith("# ") or (len(filled) == 1 and filled[0].startswith("#")))
 
 
 def unguard(cell: str) -> str:
