@@ -2,9 +2,11 @@
 
 import math
 import time
+from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
-from queue import Queue
+from queue import Empty, Full, Queue
 
 from xeno_voice.events import Event
 
@@ -25,8 +27,30 @@ class Inbox(Queue[Arrival]):
 
     def __init__(self, size: int = 16) -> None:
         super().__init__(size)
+        self._times: deque[float] = deque()
+
+    def put(self, item: Arrival, block: bool = True, timeout: float | None = None) -> None:
+        self._times.append(item.at)  # first, since it may be taken as soon as it is put
+        try:
+            super().put(item, block, timeout)
+        except Full:
+            self._times.pop()
+            raise
+
+    def get(self, block: bool = True, timeout: float | None = None) -> Arrival:
+        arrival = super().get(block, timeout)
+        self._times.popleft()
+        return arrival
 
     def oldest(self) -> float:
         """When the first of those that are waiting arrived, or infinity."""
-        with self.mutex:
-            return float(self.queue[0].at) if self.queue else math.inf
+        try:
+            return self._times[0]
+        except IndexError:
+            return math.inf
+
+    def clear(self) -> None:
+        """Drop what is waiting, which frees a reader that waits for room."""
+        with suppress(Empty):
+            for _ in range(self.qsize()):
+                self.get_nowait()

@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,8 +45,9 @@ def portaudio() -> Any:
         import sounddevice
     except Exception as error:  # OSError without the library, or its own error if it cannot start
         raise NoDeviceError(f"PortAudio is not installed or cannot start ({_INSTALL})") from error
-    if sys.platform == "linux" and hasattr(library := ctypes.CDLL(sounddevice._libname), "PaAlsa_SetNumPeriods"):
-        library.PaAlsa_SetNumPeriods(_PERIODS)
+    if sys.platform == "linux":
+        with suppress(OSError, AttributeError):  # a PortAudio that was built without ALSA
+            ctypes.CDLL("libportaudio.so.2").PaAlsa_SetNumPeriods(_PERIODS)
     return sounddevice
 
 
@@ -183,11 +185,15 @@ class Speakers(Output):
             return True
 
     def _reopen(self) -> None:
+        """PortAudio lists the devices only as it starts, so one that was plugged in again needs a restart.
+
+        sounddevice has no public call for that. These two are the ones that its maintainer gives for the purpose.
+        """
         sounddevice = portaudio()
+        with suppress(sounddevice.PortAudioError):  # it is not running, if the last start failed
+            sounddevice._terminate()
         try:
-            if sounddevice._initialized:  # it is not, if the last start failed
-                sounddevice._terminate()
-            sounddevice._initialize()  # PortAudio lists the devices only as it starts
+            sounddevice._initialize()
             self._stream = self._open(find_device(self._wanted))
         except (VoiceError, sounddevice.PortAudioError):
             return
