@@ -1,6 +1,7 @@
 import pytest
 
 from xeno_voice import events as ev
+from xeno_voice.feed.parsing import encode_event, parse_event
 from xeno_voice.feed.reader import FeedReader
 
 
@@ -68,7 +69,7 @@ def test_events_as_engines_write_them():
 
 def test_an_event_is_written_as_it_is_read():
     line = '{"t": 12.5, "event": "art", "id": "Kael", "art": "BackSlash"}'
-    assert ev.encode_event(ev.parse_event(line)) == line
+    assert encode_event(parse_event(line)) == line
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
