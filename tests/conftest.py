@@ -1,4 +1,8 @@
 import os
+
+# As the command sets it, and before NumPy loads: its threads spin against those of the other test processes.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 import shutil
 import signal
 import subprocess
@@ -100,14 +104,23 @@ def freezes():
     over.set()
 
 
+class MachineFrozeError(AssertionError):
+    """Live sound rightly skips what a frozen machine has missed, so the test is tried again before it fails."""
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "freezes" in item.fixturenames:
+            item.add_marker(pytest.mark.flaky(reruns=2, only_rerun=MachineFrozeError.__name__))
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call(item):
-    """Live sound rightly skips what a frozen machine has missed, so what was heard through a freeze proves nothing."""
     try:
         return (yield)
-    except AssertionError:
+    except AssertionError as error:
         if seen := item.funcargs.get("freezes"):
-            pytest.skip(f"inconclusive: the machine froze for {sum(seen):.2f} s")
+            raise MachineFrozeError(f"the machine froze for {sum(seen):.2f} s: {error}") from error
         raise
 
 

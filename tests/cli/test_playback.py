@@ -124,7 +124,8 @@ def test_stalls_are_counted_and_the_lag_does_not_grow(tmp_path, sound_server):
         time.sleep(1.5)
         narrator.stop()
     assert "underruns" in narrator.errors
-    assert np.sum(sound_server.heard()[:, 0] ** 2) / RATE < 3.6 * 0.125  # it skipped what it missed, and ended on time
+    seconds = np.sum(sound_server.heard()[:, 0] ** 2) / RATE / 0.125
+    assert 2.2 < seconds < 3.6  # of 4: it skipped the second that it missed, and played the rest
 
 
 def test_a_save_does_not_break_the_sound(tmp_path, sound_server):
