@@ -12,6 +12,11 @@ from websockets.sync.client import connect
 
 from projects import command, wait_for
 
+WINDOWS = sys.platform == "win32"
+# Windows can send one process only Ctrl-Break, so there the narrator is made to take that as Ctrl-C.
+_BREAK_INTERRUPTS = "import signal; signal.signal(signal.SIGBREAK, lambda *_: signal.raise_signal(signal.SIGINT))\n"
+_MAIN = "from xeno_cli.main import main; main()"
+
 
 class Running:
     def __init__(self, process, folder):
@@ -31,7 +36,7 @@ class Running:
         assert text in self.errors + self.printed, self.errors
 
     def stop(self):
-        self.process.send_signal(signal.SIGINT)
+        self.process.send_signal(signal.CTRL_BREAK_EVENT if WINDOWS else signal.SIGINT)
         return self.process.wait(30)
 
     def client(self, scheme="tcp", **options):
@@ -41,6 +46,9 @@ class Running:
 @contextmanager
 def running(folder, *arguments, ready="until Ctrl-C", script=None, **options):
     """`script` is run in place of the command, to impose a condition and then call it."""
+    if WINDOWS:
+        script = _BREAK_INTERRUPTS + (script or _MAIN)
+        options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP
     words = [sys.executable, "-c", script, *map(str, arguments)] if script else command(*arguments)
     with (folder / "stdout.txt").open("w") as out, (folder / "stderr.txt").open("w") as errors:
         process = subprocess.Popen(words, cwd=folder, stdout=out, stderr=errors, **options)
