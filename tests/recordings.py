@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pyloudnorm
 import soundfile
-from scipy import signal
+from scipy import fft, signal
 
 from xeno_pipeline.bake import run
 from xeno_pipeline.bake.plan import plan_folders
@@ -89,7 +89,9 @@ def assert_on_level(path, target=-16, ceiling=-1, tolerance=0.3):
     samples, rate = soundfile.read(path)
     assert samples.ndim == 1
     assert abs(lufs(samples, rate) - target) <= tolerance
-    assert 20 * np.log10(np.abs(signal.resample(np.pad(samples, 64), 8 * (len(samples) + 128))).max()) <= ceiling + 0.1
+    length = fft.next_fast_len(len(samples) + 128, real=True)  # one with a large prime factor takes many times as long
+    padded = np.pad(samples.astype(np.float32), (64, length - len(samples) - 64))
+    assert 20 * np.log10(np.abs(signal.resample(padded, 8 * length)).max()) <= ceiling + 0.1
 
 
 def opening(keys, start=0.0, end=None):

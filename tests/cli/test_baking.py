@@ -82,9 +82,14 @@ def test_a_cluster_gives_the_same_files(tmp_path):
     distributed = pytest.importorskip("distributed")
     many(tmp_path / "raw", 6)
     (tmp_path / "raw/empty.wav").touch()
-    run("bake", "raw", "-o", "here", "--format", "ogg", cwd=tmp_path)
+    run("bake", "raw", "-o", "here", "--format", "ogg", "-j", 1, cwd=tmp_path)
     with distributed.LocalCluster(
-        n_workers=2, threads_per_worker=2, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+        n_workers=2,
+        threads_per_worker=2,
+        processes=False,  # the workers share this process and its imports; the command is another, over TCP
+        protocol="tcp://",
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
     ) as cluster:
         done = run(
             "bake", "raw", "-o", "there", "--format", "ogg", "--cluster", cluster.scheduler_address, cwd=tmp_path
