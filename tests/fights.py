@@ -16,7 +16,7 @@ NO_LUCK = {"miss_chance": 0, "miss_chance_per_level": 0, "variance": 0}
 
 
 class Bout:
-    """A simulation with no autopilot and no luck: every blow hits, and none is critical."""
+    """A simulation with no autopilot and no luck: every attack hits, and none is critical."""
 
     def __init__(self, party=("Kael",), foes=({},), seed=1, tuning=(), **scenario):
         sections = {"damage": NO_LUCK} | dict(tuning)

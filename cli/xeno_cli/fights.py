@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from xeno_combat.casting import recast
 from xeno_combat.data.library import Library, load_library
+from xeno_combat.stand_ins import assign_parts
 from xeno_voice import Project
 
 
 def library_of(project: Project) -> Library:
-    return recast(load_library(project.root), project.names)
+    return assign_parts(load_library(project.root), project.names)
 
 
 def spoken_lines(path: Path) -> list[tuple[float, str, str | None, float]]:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from xeno_combat import blows, engagement
+from xeno_combat import engagement, hits
 from xeno_combat.body import Action, Body, Enemy, Member
 from xeno_combat.data.definitions import Art, Move
 from xeno_combat.geometry import toward
@@ -65,11 +65,11 @@ def sheathe(world: World, member: Member, *, celebrate: bool = False) -> None:
 
 def swing(world: World, body: Body, target: Body, move: Move, rate: float = 1) -> Action:
     weapon, end = body.kind.weapon, world.now + move.duration / rate
-    blow = blows.Blow(move.power, reach(world, body), weapon.force, weapon.effects)
+    attack = hits.Attack(move.power, reach(world, body), weapon.force, weapon.effects)
 
     def contact() -> None:
         if world.now >= body.stunned_until:
-            blows.strike(world, body, target, blow)
+            hits.resolve_hit(world, body, target, attack)
 
     body.action, body.next_swing = (
         Action("swing", end, [(world.now + move.contact / rate, contact)]),
@@ -88,7 +88,7 @@ def is_charging(world: World, body: Body, art: Art) -> bool:
     return world.now < body.ready_at.get(art.name, 0) or (art is body.talent_art and body.talent < 1)
 
 
-def why_not(world: World, body: Body, art: Art, target: Body | None) -> str:
+def why_cannot_cast(world: World, body: Body, art: Art, target: Body | None) -> str:
     """What stops the body from using the art now, for a player and the AI alike. Empty if nothing does."""
     if not body.hp or world.now < body.stunned_until or body.is_doing("draw", "sheathe", "art"):
         return "busy"
@@ -124,7 +124,7 @@ def cast(world: World, body: Body, art: Art, target: Body | None) -> Action:
             if isinstance(enemy, Enemy):
                 engagement.change_aggro(world, enemy, body, threat, art.name, threat=True)
         if art.ether:
-            engagement.feel_ether(world, body.pos)
+            engagement.alert_by_ether(world, body.pos)
     return body.action
 
 
@@ -144,7 +144,7 @@ def _land(world: World, body: Body, art: Art, reached: list[Body]) -> None:
     for other in reached:
         if art.kind == "attack":
             extent = art.range + (art.radius if art.target == "area" else 0)
-            blows.strike(world, body, other, blows.Blow(power, extent, art.force, art.effects, art))
+            hits.resolve_hit(world, body, other, hits.Attack(power, extent, art.force, art.effects, art))
         elif other.hp:
             for effect in art.effects:
                 other.put_tag(effect.tag, world.now + effect.duration, effect)

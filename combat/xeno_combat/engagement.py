@@ -22,7 +22,7 @@ def ignores_party(world: World, enemy: Enemy) -> bool:
     return outclassed and not (enemy.kind.always_aggro or enemy.kind.unique)
 
 
-def feel_ether(world: World, place: complex) -> None:
+def alert_by_ether(world: World, place: complex) -> None:
     for enemy in world.enemies:
         feels = enemy.kind.detection == "ether" and abs(place - enemy.pos) <= enemy.kind.detection_range
         if feels and not enemy.returning and not ignores_party(world, enemy):
@@ -86,7 +86,7 @@ def change_aggro(world: World, enemy: Enemy, member: Member, amount: float, why:
         world.note(f"aggro: {member.id} on {enemy.id} {amount:+.0f} for {why}, now {enemy.aggro[member]:.0f}")
 
 
-def take_away(world: World, enemy: Enemy) -> None:
+def remove_enemy(world: World, enemy: Enemy) -> None:
     """It is dead, or gone."""
     world.enemies.remove(enemy)
     if enemy.engaged:

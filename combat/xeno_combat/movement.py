@@ -41,7 +41,7 @@ def move(world: World, body: Body) -> None:
         body.facing = turned(body.facing, aim / abs(aim), STEP * (follow.rotation_rate if steered else _TURN_RATE))
 
 
-def make_room(world: World, bodies: Sequence[Body]) -> None:
+def separate_crowd(world: World, bodies: Sequence[Body]) -> None:
     """Each companion steps a little away from anyone it overlaps."""
     for body in bodies:
         if isinstance(body, Member) and body is not world.leader and body.hp and world.now >= body.stunned_until:

@@ -6,8 +6,8 @@ from collections import deque
 from collections.abc import Callable, Iterator
 
 from xeno_combat import actions, movement
-from xeno_combat.ai.companion import Companion, Spots, party_is_fighting
-from xeno_combat.ai.enemy import EnemyMind
+from xeno_combat.ai.companion import CombatSpots, Companion, party_is_fighting
+from xeno_combat.ai.enemy import EnemyAI
 from xeno_combat.ai.gaze import Gaze
 from xeno_combat.battle import Battle
 from xeno_combat.data.library import Library
@@ -41,10 +41,10 @@ class Simulation:
         self.autopilot = Autopilot(world, self.battle, self.controls)
         self.script = Script(world, self.battle, self.controls, self.autopilot)
         self.gaze = Gaze(world, seed)
-        spots = Spots(world)
+        spots = CombatSpots(world)
         self.companions = [Companion(world, member, spots, self.gaze) for member in world.members]
-        self._minds: list[EnemyMind] = []
-        self._awake: list[EnemyMind] = []
+        self._enemy_ais: list[EnemyAI] = []
+        self._awake: list[EnemyAI] = []
         spawns = zip(scenario.spawns, scenario.enemy_ids(), strict=True)
         self._spawns = deque(sorted(spawns, key=lambda pair: pair[0].time))
         self._steps = 0
@@ -80,10 +80,10 @@ class Simulation:
                 companion.step(fighting=fighting)
             else:
                 companion.release()
-        for mind in self._awake:
-            if mind.enemy.hp:
-                mind.step()
-        bodies = [*world.members, *(mind.enemy for mind in self._awake)]
+        for ai in self._awake:
+            if ai.enemy.hp:
+                ai.step()
+        bodies = [*world.members, *(ai.enemy for ai in self._awake)]
         for body in bodies:
             if body.hp:
                 actions.advance(world, body)
@@ -92,7 +92,7 @@ class Simulation:
         self.gaze.step()
         if self._steps % _REPORT_EVERY == 0:
             if fighting or world.tuning.follow.avoid_crowd_while_travelling:
-                movement.make_room(world, [body for body in bodies if body.hp])
+                movement.separate_crowd(world, [body for body in bodies if body.hp])
             for body in bodies:
                 if abs(body.pos - body.reported) >= _WORTH_REPORTING and (body.hp or body in world.members):
                     body.reported = body.pos
@@ -111,16 +111,16 @@ class Simulation:
     def _wake_enemies(self) -> None:
         world, spawned = self.world, False
         while self._spawns and self._spawns[0][0].time <= world.now and not self.battle.wipes:
-            self._minds += [EnemyMind(world, enemy) for enemy in spawn_enemies(world, *self._spawns.popleft())]
+            self._enemy_ais += [EnemyAI(world, enemy) for enemy in spawn_enemies(world, *self._spawns.popleft())]
             spawned = True
         if spawned or self._steps % _REPORT_EVERY == 0:
-            self._minds = [mind for mind in self._minds if mind.enemy.hp]
+            self._enemy_ais = [ai for ai in self._enemy_ais if ai.enemy.hp]
             self._awake = [
-                mind
-                for mind in self._minds
-                if mind.enemy.provoked
-                or mind.enemy.returning
-                or abs(mind.enemy.pos - world.leader.pos) < max(_ASLEEP_BEYOND, mind.enemy.kind.detection_range)
+                ai
+                for ai in self._enemy_ais
+                if ai.enemy.provoked
+                or ai.enemy.returning
+                or abs(ai.enemy.pos - world.leader.pos) < max(_ASLEEP_BEYOND, ai.enemy.kind.detection_range)
             ]
 
     def _report_listener(self) -> None:

@@ -2,7 +2,7 @@ import pytest
 
 from fights import Bout, change, sample
 from xeno_combat.combo.graph import Graph
-from xeno_combat.combo.walker import Walker
+from xeno_combat.combo.walker import ComboWalker
 from xeno_combat.data.reading import Fault, convert
 from xeno_voice import events as ev
 
@@ -11,7 +11,7 @@ NODES = {"Root": {"type": "root"}, "A": {"attack": "a"}, "B": {"attack": "b"}, "
 
 def walker(graph=None):
     played, ran = [], []
-    walking = Walker(graph or sample().graphs["Sword"], lambda node: not played.append(node.name), ran.append)
+    walking = ComboWalker(graph or sample().graphs["Sword"], lambda node: not played.append(node.name), ran.append)
     return walking, played, ran
 
 

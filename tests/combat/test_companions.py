@@ -5,11 +5,11 @@ from itertools import combinations
 import pytest
 
 from fights import Bout, change, sample
-from xeno_combat import actions, blows
+from xeno_combat import actions, hits
 from xeno_combat.aggro import AggroTable
 from xeno_combat.ai.arts import best_art, passes, score
-from xeno_combat.blows import Blow, strike
 from xeno_combat.data.definitions import Condition
+from xeno_combat.hits import Attack, resolve_hit
 from xeno_voice import events as ev
 
 SEVEN = list(sample().party)
@@ -26,10 +26,10 @@ def duo():
 def test_the_aggro_table(duo):
     world, aggro, mira = duo.world, duo.foe.aggro, duo.mira
     assert (aggro[duo.hero], aggro[mira], duo.foe.target) == (1, 1, duo.hero)
-    strike(world, mira, duo.foe, Blow(10, 999))
+    resolve_hit(world, mira, duo.foe, Attack(10, 999))
     dealt = duo.of(ev.Hit)[-1].damage
     assert aggro[mira] == 1 + 0.5 * dealt
-    strike(world, duo.foe, mira, Blow(1, 999))
+    resolve_hit(world, duo.foe, mira, Attack(1, 999))
     assert aggro[mira] == 1 + 0.5 * dealt - 2 * duo.of(ev.Hit)[-1].damage
     actions.cast(world, duo.hero, duo.art("LightHeal", power=2), duo.hero)  # at full health
     duo.play(duo.hero, 1)
@@ -56,9 +56,9 @@ def test_a_tie_never_changes_the_target():
 
 def test_a_dazed_enemy_gains_no_aggro_and_a_downed_member_is_forgotten(duo):
     duo.foe.put_tag("daze", 1)
-    strike(duo.world, duo.mira, duo.foe, Blow(10, 999))
+    resolve_hit(duo.world, duo.mira, duo.foe, Attack(10, 999))
     assert duo.foe.aggro[duo.mira] == 1
-    strike(duo.world, duo.foe, duo.hero, Blow(1000, 999))
+    resolve_hit(duo.world, duo.foe, duo.hero, Attack(1000, 999))
     assert (duo.run(0.1).foe.aggro[duo.hero], duo.foe.target) == (0, duo.mira)
 
 
@@ -189,5 +189,5 @@ def test_walking_round_for_back_slash(duo, changes, hated, side, wait):
     duo.foe.aggro.add(duo.mira if hated else duo.hero, 1e6)
     decided = duo.run_until(lambda: duo.noted("decision: Mira"))
     used = duo.run_until(lambda: duo.of(ev.Art))
-    assert (blows.side(duo.world, duo.mira, duo.foe) == "back") == (side == "back")
+    assert (hits.side(duo.world, duo.mira, duo.foe) == "back") == (side == "back")
     assert used - decided < 2 if wait is None else used - decided == pytest.approx(wait, abs=0.06)

@@ -6,15 +6,15 @@ import pytest
 
 from fights import Bout, change
 from xeno_combat import actions
-from xeno_combat.blows import Blow, roll_contact, strike
 from xeno_combat.data.definitions import Effect
+from xeno_combat.hits import Attack, resolve_hit, roll_contact
 from xeno_voice import events as ev
 
-PLAIN, DEADLY = Blow(1, 9999), Blow(1000, 9999)
+PLAIN, DEADLY = Attack(1, 9999), Attack(1000, 9999)
 
 
 def rider(tag):
-    return Blow(0.1, 9999, effects=[Effect(tag)])
+    return Attack(0.1, 9999, effects=[Effect(tag)])
 
 
 def test_locking_on_is_not_fighting_and_attack_draws_first():
@@ -71,7 +71,7 @@ def test_the_roll_meets_its_chances():
 def test_a_hit_knocks_back_and_never_interrupts(force, doing, pushed):
     bout = Bout().engage()
     action = bout.hero.action = doing and actions.Action(doing, 99)
-    strike(bout.world, bout.foe, bout.hero, Blow(1, 999, force))
+    resolve_hit(bout.world, bout.foe, bout.hero, Attack(1, 999, force))
     bout.play(bout.hero, 0.15)
     assert bout.hero.pos == pytest.approx(-pushed)
     assert bout.hero.action is action
@@ -92,7 +92,7 @@ def test_a_block_does_no_damage_and_its_recoil_ends_an_art():
 
 def test_a_miss_makes_the_target_dodge_and_carries_nothing():
     bout = Bout(tuning={"damage": {"miss_chance": 1, "most_miss_chance": 1}}).engage()
-    strike(bout.world, bout.hero, bout.foe, rider("break"))
+    resolve_hit(bout.world, bout.hero, bout.foe, rider("break"))
     assert (set(bout.foe.tags), bout.hero.tags, bout.hero.talent) == ({"dodge"}, {}, 0)
 
 
@@ -104,14 +104,14 @@ def test_defence_stops_movement_arts_and_a_swing_in_flight(tag):
     bout.hero.go(-900 + 0j)
     bout.play(bout.hero, 0.6)
     assert (bout.hero.pos, bout.of(ev.Hit)) == (0, [])
-    assert actions.why_not(bout.world, bout.hero, bout.hero.arts[0], bout.foe) == "busy"
+    assert actions.why_cannot_cast(bout.world, bout.hero, bout.hero.arts[0], bout.foe) == "busy"
 
 
 def test_break_topple_and_daze_land_only_in_order_and_topple_interrupts():
     bout = Bout().engage()
     actions.cast(bout.world, bout.foe, bout.art("Rend"), bout.hero)
     for tag in ("daze", "topple", "break", "daze", "topple", "daze"):
-        strike(bout.world, bout.hero, bout.foe, rider(tag))
+        resolve_hit(bout.world, bout.hero, bout.foe, rider(tag))
     assert [reaction.kind for reaction in bout.of(ev.Reaction)] == ["break", "topple", "daze"]
     assert bout.foe.action is None
 
@@ -120,14 +120,14 @@ def test_a_blocked_hit_cannot_topple_but_break_still_lands():
     bout = Bout().engage()
     change(bout.foe, block_chance=1)
     for tag in ("break", "topple"):
-        strike(bout.world, bout.hero, bout.foe, rider(tag))
+        resolve_hit(bout.world, bout.hero, bout.foe, rider(tag))
     assert [reaction.kind for reaction in bout.of(ev.Reaction)] == ["break"]
 
 
 def test_a_full_talent_gauge_is_announced_once_and_spent_by_its_art():
     bout = Bout().pacify().engage()
     for _ in range(12):
-        strike(bout.world, bout.hero, bout.foe, PLAIN)
+        resolve_hit(bout.world, bout.hero, bout.foe, PLAIN)
     assert len(bout.of(ev.TalentReady)) == 1
     actions.cast(bout.world, bout.hero, bout.hero.talent_art, bout.foe)
     assert bout.hero.talent == 0
@@ -137,7 +137,7 @@ def test_a_full_talent_gauge_is_announced_once_and_spent_by_its_art():
 def test_a_revive_costs_a_bar_and_needs_the_leader_close(bars, distance, revived):
     bout = Bout(["Kael", "Mira"], gauge=bars).engage()
     bout.world.gauge, mira = bars, bout.members[1]
-    strike(bout.world, bout.foe, mira, DEADLY)
+    resolve_hit(bout.world, bout.foe, mira, DEADLY)
     mira.pos = distance * 1j
     assert bout.controls.revive(mira) == revived == (mira.hp > 0)
     assert bout.world.gauge == bars - revived
@@ -147,10 +147,10 @@ def test_victory_comes_with_the_last_fighting_enemy_and_the_party_recovers():
     bout = Bout(["Kael", "Mira", "Angus"], [{"count": 2}]).pacify().engage()
     mira, angus, benched = *bout.members[1:], bout.world.bench[0]
     benched.hp = 1
-    strike(bout.world, bout.foe, mira, DEADLY)
-    strike(bout.world, bout.hero, bout.foes[0], Blow(1e9, 9999))
+    resolve_hit(bout.world, bout.foe, mira, DEADLY)
+    resolve_hit(bout.world, bout.hero, bout.foes[0], Attack(1e9, 9999))
     assert not bout.run(0.05).of(ev.Won)
-    strike(bout.world, bout.hero, bout.foes[1], Blow(1e9, 9999))
+    resolve_hit(bout.world, bout.hero, bout.foes[1], Attack(1e9, 9999))
     bout.sim.battle.step()
     won = bout.run(0.8).of(ev.Won)[0].t
     assert (bout.hero.is_doing("emote"), angus.armed, mira.hp, mira.armed) == (True, False, 0, True)
@@ -164,7 +164,7 @@ def test_victory_comes_with_the_last_fighting_enemy_and_the_party_recovers():
 
 def test_a_retreat_is_no_victory_and_nobody_recovers_while_chased():
     bout = Bout().engage()
-    strike(bout.world, bout.foe, bout.hero, PLAIN)
+    resolve_hit(bout.world, bout.foe, bout.hero, PLAIN)
     bout.controls.exit()
     bout.controls.go(-20_000 + 0j)
     bout.run_until(lambda: bout.of(ev.Disengaged))
@@ -177,7 +177,7 @@ def test_a_wipe_sends_the_party_to_its_save_point_and_enemies_stand_down():
     bout = Bout(["Kael", "Mira"]).engage()
     bout.sim.battle.save_point = -9000 + 0j
     for member in bout.members:
-        strike(bout.world, bout.foe, member, DEADLY)
+        resolve_hit(bout.world, bout.foe, member, DEADLY)
     bout.run(4.2)
     assert (len(bout.of(ev.Wiped)), len(bout.of(ev.Disengaged)), bout.hero.pos) == (1, 1, -9000)
     assert [member.health for member in bout.members] == [1, 1]
@@ -186,11 +186,11 @@ def test_a_wipe_sends_the_party_to_its_save_point_and_enemies_stand_down():
 def test_exp_brings_levels_to_the_bench_too():
     bout = Bout(exp=550).engage()
     before = bout.hero.max_hp
-    strike(bout.world, bout.hero, bout.foe, DEADLY)
+    resolve_hit(bout.world, bout.hero, bout.foe, DEADLY)
     assert [(event.id, event.level) for event in bout.run(9).of(ev.LevelUp)] == [("Kael", 11)]
     assert (bout.hero.exp, bout.hero.max_hp > before, bout.world.bench[0].level) == (10, True, 11)
 
 
 def test_heal_arts_work_only_in_battle():
     bout = Bout()
-    assert actions.why_not(bout.world, bout.hero, bout.art("LightHeal"), bout.hero) == "not in battle"
+    assert actions.why_cannot_cast(bout.world, bout.hero, bout.art("LightHeal"), bout.hero) == "not in battle"

@@ -9,10 +9,10 @@ import pytest
 
 from fights import sample
 from projects import CATEGORIES, ROOT, every_category, make_project, run
-from xeno_combat.casting import recast
 from xeno_combat.data.library import load_library
 from xeno_combat.data.tuning import Tuning
 from xeno_combat.simulation import Simulation
+from xeno_combat.stand_ins import assign_parts
 from xeno_voice import InputError, Narrator, Spoke
 from xeno_voice import events as ev
 from xeno_voice.project.config import Config
@@ -101,7 +101,7 @@ def test_the_shipped_tuning_shows_the_defaults():
 
 
 def test_a_projects_own_cast_takes_the_samples_parts(tmp_path):
-    party = events_of(simulate("boss", 1, recast(load_library(tmp_path), ["Ann", "mira"])))[0]
+    party = events_of(simulate("boss", 1, assign_parts(load_library(tmp_path), ["Ann", "mira"])))[0]
     assert [member.id for member in party.members][:3] == ["Ann", "Mira", "Barnaby"]
 
 

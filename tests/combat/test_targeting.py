@@ -4,14 +4,14 @@ import pytest
 
 from fights import Bout, change
 from xeno_combat import actions
-from xeno_combat.blows import Blow, strike
+from xeno_combat.hits import Attack, resolve_hit
 from xeno_voice import events as ev
 
 ROW = [{"at": [1000, -600]}, {"at": [1500, 100]}, {"at": [800, 700]}, {"at": [-1500, 0]}, {"at": [3001, 0]}]
 
 
 def kill(bout, foe):
-    strike(bout.world, bout.hero, foe, Blow(1e9, 9999))
+    resolve_hit(bout.world, bout.hero, foe, Attack(1e9, 9999))
     bout.sim.battle.step()
     bout.run(0.1)
 
@@ -156,7 +156,7 @@ def test_an_ether_art_is_noticed():
 @pytest.mark.parametrize(("squad", "engaged"), [(True, 3), (False, 1)])
 def test_a_hit_provokes_even_an_outclassed_enemy_and_its_squad(squad, engaged):
     bout = Bout(foes=[{"count": 3, "level": 1, "squad": squad}])
-    strike(bout.world, bout.hero, bout.foe, Blow(0.1, 9999))
+    resolve_hit(bout.world, bout.hero, bout.foe, Attack(0.1, 9999))
     assert len(bout.of(ev.Engaged)) == engaged
 
 

@@ -1,6 +1,6 @@
 """Choosing an art. Companions, enemies and the autopilot all score them this way."""
 
-from xeno_combat import actions, blows
+from xeno_combat import actions, hits
 from xeno_combat.body import Body
 from xeno_combat.data.definitions import Art, Condition
 from xeno_combat.geometry import heading, turn
@@ -42,12 +42,12 @@ def passes(world: World, body: Body, art: Art, condition: Condition) -> bool:
         case "holding_aggro" | "not_holding_aggro":
             return (target.target is body) == (when == "holding_aggro")
         case _:
-            return (blows.side(world, body, target) == "front") == (when == "target_facing_me")
+            return (hits.side(world, body, target) == "front") == (when == "target_facing_me")
 
 
 def score(world: World, body: Body, art: Art) -> float | None:
     """None for an art that cannot be used now, or that a required condition rules out."""
-    if actions.why_not(world, body, art, body.target):
+    if actions.why_cannot_cast(world, body, art, body.target):
         return None
     conditions = list(art.conditions)
     if art.kind == "heal" and not any(condition.when == "ally_needs_healing" for condition in conditions):
@@ -110,7 +110,7 @@ class ArtChooser:
         body = self._body
         return (
             body.kind.seek_positional_bonus
-            and art.best_side not in (None, blows.side(self._world, body, target))
+            and art.best_side not in (None, hits.side(self._world, body, target))
             and target.target is not body
             and (art.name, target) not in self._tried
         )
@@ -119,9 +119,9 @@ class ArtChooser:
         world, body = self._world, self._body
         if target is not body.target or not target.hp:
             self.held = None
-        elif world.now >= until or blows.side(world, body, target) == art.best_side or target.target is body:
+        elif world.now >= until or hits.side(world, body, target) == art.best_side or target.target is body:
             self.held, body.goal = None, None
-            if not actions.why_not(world, body, art, target):
+            if not actions.why_cannot_cast(world, body, art, target):
                 self._use(art)
         else:
             here = turn(target.facing, body.pos - target.pos)

@@ -4,7 +4,7 @@ import math
 
 from xeno_combat import actions
 from xeno_combat.ai.arts import ArtChooser
-from xeno_combat.ai.field import FieldMind
+from xeno_combat.ai.field import FieldAI
 from xeno_combat.ai.gaze import Gaze
 from xeno_combat.body import Body, Member
 from xeno_combat.geometry import heading
@@ -15,7 +15,7 @@ _ELBOW_ROOM, _WALK_COST = 260.0, 0.15  # a spot is scored by its room, up to thi
 _DRIFT = 130.0  # how far the enemy may move before the spot is chosen again
 
 
-class Spots:
+class CombatSpots:
     """Places on a ring round an enemy. One member asks in each step, so that no two can pick the same place."""
 
     def __init__(self, world: World) -> None:
@@ -38,10 +38,10 @@ class Spots:
 
 
 class Companion:
-    def __init__(self, world: World, member: Member, spots: Spots, gaze: Gaze) -> None:
+    def __init__(self, world: World, member: Member, spots: CombatSpots, gaze: Gaze) -> None:
         self._world, self.member, self._spots = world, member, spots
         self._arts = ArtChooser(world, member)
-        self.field = FieldMind(world, member, gaze)
+        self.field = FieldAI(world, member, gaze)
         self._joined_at: float | None = None
         self._draw_at = 0.0
         self._left_at = -math.inf

@@ -9,7 +9,7 @@ from xeno_combat.world import World
 _CLOSE, _TOO_FAR = 0.55, 0.85  # of its reach: where it stops, and where it sets off again
 
 
-class EnemyMind:
+class EnemyAI:
     def __init__(self, world: World, enemy: Enemy) -> None:
         self._world, self.enemy = world, enemy
         self._arts = ArtChooser(world, enemy)

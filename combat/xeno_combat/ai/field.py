@@ -13,7 +13,7 @@ _SHORT_STEP = 45.0
 _EXPRESSION_SECONDS = 2.5
 
 
-class FieldMind:
+class FieldAI:
     def __init__(self, world: World, member: Member, gaze: Gaze) -> None:
         self._world, self._member, self._gaze = world, member, gaze
         self._pace = 0.0

@@ -7,14 +7,14 @@ from typing import Literal
 from xeno_combat.data.reading import Chance, Fault, Named, Seconds
 
 Trigger = Literal["started", "triggered", "completed", "canceled"]
-Moment = Literal["ready", "enter", "combo_point", "combo_dropped"]
+ModuleEvent = Literal["ready", "enter", "combo_point", "combo_dropped"]
 
 
 @dataclass(frozen=True)
 class Module:
     """What a node does at one of its moments. `speak` asks for a line of the category `name`."""
 
-    on: Moment
+    on: ModuleEvent
     do: Literal["talent", "gauge", "add_tag", "remove_tag", "speak"]
     amount: float = 0
     name: str = ""
@@ -79,11 +79,11 @@ class Graph:
             raise Fault("nodes", f'should have one node with type = "root", not {roots}')
         for number, edge in enumerate(self.edges, 1):
             key = f"edges[{number}] ({edge.from_} -> {edge.to})"
-            source, target = self.nodes.need(edge.from_, "node", key), self.nodes.need(edge.to, "node", key)
+            source, target = self.nodes.require(edge.from_, "node", key), self.nodes.require(edge.to, "node", key)
             if not edge.action and not edge.motion:
                 raise Fault(key, "has no action and no motion, so it can never be taken")
             if edge.motion:
-                self.motions.need(edge.motion, "motion", key)
+                self.motions.require(edge.motion, "motion", key)
             if source.type == "reset":
                 raise Fault(key, "leaves a reset node, where the cursor never stays")
             if target.type == "root" or (source.type, target.type) == ("root", "reset"):

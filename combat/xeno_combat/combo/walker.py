@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from xeno_combat.combo.graph import Edge, Graph, Module, Moment, Motion, Node, Trigger
+from xeno_combat.combo.graph import Edge, Graph, Module, ModuleEvent, Motion, Node, Trigger
 from xeno_voice.core.names import squash
 
 _EPSILON = 1e-9
@@ -20,7 +20,7 @@ class Press:
     motions: frozenset[str]
 
 
-class Walker:
+class ComboWalker:
     """`play` starts a node's attack, and says whether it could. `run` carries out a module."""
 
     def __init__(self, graph: Graph, play: Callable[[Node], bool], run: Callable[[Module], None]) -> None:
@@ -131,7 +131,7 @@ class Walker:
         self.node = self.graph.root
         self._dispatch("ready")
 
-    def _dispatch(self, moment: Moment) -> None:
+    def _dispatch(self, moment: ModuleEvent) -> None:
         for module in self.node.modules:
             if module.on == moment:
                 self._run(module)

@@ -40,45 +40,45 @@ class Library:
         return scenario
 
     def check_scenario(self, scenario: Scenario) -> None:
-        active = Named((name, self.party.need(name, "member", "party")) for name in scenario.party or self.party)
+        active = Named((name, self.party.require(name, "member", "party")) for name in scenario.party or self.party)
         if len(active) != len(scenario.party or self.party):
             raise Fault("party", "names a member twice")
         if scenario.leader:
-            active.need(scenario.leader, "active member", "leader")
+            active.require(scenario.leader, "active member", "leader")
         if scenario.gauge > self.tuning.party.gauge_bars:
             raise Fault("gauge", f"is in bars, and there are {self.tuning.party.gauge_bars}")
         for number, spawn in enumerate(scenario.spawns, 1):
-            self.enemies.need(spawn.enemy, "enemy", f"spawns[{number}].enemy")
+            self.enemies.require(spawn.enemy, "enemy", f"spawns[{number}].enemy")
         for number, leg in enumerate(scenario.route, 1):
             if leg.talk:
-                active.need(leg.talk, "active member", f"route[{number}].talk")
+                active.require(leg.talk, "active member", f"route[{number}].talk")
         placed = Named((name, name) for names in scenario.enemy_ids() for name in names)
         for number, step in enumerate(scenario.inputs, 1):
             key = f"inputs[{number}].name"
             if step.name and step.do in ("switch", "talk", "revive"):
-                active.need(step.name, "active member", key)
+                active.require(step.name, "active member", key)
             elif step.name and step.do in ("provoke", "befriend", "remove"):
-                placed.need(step.name, "enemy", key)
+                placed.require(step.name, "enemy", key)
             elif step.name and step.do == "art":
-                self.arts.need(step.name, "art", key)
+                self.arts.require(step.name, "art", key)
 
     def _check_fighter(self, fighter: Fighter) -> None:
         name, weapon = fighter.name, fighter.weapon
         for art in fighter.arts:
-            self.arts.need(art, "art", f"{name}.arts")
+            self.arts.require(art, "art", f"{name}.arts")
         if weapon.talent_art:
-            self.arts.need(weapon.talent_art, "art", f"{name}.weapon.talent_art")
+            self.arts.require(weapon.talent_art, "art", f"{name}.weapon.talent_art")
         for art in fighter.art_levels if isinstance(fighter, Member) else ():
-            self.arts.need(art, "art", f"{name}.art_levels")
+            self.arts.require(art, "art", f"{name}.art_levels")
         for tag, move in weapon.moves.items():
             key = f"{name}.weapon.moves.{tag}"
-            duration = self.arts.need(move.art, "art", f"{key}.art").duration if move.art else move.duration
+            duration = self.arts.require(move.art, "art", f"{key}.art").duration if move.art else move.duration
             if max((*(move.window or ()), *move.points, 0)) > duration:
                 raise Fault(key, f"its window and points should be within its duration of {duration:g} s")
         if weapon.graph:
-            for node in self.graphs.need(weapon.graph, "graph", f"{name}.weapon.graph").nodes.values():
+            for node in self.graphs.require(weapon.graph, "graph", f"{name}.weapon.graph").nodes.values():
                 if node.attack:
-                    weapon.moves.need(node.attack, f"move for node {node.name}'s attack", f"{name}.weapon.moves")
+                    weapon.moves.require(node.attack, f"move for node {node.name}'s attack", f"{name}.weapon.moves")
 
 
 @contextmanager

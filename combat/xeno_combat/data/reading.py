@@ -52,7 +52,7 @@ class Named(Mapping[str, T]):
     def __len__(self) -> int:
         return len(self._items)
 
-    def need(self, name: str, what: str, key: str) -> T:
+    def require(self, name: str, what: str, key: str) -> T:
         if name not in self:
             raise Fault(key, f"there is no {what} '{name}'. {suggest(name, self)}")
         return self[name]
@@ -128,7 +128,7 @@ def _build(table: dict[str, Any], kind: Any, key: str, name: str) -> Any:
     hints = _hints(kind)
     given = {"name": name} if name and "name" in hints else {}
     for own, value in table.items():
-        field, hint = hints.need(own, "key", _join(key, own))
+        field, hint = hints.require(own, "key", _join(key, own))
         given[field] = convert(value, hint, _join(key, own))
     for wanted in dataclasses.fields(kind):
         if wanted.name not in given and wanted.default is wanted.default_factory is dataclasses.MISSING:

@@ -5,7 +5,7 @@ from functools import partial
 from xeno_combat import actions
 from xeno_combat.body import Member
 from xeno_combat.combo.graph import Graph, Module, Node
-from xeno_combat.combo.walker import Walker
+from xeno_combat.combo.walker import ComboWalker
 from xeno_combat.world import World
 from xeno_voice import events as ev
 
@@ -16,7 +16,7 @@ class Combos:
     def __init__(self, world: World, member: Member, graph: Graph) -> None:
         self._world, self._member = world, member
         self._in_chain = False
-        self.walker = Walker(graph, self._play, self._run)
+        self.walker = ComboWalker(graph, self._play, self._run)
         self.walker.go_to_root()
 
     def sync_tags(self) -> None:

@@ -139,7 +139,7 @@ class Controls:
         """The art is cast once the weapon is out and the target in reach; the leader runs in for it meanwhile."""
         world, leader = self._world, self._world.leader
         target = ally or leader.target
-        hindrance = actions.why_not(world, leader, art, target)
+        hindrance = actions.why_cannot_cast(world, leader, art, target)
         if not hindrance or world.now >= until:
             self.pending, leader.goal = None, None
             if not hindrance:

@@ -21,7 +21,7 @@ class Lock:
     def candidates(self) -> list[Enemy]:
         """From left to right."""
         world, tuning = self._world, self._tuning
-        found = [enemy for enemy in world.enemies if not self._fault(enemy, tuning.lock_acquire_range)]
+        found = [enemy for enemy in world.enemies if not self._why_lost(enemy, tuning.lock_acquire_range)]
         return sorted(filter(self._camera.sees, found) if tuning.require_on_screen else found, key=self._camera.bearing)
 
     def switch(self, step: int) -> None:
@@ -60,7 +60,7 @@ class Lock:
                 self._hand_on()
         elif not target.hp and world.engaged:
             self._hand_on()
-        elif fault := self._fault(target, max(self._tuning.lock_keep_range, self._tuning.lock_acquire_range)):
+        elif fault := self._why_lost(target, max(self._tuning.lock_keep_range, self._tuning.lock_acquire_range)):
             world.note(f"target lock LOST (was {target.id}: {fault})")
             self.exit()
         elif world.now >= self._next_facing:
@@ -81,7 +81,7 @@ class Lock:
             default=None,
         )
 
-    def _fault(self, enemy: Enemy, most: float) -> str:
+    def _why_lost(self, enemy: Enemy, most: float) -> str:
         here = self._world.leader.pos
         if not enemy.hp:
             return "dead"

@@ -80,6 +80,6 @@ class Script:
             enemy.hostile = False
             engagement.give_up(world, enemy, "it has changed sides")
         elif enemy:
-            engagement.take_away(world, enemy)
+            engagement.remove_enemy(world, enemy)
             world.emit(ev.Removed(enemy.id, t=world.now))
         return enemy is not None

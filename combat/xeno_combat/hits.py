@@ -15,7 +15,7 @@ Roll = Literal["hit", "critical", "blocked", "miss"]
 
 
 @dataclass(frozen=True)
-class Blow:
+class Attack:
     """`art` is None for an ordinary swing."""
 
     power: float
@@ -41,46 +41,46 @@ def roll_contact(world: World, attacker: Body, victim: Body) -> Roll:
     return "critical" if dice() < attacker.kind.critical_chance else "hit"
 
 
-def strike(world: World, attacker: Body, victim: Body, blow: Blow) -> None:
-    """In order: reach, the roll, damage, talent charge, riders, and knockback."""
+def resolve_hit(world: World, attacker: Body, victim: Body, attack: Attack) -> None:
+    """In order: reach, the roll, damage, talent charge, effects, and knockback."""
     if not victim.hp:
         return
-    if abs(victim.pos - attacker.pos) > blow.reach + world.tuning.attack.contact_reach_tolerance:
+    if abs(victim.pos - attacker.pos) > attack.reach + world.tuning.attack.contact_reach_tolerance:
         world.emit(ev.Hit(attacker.id, victim.id, "miss", t=world.now))
         return
     roll, approach = roll_contact(world, attacker, victim), side(world, attacker, victim)
-    if blow.art:
-        world.note(f"art: {attacker.id}'s {blow.art.name} on {victim.id}: {roll}")
+    if attack.art:
+        world.note(f"art: {attacker.id}'s {attack.art.name} on {victim.id}: {roll}")
     if roll == "miss":
         world.emit(ev.Hit(attacker.id, victim.id, roll, t=world.now))
         _dodge(world, attacker, victim)
         return
-    positional = bool(blow.art and blow.art.bonus_from == approach)
+    positional = bool(attack.art and attack.art.bonus_from == approach)
     damage = _damage(
-        world, attacker, victim, blow.power * (blow.art.bonus_power if blow.art and positional else 1), roll
+        world, attacker, victim, attack.power * (attack.art.bonus_power if attack.art and positional else 1), roll
     )
     if damage and isinstance(victim, Enemy):
         engagement.provoke(world, victim)
     victim.hp = max(0, victim.hp - damage)
     world.emit(ev.Hit(attacker.id, victim.id, roll, damage, victim.hp, t=world.now))
-    _score(world, attacker, victim, damage)
-    if blow.art is None:
+    _update_aggro(world, attacker, victim, damage)
+    if attack.art is None:
         world.add_talent(attacker, attacker.kind.weapon.talent_charge_per_hit)
     if isinstance(attacker, Member) and roll != "blocked":
         party = world.tuning.party
         gains = (party.gauge_per_art_hit, party.gauge_per_critical, party.gauge_per_positional)
         world.add_gauge(
-            sum(gain for gain, due in zip(gains, (blow.art, roll == "critical", positional), strict=True) if due)
+            sum(gain for gain, due in zip(gains, (attack.art, roll == "critical", positional), strict=True) if due)
         )
     if not victim.hp:
-        _fall(world, victim)
+        _defeat(world, victim)
         return
-    for effect in blow.effects:
-        _ride(world, attacker, victim, effect, approach, roll)
+    for effect in attack.effects:
+        _apply_effect(world, attacker, victim, effect, approach, roll)
     if roll == "blocked":
         _guard(world, attacker, victim)
     elif not victim.is_doing("draw", "art") and not victim.is_helpless(world.now):
-        _shove(victim, attacker, victim.kind.push_distance * blow.force, world.tuning.attack.push_time)
+        _knock_back(victim, attacker, victim.kind.push_distance * attack.force, world.tuning.attack.push_time)
 
 
 def _damage(world: World, attacker: Body, victim: Body, power: float, roll: Roll) -> int:
@@ -95,14 +95,14 @@ def _damage(world: World, attacker: Body, victim: Body, power: float, roll: Roll
     return max(1, round(min(amount, 1e12))) if amount else 0
 
 
-def _score(world: World, attacker: Body, victim: Body, damage: int) -> None:
+def _update_aggro(world: World, attacker: Body, victim: Body, damage: int) -> None:
     if isinstance(victim, Enemy) and isinstance(attacker, Member):
         engagement.change_aggro(world, victim, attacker, damage * world.tuning.aggro.damage_dealt, "damage")
     elif isinstance(attacker, Enemy) and isinstance(victim, Member):
         engagement.change_aggro(world, attacker, victim, -damage * world.tuning.aggro.damage_taken, "being hit")
 
 
-def _ride(world: World, attacker: Body, victim: Body, effect: Effect, approach: Side, roll: Roll) -> None:
+def _apply_effect(world: World, attacker: Body, victim: Body, effect: Effect, approach: Side, roll: Roll) -> None:
     refusal = ""
     if effect.only_from not in (None, approach):
         refusal = f"it lands only from the {effect.only_from}"
@@ -133,20 +133,20 @@ def _dodge(world: World, attacker: Body, victim: Body) -> None:
     """A duck steps back, and a sidestep goes to either side."""
     tuning = world.tuning.attack
     victim.put_tag("dodge", world.now + tuning.dodge_duration)
-    _shove(victim, attacker, tuning.dodge_distance, max(tuning.dodge_duration, tuning.push_time))
+    _knock_back(victim, attacker, tuning.dodge_distance, max(tuning.dodge_duration, tuning.push_time))
     if isinstance(victim, Member):
         victim.push *= world.random.choice((1, 1, 1j, -1j))
 
 
-def _shove(victim: Body, attacker: Body, distance: float, seconds: float) -> None:
+def _knock_back(victim: Body, attacker: Body, distance: float, seconds: float) -> None:
     victim.push, victim.push_left = toward(attacker.pos, victim.pos) * distance / seconds, seconds
 
 
-def _fall(world: World, body: Body) -> None:
+def _defeat(world: World, body: Body) -> None:
     body.tags.clear()
     body.stunned_until = body.push_left = body.velocity = 0
     if isinstance(body, Enemy):
-        engagement.take_away(world, body)
+        engagement.remove_enemy(world, body)
         world.fallen.append(body)
         world.emit(ev.Defeated(body.id, t=world.now))
     elif isinstance(body, Member):

@@ -7,7 +7,7 @@ from xeno_combat.data.library import Library
 from xeno_combat.data.reading import Named
 
 
-def recast(library: Library, cast: Sequence[str]) -> Library:
+def assign_parts(library: Library, cast: Sequence[str]) -> Library:
     """Characters take the sample's parts: their own if they have its name, else the first that is free.
 
     Scenarios still know each part by the sample's name. Parts that are left over fight on in silence.
