@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 
 from xeno_combat.data.library import load_library
-from xeno_combat.data.reading import Named
+from xeno_combat.data.named import Named
 from xeno_combat.data.scenario import Scenario, Spawn
 from xeno_combat.data.tuning import Enemies, Tuning
 from xeno_combat.simulation import Simulation

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from xeno_combat.data.library import Library
-from xeno_combat.data.reading import Named
+from xeno_combat.data.named import Named
 
 
 def assign_parts(library: Library, cast: Sequence[str]) -> Library:

@@ -3,7 +3,8 @@ import pytest
 from fights import Bout, change, sample
 from xeno_combat.combo.graph import Graph
 from xeno_combat.combo.walker import ComboWalker
-from xeno_combat.data.reading import Fault, convert
+from xeno_combat.data.named import Fault
+from xeno_combat.data.reading import convert
 from xeno_voice import events as ev
 
 NODES = {"Root": {"type": "root"}, "A": {"attack": "a"}, "B": {"attack": "b"}, "Again": {"type": "reset"}}

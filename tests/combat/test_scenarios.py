@@ -119,7 +119,7 @@ def test_a_projects_own_cast_takes_the_samples_parts(tmp_path):
         ("party.toml", "LightC = ", "LightD = ", "no move for node C's attack 'LightC'"),
         ("arts.toml", "cooldown = 24", "cooldown = -1", "arts.toml, AirSlash.cooldown: '-1' should be from 0"),
         ("arts.toml", "hits = [0.4]", "hits = [4]", "ShieldBash.hits: should be"),
-        ("enemies.toml", '"sound"', '"smell"', "Stalker.detection: 'smell' should be one of none, sight"),
+        ("enemies.toml", '"sound"', '"smell"', "Stalker.detection: 'smell' should be one of ether, none, sight"),
         ("graphs.toml", ', action = "Heavy"', "", "graphs.toml, Sword.edges[8] (C -> Finisher): has no action"),
         ("tuning.toml", "poll_interval = 0.25", "poll_interval = nan", "enemies.poll_interval"),
         ("scenarios/boss.toml", "[2000, 0]", "[2000]", "boss.toml, spawns[1].at: should be [x, y]"),

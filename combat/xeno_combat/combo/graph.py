@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from xeno_combat.data.reading import Chance, Fault, Named, Seconds
+from xeno_combat.data.named import Fault, Named
+from xeno_combat.data.quantities import Chance, Seconds
 
 Trigger = Literal["started", "triggered", "completed", "canceled"]
 ModuleEvent = Literal["ready", "enter", "combo_point", "combo_dropped"]

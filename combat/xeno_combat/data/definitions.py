@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from xeno_combat.data.reading import Amount, Chance, Fault, Interval, Length, Level, Named, Positive, Seconds, Span
+from xeno_combat.data.named import Fault, Named
+from xeno_combat.data.quantities import Amount, Chance, Interval, Length, Level, Positive, Seconds, Span
 from xeno_voice.core.names import squash
 
 Side = Literal["front", "side", "back"]

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from xeno_combat.combo.graph import Graph
 from xeno_combat.data.definitions import Art, Enemy, Fighter, Member
-from xeno_combat.data.reading import Fault, Named, read
+from xeno_combat.data.named import Fault, Named
+from xeno_combat.data.reading import read
 from xeno_combat.data.scenario import Scenario
 from xeno_combat.data.tuning import Tuning
 from xeno_voice import InputError, VoiceError

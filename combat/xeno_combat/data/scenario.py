@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from xeno_combat.combo.graph import Trigger
-from xeno_combat.data.reading import Amount, Count, Fault, Length, Level, Positive, Seconds
+from xeno_combat.data.named import Fault
+from xeno_combat.data.quantities import Amount, Count, Length, Level, Positive, Seconds
 
 MAX_ENEMIES = 2000
 

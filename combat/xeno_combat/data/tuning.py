@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from xeno_combat.data.reading import Amount, Chance, Count, Interval, Length, Level, Positive, Seconds, Span
+from xeno_combat.data.quantities import Amount, Chance, Count, Interval, Length, Level, Positive, Seconds, Span
 
 
 @dataclass(frozen=True)
