@@ -92,6 +92,8 @@ def why_cannot_cast(world: World, body: Body, art: Art, target: Body | None) -> 
     """What stops the body from using the art now, for a player and the AI alike. Empty if nothing does."""
     if not body.hp or world.now < body.stunned_until or body.is_doing("draw", "sheathe", "art"):
         return "busy"
+    if body.has("dodge", world.now):  # a combo's counter frees the body early, but not for an art
+        return "dodging"
     if not body.armed:
         return "not in battle"
     if is_charging(world, body, art):

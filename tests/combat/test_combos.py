@@ -139,3 +139,19 @@ def test_a_recoil_drops_the_chain():
     change(bout.foe, block_chance=1)
     assert len(bout.run(4).of(ev.Swing)) == 1
     assert bout.noted("drops the chain at A")
+
+
+@pytest.mark.parametrize(("pressed", "cast_at"), [(0.1, []), (0.45, [0.6])])
+def test_a_combos_art_waits_for_a_dodge_to_end(pressed, cast_at):
+    stick = [{"t": pressed, "do": "stick", "to": to} for to in ([0, -1], [1, -1], [1, 0])]
+    bout = Bout(inputs=stick + presses((pressed, "Light"))).pacify().engage()
+    bout.hero.put_tag("dodge", 0.6)
+    assert [art.t for art in bout.run(2).of(ev.Art)] == cast_at
+
+
+def test_a_counter_comes_out_of_a_dodge_but_does_not_free_an_art():
+    bout = Bout(inputs=[*presses((0.1, "Light")), {"t": 0.15, "do": "art", "name": "AirSlash"}]).pacify().engage()
+    bout.hero.put_tag("dodge", 0.6)
+    bout.run(2)
+    assert bout.noted("plays Counter")
+    assert [art.t for art in bout.of(ev.Art)] == [0.6]

@@ -33,6 +33,10 @@ class ComboWalker:
         self._early: Press | None = None
         self.node = graph.root
 
+    @property
+    def has_early_press(self) -> bool:
+        return self._early is not None
+
     def stick(self, t: float, direction: complex) -> None:
         if direction:
             self._stick.append((t, direction / abs(direction)))

@@ -23,14 +23,22 @@ class Combos:
         for state, tag in _STATES.items():
             (self.walker.tags.add if self._member.has(tag, self._world.now) else self.walker.tags.discard)(state)
 
+    def retry(self) -> None:
+        """Tries again a press that came too early, as things stand now."""
+        if self.walker.has_early_press:
+            self.sync_tags()
+            self.walker.retry(self._world.now)
+
     def _play(self, node: Node) -> bool:
-        """A dodge is the one thing that an attack may come straight out of."""
+        """A swing may come straight out of a dodge. An art may not."""
         world, member, target = self._world, self._member, self._member.target
         held = any(member.has(tag, world.now) for tag in ("guard", "recoil", "topple", "daze"))
         busy = member.is_doing("draw", "sheathe", "art") and not self._in_chain
         if held or busy or not (member.hp and member.armed and target and target.hp):
             return False
         move = member.kind.weapon.moves[node.attack or ""]
+        if move.art and member.has("dodge", world.now):
+            return False
         member.action, member.stunned_until, self._in_chain = None, 0.0, True
         if move.art:
             action = actions.cast(world, member, world.library.arts[move.art], target)

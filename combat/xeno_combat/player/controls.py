@@ -46,7 +46,7 @@ class Controls:
         if self.pending:
             self._approach(*self.pending)
         if self.combos:
-            self.combos.walker.retry(world.now)
+            self.combos.retry()
 
     def attack(self) -> None:
         """Draws the weapon if need be, and starts the auto-attack."""
