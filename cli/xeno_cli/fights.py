@@ -1,6 +1,6 @@
 """A project's fights, for the commands that play them."""
 
-from pathlib import Path
+from collections.abc import Sequence
 
 from xeno_combat.data.library import Library, load_library
 from xeno_combat.stand_ins import assign_parts
@@ -11,25 +11,18 @@ def library_of(project: Project) -> Library:
     return assign_parts(load_library(project.root), project.names)
 
 
-def spoken_lines(path: Path) -> list[tuple[float, str, str | None, float]]:
-    """The time, speaker, addressee and duration of each `spoke` record in a log, latest first."""
-    import msgspec
-
-    from xeno_voice import InputError
-    from xeno_voice.tables.text import read_text
-
-    class Record(msgspec.Struct):
-        t: float
-        event: str
-        speaker: str
-        addressee: str | None = None
-        duration: float = 0
-
-    records = []
-    for number, line in enumerate(read_text(path).splitlines(), 1):
-        try:
-            records += [msgspec.json.decode(line, type=Record)] if line.strip() else []
-        except (msgspec.DecodeError, RecursionError) as error:
-            raise InputError(path, f"not a record of narrate --log ({error})", f"line {number}") from error
-    spoken = [(r.t, r.speaker, r.addressee, r.duration) for r in records if r.event == "spoke"]
-    return sorted(spoken, key=lambda line: -line[0])
+def why_mute(project: Project, party: Sequence[str]) -> str | None:
+    """Why none of the party can say anything at all, and what to do about it. None if one of them can."""
+    voiced = [who for who in map(project.character, party) if who]
+    if not voiced:
+        return (
+            f"none of this fight's party ({', '.join(party)}) has a table in lines/. "
+            "Give each member in combat/party.toml the name of their table."
+        )
+    if not any(line.playable for who in voiced for line in who.lines):
+        return (
+            f"there are no takes yet for {', '.join(who.name for who in voiced)}. "
+            f"Put recordings in recordings/{voiced[0].table.stem}/ and run xeno-voice bake, "
+            "or run xeno-voice synth for scratch takes."
+        )
+    return None

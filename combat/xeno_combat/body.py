@@ -95,6 +95,8 @@ class Body:
 class Member(Body):
     kind: definitions.Member
     exp: float = 0.0
+    chat_partner: "Member | None" = None
+    chat_until: float = 0.0
 
 
 @dataclass(slots=True, eq=False)

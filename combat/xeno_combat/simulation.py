@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from xeno_combat import actions, movement
 from xeno_combat.ai.companion import CombatSpots, Companion, party_is_fighting
 from xeno_combat.ai.enemy import EnemyAI
-from xeno_combat.ai.gaze import Gaze
+from xeno_combat.ai.gaze import Gaze, HeadPose
 from xeno_combat.battle import Battle
 from xeno_combat.data.library import Library
 from xeno_combat.data.scenario import Scenario
@@ -17,7 +17,9 @@ from xeno_combat.player.autopilot import Autopilot
 from xeno_combat.player.controls import Controls
 from xeno_combat.player.script import Script
 from xeno_combat.spawning import make_world, spawn_enemies
+from xeno_combat.voice_records import VoiceRecord
 from xeno_combat.world import STEP
+from xeno_voice import Record
 from xeno_voice import events as ev
 
 _REPORT_EVERY = 4  # steps between `move` and `listener` events
@@ -55,6 +57,14 @@ class Simulation:
     def over(self) -> bool:
         now, scenario = self.world.now, self.world.scenario
         return now >= scenario.limit or now >= max(scenario.duration, self._busy_at + scenario.linger)
+
+    def heads(self) -> dict[str, HeadPose]:
+        """For each member by name, where they look and what face they pull, as of the last step."""
+        return {member.id: self.gaze.pose(member) for member in self.world.members}
+
+    def turn_heads(self, record: Record) -> None:
+        """Subscribe this to a narrator, and heads follow its lines. The events stay the same."""
+        self.gaze.follow(VoiceRecord.of(record))
 
     def moments(self) -> Iterator[tuple[float, list[ev.Event]]]:
         """Each step in which something happened. The last is a `listener` that marks the end."""

@@ -1,4 +1,4 @@
-"""Lets a project with its own cast, but no combat data, be heard in the sample's fights."""
+"""Lets a project's own characters be heard in the sample's fights, by playing the sample party's parts."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,15 +8,16 @@ from xeno_combat.data.named import Named
 
 
 def assign_parts(library: Library, cast: Sequence[str]) -> Library:
-    """Characters take the sample's parts: their own if they have its name, else the first that is free.
+    """A character who is not in the party takes the first of the sample's parts that has no lines of its own.
 
-    Scenarios still know each part by the sample's name. Parts that are left over fight on in silence.
+    Scenarios still know each part by the sample's name. Parts that are left over fight on in silence, and a member
+    whom the project added to party.toml is never replaced.
     """
-    if library.own_party:
-        return library
-    known, newcomers = Named((name, name) for name in cast), [name for name in cast if name not in library.party]
-    parts = [
-        (name, kind if name in known or not newcomers else replace(kind, name=newcomers.pop(0)))
-        for name, kind in library.party.items()
-    ]
+    voiced = Named((name, name) for name in cast)
+    newcomers = [name for name in cast if name not in library.party]
+    free = [name for name in library.party if name in library.sample_party and name not in voiced]
+    players = dict(zip(free, newcomers, strict=False))
+    parts = (
+        (name, replace(kind, name=players[name]) if name in players else kind) for name, kind in library.party.items()
+    )
     return replace(library, party=Named(parts))

@@ -5,10 +5,10 @@ from itertools import combinations
 
 import pytest
 
-from fights import Bout, sample
+from fights import Bout, change, sample
 from xeno_combat.geometry import turn
+from xeno_combat.voice_records import HeadTurn, VoiceRecord
 from xeno_voice import events as ev
-from xeno_voice.project.config import Config
 
 SEVEN = list(sample().party)
 STILL = {"rest": {"activity_interval": (999, 999)}}
@@ -84,11 +84,72 @@ def test_a_line_turns_two_members_toward_each_other_gently():
     bout = Bout(["Kael", "Mira", "Angus"], [], tuning=STILL)
     gaze, (_, mira, angus) = bout.sim.gaze, bout.members
     mira.pos, angus.pos, mira.facing = -100 + 0j, -300 + 0j, 1
-    gaze.hear("Mira", "Angus", 2, Config())
+    gaze.follow(
+        VoiceRecord(
+            0, "spoke", "Mira", duration=2, gaze=(HeadTurn("Mira", "Angus", 1.5), HeadTurn("Angus", "Mira", 1.5))
+        )
+    )
     bout.run(0.5)
     assert abs(turn(1, gaze.facing(mira))) == pytest.approx(70)
     bout.run(2.9)
     assert (gaze.target(mira), gaze.target(angus), gaze.facing(mira)) == (angus, mira, pytest.approx(-1))
+
+
+@pytest.mark.parametrize(("cut_at", "until"), [(None, 5.5), (2, 3.5)])
+def test_a_head_is_turned_for_the_line_or_until_it_is_cut_and_then_lingers(cut_at, until):
+    bout = Bout(["Kael", "Mira"], [], tuning=STILL | {"gaze": {"leader_chance": 0}})
+    turns = (HeadTurn("mira", "Kael", 1.5), HeadTurn("Kael", "Mira", 1.5), HeadTurn("Nobody", "Kael"))
+    bout.sim.gaze.follow(VoiceRecord(1, "spoke", "Kael", "Field.Exchange", "Mira", 3, turns))
+    bout.sim.gaze.follow(VoiceRecord(1.5, "ended", "Kael", "Effort.Jump"))
+    if cut_at:
+        bout.sim.gaze.follow(VoiceRecord(cut_at, "ended", "Kael", "Field.Exchange"))
+    assert bout.run_until(lambda: bout.sim.heads()["Mira"].target == "Kael") == 1
+    assert (bout.sim.heads()["Mira"].point, bout.sim.heads()["Kael"].target) == ((0, 0, 0), "ahead")
+    assert bout.run_until(lambda: bout.sim.heads()["Mira"].target != "Kael") == until
+
+
+def test_the_view_is_a_point_at_its_distance_and_within_its_yaw_range():
+    gaze = {"view_distance": 900, "view_yaw_range": 30, "glance_interval": (0.1, 0.1)}
+    bout = Bout(["Kael", "Mira"], [], tuning=STILL | {"gaze": gaze})
+    mira, poses = bout.members[1], [bout.run(0.1).sim.heads()["Mira"] for _ in range(200)]
+    views = [complex(*pose.point[:2]) - mira.pos for pose in poses if pose.target == "view"]
+    assert all(abs(view) == pytest.approx(900, abs=1) for view in views)
+    angles = [turn(mira.facing, view) for view in views]
+    assert -30.1 < min(angles) < -20 < 20 < max(angles) < 30.1
+
+
+def only(activity):
+    chances = {f"{name}_chance": int(name == activity) for name in ("stroll", "social", "solo", "stay")}
+    return {"rest": chances}
+
+
+@pytest.mark.parametrize(
+    ("activity", "own", "face"),
+    [
+        ("social", {"social_expressions": ("happy",), "solo_expressions": ("sad",)}, {"happy"}),
+        ("solo", {"social_expressions": ("happy",), "solo_expressions": ("sad",)}, {"sad"}),
+        ("solo", {"social_expressions": ("happy",)}, {"angry"}),
+        ("solo", {"solo_expressions": ()}, set()),
+    ],
+)
+def test_social_and_solo_expressions_fall_back_on_expressions(activity, own, face):
+    bout = Bout(["Kael", "Mira", "Angus"], [], tuning=only(activity))
+    change(bout.members[1], expressions=("angry",), **own)
+    assert {bout.run(0.5).sim.heads()["Mira"].expression for _ in range(80)} == {"", *face}
+    assert all(bout.noted(f"face: Mira is {name}") for name in face)
+
+
+@pytest.mark.parametrize(("apart", "steps"), [(160, True), (115, False)])
+def test_the_one_who_is_talked_to_steps_round_or_turns_on_the_spot(apart, steps):
+    rest = only("social")["rest"] | STILL["rest"] | {"social_stand_distance": (apart, apart)}
+    bout = Bout(["Kael", "Mira", "Angus"], [], tuning={"rest": rest})
+    _, mira, angus = bout.members
+    mira.pos, mira.facing, angus.pos, angus.facing = -150 + 0j, -1, -400 + 0j, -1
+    bout.sim.companions[1].field._next_activity = 0
+    bout.run(2.5)
+    assert abs(turn(angus.facing, mira.pos - angus.pos)) <= 55
+    assert (angus.pos != -400) == steps
+    assert [bout.sim.heads()[name].target for name in ("Mira", "Angus")] == ["Angus", "Mira"]
 
 
 @pytest.mark.parametrize(("distance", "speed", "talks"), [(110, 50, True), (111, 0, False), (100, 51, False)])

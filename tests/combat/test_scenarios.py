@@ -1,5 +1,6 @@
 """Whole fights, and the files that describe them."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -11,11 +12,12 @@ from fights import sample
 from projects import CATEGORIES, ROOT, every_category, make_project, run
 from xeno_combat.data.library import load_library
 from xeno_combat.data.tuning import Tuning
+from xeno_combat.geometry import position
 from xeno_combat.simulation import Simulation
-from xeno_combat.stand_ins import assign_parts
+from xeno_combat.voice_records import read_log
 from xeno_voice import InputError, Narrator, Spoke
 from xeno_voice import events as ev
-from xeno_voice.project.config import Config
+from xeno_voice.feed.parsing import encode_event, parse_event
 
 ACTS = (ev.Draw, ev.Swing, ev.Art, ev.Jump, ev.Hit, ev.Revive, ev.Talk, ev.TalentReady, ev.Leader)
 
@@ -38,7 +40,7 @@ def test_a_thousand_fights_end_and_make_sense(name, half):
         events = events_of(simulation)
         assert simulation.world.now < 400
         for event in events:
-            assert ev.parse_event(ev.encode_event(event)) == event
+            assert parse_event(encode_event(event)) == event
             assert not (isinstance(event, ACTS) and event.id in down)
             if isinstance(event, ev.Party | ev.Enemy):
                 most |= {entry.id: entry.max_hp for entry in getattr(event, "members", [event])}
@@ -60,24 +62,54 @@ def test_a_thousand_fights_end_and_make_sense(name, half):
 
 def test_the_shipped_scenarios_ask_for_every_category(tmp_path):
     project, asked = make_project(tmp_path, {name: every_category() for name in sample().party}), set()
-    for name in sample().scenarios:
+    for name, seed in [*((name, 1) for name in sample().scenarios), ("boss", 2), ("boss", 3)]:
         narrator = Narrator(project, seed=1)
         narrator.subscribe(lambda record: asked.add(record.category))
-        for moment in simulate(name, 1).moments():
+        for moment in simulate(name, seed).moments():
             narrator.step(*moment)
     assert asked == set(CATEGORIES)
 
 
 def test_the_voices_turn_heads_and_change_nothing_else(tmp_path):
     project = make_project(tmp_path, {name: every_category() for name in sample().party})
-    simulation, narrator, heard = simulate("travel", 3), Narrator(project, seed=9), []
-    for t, events in simulation.moments():
+    live, narrator, heard, records = simulate("travel", 3), Narrator(project, seed=9), [], []
+    narrator.subscribe(live.turn_heads)
+    narrator.subscribe(records.append)
+    for t, events in live.moments():
         heard += events
-        for record in narrator.step(t, events):
-            if isinstance(record, Spoke):
-                simulation.gaze.hear(record.speaker, record.addressee, record.duration, Config())
+        narrator.step(t, events)
     assert heard == events_of(simulate("travel", 3))
-    assert heard[-1].t == 600
+
+    (log := tmp_path / "log.jsonl").write_text("\n".join(json.dumps(record.as_dict()) for record in records))
+    replay = simulate("travel", 3)
+    for record in read_log(log, 1.5):
+        replay.gaze.follow(record)
+    lines = [record for record in records if isinstance(record, Spoke) and record.category == "Field.Exchange"]
+    assert len(lines) >= 3
+    for line in lines:
+        while replay.world.now < line.t + 0.2:
+            replay.step()
+        heads, places = replay.heads(), {member.id: position(member.pos) for member in replay.world.members}
+        for who, at in ((line.speaker, line.addressee), (line.addressee, line.speaker)):
+            if who == replay.world.leader.id:
+                assert heads[who].target == "ahead"
+            else:
+                assert (heads[who].target, heads[who].point) == (at, places[at])
+
+
+@pytest.mark.parametrize(
+    ("fields", "turned"),
+    [
+        ({"gaze": [{"who": "Tilly", "at": "Mira", "linger": 0}]}, ["Tilly looks at Mira"]),
+        ({"gaze": []}, []),
+        ({}, ["Mira looks at Angus", "Angus looks at Mira"]),
+    ],
+)
+def test_a_logs_gaze_is_followed_and_without_one_the_two_look_at_each_other(tmp_path, fields, turned):
+    record = {"t": 0, "event": "spoke", "speaker": "Mira", "addressee": "Angus", "duration": 1} | fields
+    (tmp_path / "log.jsonl").write_text(json.dumps(record))
+    notes = run("fight", "easy", "--seed", 1, "-v", "--spoke", tmp_path / "log.jsonl").stderr.splitlines()
+    assert [note.split("gaze: ")[1] for note in notes if "'s line" in note] == [f"{t}, for Mira's line" for t in turned]
 
 
 def test_one_seed_gives_one_feed_from_process_to_process():
@@ -98,11 +130,6 @@ def test_the_runtime_imports_nothing_from_the_simulation():
 
 def test_the_shipped_tuning_shows_the_defaults():
     assert sample().tuning == Tuning()
-
-
-def test_a_projects_own_cast_takes_the_samples_parts(tmp_path):
-    party = events_of(simulate("boss", 1, assign_parts(load_library(tmp_path), ["Ann", "mira"])))[0]
-    assert [member.id for member in party.members][:3] == ["Ann", "Mira", "Barnaby"]
 
 
 @pytest.mark.parametrize(

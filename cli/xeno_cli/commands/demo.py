@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from xeno_cli import options
+from xeno_cli import options, terminal
 
 
 @click.command()
@@ -17,7 +17,7 @@ def demo(folder: Path | None, /, scenario: str, **choices: Any) -> int:
 
     SCENARIO is one of those that `fight --list` shows; the default is a short one.
     """
-    from xeno_cli.fights import library_of
+    from xeno_cli.fights import library_of, why_mute
     from xeno_cli.listening import Listening
     from xeno_combat.simulation import Simulation
     from xeno_voice import Record, Spoke, load_project
@@ -25,12 +25,20 @@ def demo(folder: Path | None, /, scenario: str, **choices: Any) -> int:
     project = load_project(folder)
     library = library_of(project)
     simulation = Simulation(library, library.scenario(scenario), choices["seed"])
+    if cause := why_mute(project, [member.id for member in simulation.world.members]):
+        terminal.warn(f"Nobody will speak: {cause}")
+    spoken = []
 
-    def turn_heads(record: Record) -> None:
+    def keep_spoken(record: Record) -> None:
         if isinstance(record, Spoke):
-            simulation.gaze.hear(record.speaker, record.addressee, record.duration, project.config)
+            spoken.append(record)
 
     with Listening("demo", **choices).session(project) as session:
-        session.narrator.subscribe(turn_heads)
+        session.narrator.subscribe(keep_spoken)
         session.play(simulation.moments())
+    if not (spoken or cause or session.stopped):
+        terminal.warn(
+            "Nobody spoke: this fight asked for no line that has a take, or the rules dropped each one. "
+            "xeno-voice demo -v gives the reason for each, and xeno-voice check shows which categories have lines."
+        )
     return options.INTERRUPTED if session.stopped else 0

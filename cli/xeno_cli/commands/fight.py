@@ -13,9 +13,11 @@ from xeno_cli import options, terminal
 @click.argument("scenario", default="demo")
 @options.seed
 @click.option("--realtime", is_flag=True, help="Print each event at its time, as a game would.")
-@click.option("--spoke", type=options.FILE, metavar="X.jsonl", help="A narration's log, which turns heads and no more.")
+@click.option(
+    "--spoke", type=options.FILE, metavar="X.jsonl", help="A narration's log, whose lines turn heads; see -v."
+)
 @click.option("--list", "listing", is_flag=True, help="List the scenarios.")
-@click.option("-v", "--verbose", is_flag=True, help="Explain aggro, art scores and lost locks on standard error.")
+@click.option("-v", "--verbose", is_flag=True, help="Explain aggro, arts, locks, gaze and faces on standard error.")
 @click.pass_obj
 def fight(
     folder: Path | None,
@@ -25,29 +27,39 @@ def fight(
     spoke: Path | None,
     listing: bool,
     verbose: bool,
-) -> None:
+) -> int:
     """Simulate a fight, and print its feed.
 
     SCENARIO is a name (see --list) or a .toml file. To hear it: xeno-voice fight boss | xeno-voice narrate -
     """
-    from xeno_cli.fights import library_of, spoken_lines
+    from xeno_cli.fights import library_of
     from xeno_combat.simulation import Simulation
-    from xeno_voice import load_project
+    from xeno_combat.voice_records import read_log
+    from xeno_voice import InputError, load_project
     from xeno_voice.feed.parsing import encode_event
 
     project = load_project(folder)
     library = library_of(project)
     if listing:
-        about = [(name, library.scenario(name).about or "") for name in library.scenarios]
+        about, faults = [], []
+        for name in library.scenarios:
+            try:
+                about.append((name, library.scenario(name).about or ""))
+            except InputError as fault:
+                about.append((name, "(cannot be played)"))
+                faults.append(fault)
         for line in terminal.columns(("Scenario", "About"), about):
             terminal.say(line)
-        return
+        for each in faults:
+            terminal.warn(each)
+        return int(bool(faults))
     simulation = Simulation(library, library.scenario(scenario), seed, terminal.warn if verbose else None)
-    lines, began, out = spoken_lines(spoke) if spoke else [], time.perf_counter(), sys.stdout.buffer
+    for record in read_log(spoke, project.config.attention_linger) if spoke else ():
+        simulation.gaze.follow(record)
+    began, out = time.perf_counter(), sys.stdout.buffer
     for t, events in simulation.moments():
-        while lines and lines[-1][0] <= t:
-            simulation.gaze.hear(*lines.pop()[1:], project.config)
         if realtime:
             time.sleep(max(0.0, began + t - time.perf_counter()))
         out.write("".join(f"{encode_event(event)}\n" for event in events).encode())
         out.flush()
+    return 0

@@ -10,7 +10,6 @@ from xeno_combat.world import STEP, World
 _TRAIL = (220.0, 430.0)  # how far behind the leader each likes to walk
 _CAUGHT_UP = 60.0
 _SHORT_STEP = 45.0
-_EXPRESSION_SECONDS = 2.5
 
 
 class FieldAI:
@@ -18,8 +17,6 @@ class FieldAI:
         self._world, self._member, self._gaze = world, member, gaze
         self._pace = 0.0
         self._place = 0j
-        self._partner: Member | None = None
-        self._partner_until = 0.0
         self.activity = "stay"
         self._rest()
 
@@ -57,15 +54,15 @@ class FieldAI:
         elif self._leave_at == math.inf:
             self._leave_at = world.now + world.random.uniform(*follow.reaction_delay)
         if world.now >= self._leave_at or distance > follow.immediate_multiplier * self.leash:
-            self.following, self._pace, self._partner = True, abs(member.velocity), None
+            self.following, self._pace, member.chat_partner = True, abs(member.velocity), None
             self._place = -heading(world.random.uniform(-65, 65)) * world.random.uniform(*_TRAIL)
         elif abs(world.leader.velocity) > rest.leader_moving_speed:
             member.goal = None
         elif world.now >= self._next_activity:
             self._next_activity = world.now + world.random.uniform(*rest.activity_interval)
             self._begin_activity()
-        elif self._partner and member.goal is None:
-            self._face(self._partner)
+        elif member.chat_partner and member.goal is None:
+            self._face(member.chat_partner)
 
     def _begin_activity(self) -> None:
         world, member, rest = self._world, self._member, self._world.tuning.rest
@@ -82,7 +79,7 @@ class FieldAI:
             if near := [other for other in others if abs(other.pos - member.pos) <= rest.social_max_partner_distance]:
                 self._chat(world.random.choice(near))
         elif self.activity == "solo":
-            self._gaze.pull_face(member, _EXPRESSION_SECONDS)
+            self._gaze.pull_face(member, member.kind.faces_alone)
 
     def _chat(self, partner: Member) -> None:
         world, member, rest = self._world, self._member, self._world.tuning.rest
@@ -90,17 +87,16 @@ class FieldAI:
         if self._is_free(spot):
             member.go(spot, rest.amble_speed)
             seconds = world.random.uniform(*rest.social_attention) + abs(spot - member.pos) / rest.amble_speed
-            self._partner, self._partner_until = partner, world.now + seconds
             for one, other in ((member, partner), (partner, member)):
-                self._gaze.request_attention(one, other, seconds)
-                self._gaze.pull_face(one, _EXPRESSION_SECONDS)
+                one.chat_partner, one.chat_until = other, world.now + seconds
+                self._gaze.pull_face(one, one.kind.faces_in_chat)
 
     def _face(self, partner: Member) -> None:
         """With one short step, or on the spot where there is no room for one."""
         world, member, rest = self._world, self._member, self._world.tuning.rest
         direction = toward(member.pos, partner.pos, member.facing)
-        if world.now >= self._partner_until:
-            self._partner = None
+        if world.now >= member.chat_until:
+            member.chat_partner = None
         elif abs(turn(member.facing, direction)) > rest.turn_to_attention_angle:
             if self._is_free(step := member.pos + direction * _SHORT_STEP):
                 member.go(step, rest.amble_speed)

@@ -152,6 +152,12 @@ class Fighter:
     heal_threshold: Chance = 0.5
     seek_positional_bonus: bool = True
 
+    @property
+    def all_arts(self) -> list[str]:
+        """The palette, the talent art, and those that its combos play."""
+        names = (*self.arts, self.weapon.talent_art, *(move.art for move in self.weapon.moves.values()))
+        return [name for name in names if name]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Member(Fighter):
@@ -160,6 +166,16 @@ class Member(Fighter):
     art_levels: Named[Level] = field(default_factory=Named)
     talkable: bool = True
     expressions: tuple[str, ...] = ("happy", "relaxed")
+    social_expressions: tuple[str, ...] | None = None
+    solo_expressions: tuple[str, ...] | None = None
+
+    @property
+    def faces_in_chat(self) -> tuple[str, ...]:
+        return self.expressions if self.social_expressions is None else self.social_expressions
+
+    @property
+    def faces_alone(self) -> tuple[str, ...]:
+        return self.expressions if self.solo_expressions is None else self.solo_expressions
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,15 +1,17 @@
 """A project's combat data, with every name in it checked. A file that the project lacks is taken from the sample."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from xeno_combat.combo.graph import Graph
+from xeno_combat.data.adapting import adapt_to_party
 from xeno_combat.data.definitions import Art, Enemy, Fighter, Member
 from xeno_combat.data.named import Fault, Named
 from xeno_combat.data.reading import read
-from xeno_combat.data.scenario import Scenario
+from xeno_combat.data.scenario import ABOUT_A_MEMBER, Scenario
 from xeno_combat.data.tuning import Tuning
 from xeno_voice import InputError, VoiceError
 from xeno_voice.core.names import squash
@@ -18,16 +20,20 @@ from xeno_voice.project.loading import child, code_page_of, sample_root
 from xeno_voice.suggestions import suggest
 from xeno_voice.tables.text import ENGLISH, CodePage
 
+T = TypeVar("T")
+
 
 @dataclass(frozen=True)
 class Library:
+    """`sample_party` is the sample's members, whose names its scenarios use."""
+
     tuning: Tuning
     arts: Named[Art]
     party: Named[Member]
     enemies: Named[Enemy]
     graphs: Named[Graph]
     scenarios: Named[Path]
-    own_party: bool = True
+    sample_party: Named[Member]
     page: CodePage = ENGLISH
 
     def scenario(self, name: str) -> Scenario:
@@ -36,6 +42,9 @@ class Library:
         if not path.is_file():
             raise VoiceError(f"there is no scenario '{name}'. {suggest(name, self.scenarios)}")
         scenario = read(path, Scenario, self.page)
+        original = sample_root() / "combat/scenarios" / path.name
+        if path == original or (original.is_file() and scenario == read(original, Scenario)):
+            scenario = adapt_to_party(scenario, self.sample_party, self.party)
         with _faults_in(path):
             self.check_scenario(scenario)
         return scenario
@@ -56,7 +65,7 @@ class Library:
         placed = Named((name, name) for names in scenario.enemy_ids() for name in names)
         for number, step in enumerate(scenario.inputs, 1):
             key = f"inputs[{number}].name"
-            if step.name and step.do in ("switch", "talk", "revive"):
+            if step.name and step.do in ABOUT_A_MEMBER:
                 active.require(step.name, "active member", key)
             elif step.name and step.do in ("provoke", "befriend", "remove"):
                 placed.require(step.name, "enemy", key)
@@ -98,21 +107,39 @@ def load_library(project: Path | None = None) -> Library:
     def file(name: str) -> Path:
         return path if (path := child(own, f"{name}.toml")).exists() else sample / f"{name}.toml"
 
+    def both(name: str, kind: type[T]) -> tuple[T, T]:
+        """The project's file, and the sample's. They are one and the same if the project has none."""
+        original = read(sample / f"{name}.toml", kind)
+        return original if file(name).parent == sample else read(file(name), kind, page), original
+
+    tuning = read(file("tuning"), Tuning, page)
+    arts, sample_arts = both("arts", Named[Art])
+    party, sample_party = both("party", Named[Member])
+    enemies, sample_enemies = both("enemies", Named[Enemy])
+    graphs, sample_graphs = both("graphs", Named[Graph])
+    if not 0 < len(party) <= MAX_MEMBERS or not all(map(squash, party)):
+        raise InputError(file("party"), f"should have 1 to {MAX_MEMBERS} members, each under a heading such as [Kael]")
+
+    # Whoever is taken from the sample brings along the arts and the graph that the project lacks.
+    borrowed: list[Fighter] = [*party.values()] if party is sample_party else []
+    borrowed += [kind for name, kind in sample_enemies.items() if enemies is sample_enemies or name not in enemies]
     found = [*sorted((sample / "scenarios").glob("*.toml")), *sorted(child(own, "scenarios").glob("*.toml"))]
     library = Library(
-        read(file("tuning"), Tuning, page),
-        read(file("arts"), Named[Art], page),
-        read(file("party"), Named[Member], page),
-        read(file("enemies"), Named[Enemy], page),
-        read(file("graphs"), Named[Graph], page),
+        tuning,
+        _filled_in(arts, sample_arts, (art for fighter in borrowed for art in fighter.all_arts)),
+        party,
+        _filled_in(enemies, sample_enemies, sample_enemies),
+        _filled_in(graphs, sample_graphs, (fighter.weapon.graph for fighter in borrowed if fighter.weapon.graph)),
         Named((path.stem, path) for path in found),
-        own_party=file("party").parent == own,
-        page=page,
+        sample_party,
+        page,
     )
-    if not 0 < len(library.party) <= MAX_MEMBERS or not all(map(squash, library.party)):
-        raise InputError(file("party"), f"should have 1 to {MAX_MEMBERS} members, each under a heading such as [Kael]")
     for name, fighters in (("party", library.party), ("enemies", library.enemies)):
         with _faults_in(file(name)):
             for fighter in fighters.values():
                 library._check_fighter(fighter)
     return library
+
+
+def _filled_in(own: Named[T], sample: Named[T], wanted: Iterable[str]) -> Named[T]:
+    return Named([*own.items(), *((name, sample[name]) for name in wanted if name not in own and name in sample)])

@@ -8,6 +8,7 @@ from xeno_combat.data.named import Fault
 from xeno_combat.data.quantities import Amount, Count, Length, Level, Positive, Seconds
 
 MAX_ENEMIES = 2000
+ABOUT_A_MEMBER = ("switch", "talk", "revive")  # inputs whose `name` is a member's
 
 
 @dataclass(frozen=True)

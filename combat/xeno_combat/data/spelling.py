@@ -20,8 +20,10 @@ def respell(value: Any, kind: inspect.Type) -> Any:
             return respell(value, first)
         case inspect.DataclassType(fields=fields), dict():
             return dict(_respell_keys(value, Named((field.name.rstrip("_"), field) for field in fields)))
-        case inspect.VarTupleType(item_type=item) | inspect.TupleType(item_types=[item, *_]), _:
+        case inspect.VarTupleType(item_type=item), _:
             return list(_respell_items(value if isinstance(value, list) else [value], item))
+        case inspect.TupleType(item_types=[item, *_]), _:  # a pair of numbers of one kind
+            return list(_respell_items(value, item)) if isinstance(value, list) else [value]
         case inspect.CustomType() | inspect.DataclassType(), _:
             return value
     try:

@@ -2,7 +2,18 @@
 
 from dataclasses import dataclass
 
-from xeno_combat.data.quantities import Amount, Chance, Count, Interval, Length, Level, Positive, Seconds, Span
+from xeno_combat.data.quantities import (
+    Amount,
+    Chance,
+    Count,
+    HalfAngle,
+    Interval,
+    Length,
+    Level,
+    Positive,
+    Seconds,
+    Span,
+)
 
 
 @dataclass(frozen=True)
@@ -151,6 +162,8 @@ class Gaze:
     enemy_chance: Amount = 2
     enemy_notice_radius: Length = 2200
     view_chance: Positive = 1.5
+    view_distance: Length = 1500
+    view_yaw_range: HalfAngle = 70
     ahead_chance: Amount = 1.5
     walking_ahead_multiplier: Amount = 4
     max_distance: Length = 2000
