@@ -16,7 +16,9 @@ def move(world: World, body: Body) -> None:
     if body.push_left > 0:
         body.pos += body.push * min(STEP, body.push_left)
         body.push_left -= STEP
-    if not body.hp or world.now < body.stunned_until or body.is_doing("draw", "art"):
+    if body.goal is None and not body.velocity and body.watching is None:
+        return  # standing still, as most bodies are in most steps
+    if not body.hp or world.now < body.stunned_until or (body.action and body.is_doing("draw", "art")):
         body.velocity = 0j
         return
     wanted, steered, follow = 0j, isinstance(body, Member) and body is not world.leader, world.tuning.follow

@@ -119,7 +119,8 @@ class Gaze:
             if head.line_turns or head.body_turn != 1:
                 head.line_turns = [each for each in head.line_turns if world.now < each.line_end + each.linger]
                 self._turn_body(member, head)
-            if world.explain:
+        if world.explain:
+            for member, head in self._heads.items():
                 self._explain(member, head)
 
     def _start_line(self, spoke: VoiceRecord) -> None:

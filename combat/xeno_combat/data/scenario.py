@@ -11,7 +11,7 @@ MAX_ENEMIES = 2000
 ABOUT_A_MEMBER = ("switch", "talk", "revive")  # inputs whose `name` is a member's
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Spawn:
     """Its enemies are called `<id>_1`, `<id>_2`, ..., where `id` is by default the enemy's name in lower case."""
 
@@ -28,7 +28,7 @@ class Spawn:
     provoked: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Leg:
     """The autopilot goes to a place, and there perhaps jumps, talks to someone, saves, and waits."""
 
@@ -40,7 +40,7 @@ class Leg:
     save: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Wall:
     """A round obstacle to sight."""
 
@@ -49,14 +49,14 @@ class Wall:
     radius: Length
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Tactics:
     attack: Literal["focus", "at_will"] = "focus"
     use_arts: bool = True
     stay_back: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Input:
     t: Seconds
     do: Literal[
@@ -80,7 +80,7 @@ class Input:
             raise Fault("to", f"is missing, and {self.do} needs [x, y]")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Autopilot:
     on: bool = True
     hunt_radius: Length = 1500
@@ -88,7 +88,7 @@ class Autopilot:
     combo_interval: Seconds = 20
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Scenario:
     """It ends `linger` after the last thing in it has happened, but not before `duration`, nor after `limit`."""
 

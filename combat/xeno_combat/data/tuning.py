@@ -16,7 +16,7 @@ from xeno_combat.data.quantities import (
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Attack:
     range: Length = 420
     contact_reach_tolerance: Length = 60
@@ -32,7 +32,7 @@ class Attack:
     front_back_half_angle: Amount = 45
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Damage:
     miss_chance: Chance = 0.07
     miss_chance_per_level: Chance = 0.02
@@ -43,7 +43,7 @@ class Damage:
     growth_per_level: Amount = 0.1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Aggro:
     damage_dealt: Amount = 0.5
     healing: Amount = 1.25
@@ -53,7 +53,7 @@ class Aggro:
     opening: Amount = 1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Party:
     gauge_bars: Count = 3
     gauge_per_art_hit: Amount = 0.03
@@ -76,7 +76,7 @@ class Party:
     join_radius: Length = 1600
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Targeting:
     lock_acquire_range: Length = 3000
     lock_keep_range: Length = 3000
@@ -95,7 +95,7 @@ class Targeting:
     approach_arrive_margin: Length = 40
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Enemies:
     poll_interval: Interval = 0.25
     engage_radius: Length = 1600
@@ -108,7 +108,7 @@ class Enemies:
     patrol_speed: Amount = 150
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Companions:
     draw_delay: Span = (0.15, 0.6)
     max_hold_for_draw: Seconds = 1.5
@@ -119,7 +119,7 @@ class Companions:
     ring_radius: Length = 270
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Follow:
     start_distance: Length = 520
     leash_jitter: Length = 260
@@ -135,7 +135,7 @@ class Follow:
     avoid_crowd_while_travelling: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Rest:
     activity_interval: Span = (3.5, 9)
     stroll_chance: Amount = 3
@@ -153,7 +153,7 @@ class Rest:
     turn_in_place_rate: Positive = 140
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Gaze:
     glance_interval: Span = (1.8, 5)
     leader_chance: Amount = 2.5
@@ -170,7 +170,7 @@ class Gaze:
     battle_glance_chance: Chance = 0.2
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Spawn:
     inner_radius: Length = 190
     radius_step: Length = 55
@@ -181,7 +181,7 @@ class Spawn:
     facing_jitter: Amount = 40
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Tuning:
     attack: Attack = Attack()
     damage: Damage = Damage()

@@ -45,8 +45,8 @@ class Controls:
             self.lock.focus_camera()
         if self.pending:
             self._approach(*self.pending)
-        if self.combos:
-            self.combos.retry()
+        if combos := self.combos:
+            combos.retry()
 
     def attack(self) -> None:
         """Draws the weapon if need be, and starts the auto-attack."""
