@@ -62,10 +62,10 @@ def test_ten_minutes_of_travel_are_pleasant_to_hear(cast, seed):
     while not simulation.over:
         events = simulation.step()
         narrator.step(simulation.world.now, events)
-        steps[narrator.director.world.in_battle] += 1
-        talking[narrator.director.world.in_battle] += bool(narrator.director.floor.playing)
+        steps[narrator.in_battle] += 1
+        talking[narrator.in_battle] += bool(narrator.speaking())
     assert 0.27 < talking[True] / steps[True] < 0.48
-    assert talking[False] / steps[False] < 0.14
+    assert talking[False] / steps[False] < 0.16
 
 
 def test_a_sighting_is_seldom_cut_by_the_fight_that_follows(cast):

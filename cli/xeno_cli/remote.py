@@ -3,10 +3,9 @@
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from queue import Empty, Queue
 from typing import Any
-
-from msgspec.structs import replace
 
 from xeno_cli import terminal
 from xeno_cli.wording import describe_record

@@ -2,14 +2,17 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import asdict
 from functools import lru_cache
 from itertools import islice
 
 from xeno_cli.description import describe_project
 from xeno_voice import Ended, Record, Spoke
+from xeno_voice.core.bank import LipSync
 from xeno_voice.feed.logs import encode_record
 from xeno_voice.live.inbox import Inbox
 from xeno_voice.live.session import Session
+from xeno_voice.present.records import mouth_of
 from xeno_voice.project.hints import hints
 from xeno_voice.project.loading import Project
 from xeno_voice.project.takes import Take
@@ -24,16 +27,16 @@ def serve(session: Session, inbox: Inbox, broadcast: Callable[[str], None]) -> N
     def tell(record: Record) -> None:
         more = {"hints": hints(narrator.project, record)} if not isinstance(record, Ended) and record.ref else {}
         line = encode_record(record, keys=False, **more)
-        broadcast(f'{line[:-2]}, "keys": {_keys(record.take)}}}\n' if isinstance(record, Spoke) else line)
+        broadcast(f"{line[:-2]}, {_mouth(record.file, record.lip_sync)[1:]}\n" if isinstance(record, Spoke) else line)
 
     narrator.subscribe(tell)
     session.serve(inbox, lambda: _described(narrator.project))
 
 
 @lru_cache(maxsize=_KEYS_KEPT)
-def _keys(take: Take) -> str:
+def _mouth(take: Take, lip_sync: LipSync) -> str:
     """Reading and encoding them costs many times what deciding on a line does. A save makes a new Take."""
-    return json.dumps(keys.motion() if (keys := take.keys) else None)
+    return json.dumps({"lip_sync": asdict(lip_sync)} | mouth_of(take.keys, round(take.duration, 6)))
 
 
 @lru_cache(maxsize=1)

@@ -11,8 +11,8 @@ from rich.text import Text
 
 from xeno_cli import terminal
 from xeno_voice import Dropped, Face, Record
-from xeno_voice.core.world import Body
 from xeno_voice.live.session import Session
+from xeno_voice.present.status import Figure
 from xeno_voice.sound.placing import place
 
 _MOUTHS = {"aa": ("( o )", "( O )"), "ih": ("(---)", "(===)"), "ou": ("( . )", "( o )"), "ee": ("(-o-)", "(=O=)")}
@@ -55,16 +55,16 @@ class View(terminal.Background):
             self._live.console.print(Text("\n".join(lines)))
 
     def render(self, t: float) -> RenderableType:
-        director = self._narrator.director
+        narrator = self._narrator
         party = Table.grid(padding=(0, 1))
         for width in (12, _BAR, _STAGE + 2, 5, 9):
             party.add_column(width=width, no_wrap=True)
         party.add_column(no_wrap=True)
         speaking = {spoke.speaker: spoke for spoke in self._narrator.speaking(t)}
-        for member in list(director.world.members.values()):
+        for member in narrator.party():
             face, spoke = self._narrator.face(member.name, t), speaking.get(member.name)
             mark, style = (
-                "*" if member is director.world.leader else " ",
+                "*" if member.name == narrator.leader else " ",
                 "bold cyan" if spoke else "dim" if member.down else "",
             )
             cells = (
@@ -84,12 +84,12 @@ class View(terminal.Background):
         refusals = [
             _text(f"no: {r.speaker} {r.category}: {r.reason}, {r.detail}", "dim") for r in tuple(self._refusals)
         ]
-        state = "paused" if director.paused else "in battle" if director.world.in_battle else "in the field"
+        state = "paused" if narrator.paused else "in battle" if narrator.in_battle else "in the field"
         rows: list[RenderableType] = [
             party,
             Text(),
             *_padded(subtitles, 2),
-            self._timers(director.clock_at(t)),
+            self._timers(t),
             *_padded(refusals, _REFUSALS),
         ]
         return Panel(
@@ -100,23 +100,16 @@ class View(terminal.Background):
             width=self._live.console.width - 3,
         )  # room for the ^C that a terminal echoes
 
-    def _side(self, member: Body) -> str:
-        ear, yaw = self._narrator.director.world.ear()
-        at = round((place(member.pos or ear, ear, yaw, 1)[0] + 1) / 2 * (_STAGE - 1))
+    def _side(self, member: Figure) -> str:
+        ear, yaw = self._narrator.listener()
+        at = round((place(member.pos if member.is_placed else ear, ear, yaw, 1)[0] + 1) / 2 * (_STAGE - 1))
         return "L" + "·" * at + "●" + "·" * (_STAGE - 1 - at) + "R"
 
-    def _timers(self, clock: float) -> Text:
-        floor, rules = self._narrator.director.floor, self._narrator.project.rules
-        running = []
-        for playing in sorted(floor.said_by.copy().values(), key=lambda playing: -playing.start):
-            if (rule := rules.find(playing.spoke.category)) and not rule.overlaps:
-                for who, seconds in (
-                    ("", rule.category_cooldown),
-                    (f"{playing.spoke.speaker}'s ", rule.speaker_cooldown),
-                ):
-                    if (left := playing.start + seconds - clock) > 0:
-                        running.append(f"{who}{playing.spoke.category} {left:.0f} s")
-        gap = max((gap.until - clock for gap in floor.gaps), default=0)
+    def _timers(self, t: float) -> Text:
+        gap, running = self._narrator.gap_left(t), []
+        for cooldown in self._narrator.cooldowns(t):
+            whose = f"{cooldown.speaker}'s " if cooldown.speaker else ""
+            running.append(f"{whose}{cooldown.category} {cooldown.seconds_left:.0f} s")
         return _text(
             f"gap {f'{gap:.1f} s' if gap > 0 else '  -  '}  cooldowns: {', '.join(running[:_COOLDOWNS]) or 'none'}",
             "yellow",
@@ -131,8 +124,8 @@ def _padded(rows: list[Text], count: int) -> list[Text]:
     return [*rows[-count:], *[Text()] * (count - len(rows))]
 
 
-def _health(member: Body) -> Text:
-    share = 0.0 if member.down else 1.0 if member.health is None else min(1.0, max(0.0, member.health))
+def _health(member: Figure) -> Text:
+    share = member.health
     filled = max(round(share * _BAR), share > 0)
     return Text.assemble(("█" * filled, "red" if share <= 0.3 else "green"), ("░" * (_BAR - filled), "dim"))
 

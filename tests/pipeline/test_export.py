@@ -116,7 +116,7 @@ def test_a_rejected_take_leaves_the_export_and_an_edited_file_is_never_replaced(
     run("export", "json", cwd=game)
     out = game / "export/json"
     manifest = json.loads((out / "manifest.json").read_text())
-    assert manifest["lines"]["Old Tom"][0]["takes"] == ["Old Tom/yes_1.wav"]
+    assert manifest["lines"]["Old Tom"][0]["takes"] == ["lines/Old Tom/yes_1.wav"]
     assert {path.relative_to(out).as_posix() for path in out.rglob("*.wav")} == set(manifest["takes"])
     assert (manifest["config"]["gap_seconds"], manifest["rules"][1]["chance"]) == (0.8, 1)
     assert manifest["takes"]["Kael/sum_1.wav"]["keys"]["curves"]["aa"] == BY_HAND["curves"]["aa"]

@@ -139,3 +139,19 @@ def test_speaker_and_addressee_look_at_each_other_and_those_near_may_glance(voic
         narrator.update(0.2)
         assert narrator.gaze("Ash") is None
     assert glances / 300 == pytest.approx(0.6, abs=0.08)
+
+
+def test_the_leaders_head_is_never_turned(voices):
+    narrator = voices()
+    spoke = narrator.speak("Mira", "Field.Talk", to="Kael").as_dict()
+    assert (narrator.gaze("Mira"), narrator.gaze("Kael")) == ("Kael", None)
+    assert ({"who": "Mira", "at": "Kael", "linger": 1.5} in spoke["gaze"], spoke["dialogue_box"]) == (True, 1.5)
+    assert "Kael" not in [look["who"] for look in spoke["gaze"]]
+
+
+def test_a_client_is_told_all_that_moves_a_mouth(voices):
+    narrator = voices("[faces.Mira]\nlip_sync_weight_scale = 0.5")
+    spoke = narrator.speak("Mira", "Art").as_dict(keys=True)
+    assert (spoke["keys"], spoke["lip_sync"]) == (None, {"on": True, "weight_scale": 0.5, "blend_speed": 0})
+    for time, weight in spoke["flap"]["curves"]["aa"]:
+        assert narrator.face("Mira", at=time).opening == pytest.approx(weight / 2)

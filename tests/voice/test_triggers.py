@@ -82,6 +82,12 @@ def test_a_downing_blow_in_any_order_gives_only_the_downed_line(trio):
         assert in_fight(trio, *events, at(3, "downed", id="Mira")) == [("Mira", "Downed")]
 
 
+@pytest.mark.parametrize("blow", [{"hp": 20}, {"damage": 80}, {"hp": 20, "damage": 80}])
+def test_health_reported_beside_its_hit_does_not_hide_the_fall(trio, blow):
+    for events in permutations([at(1, "health", id="Mira", hp=20), hit(1, "wolf", "Mira", **blow)]):
+        assert in_fight(trio, *events)[0] == ("Mira", "LowHP")
+
+
 def test_a_standing_member_calls_for_a_downed_leader(trio):
     events = [at(1, "engaged", id="bear"), at(2, "downed", id="Kael"), at(6, "defeated", id="bear")]
     speaker, category = in_fight(trio, *events)[-1]

@@ -1,8 +1,7 @@
 """The feed's events as objects, for `Narrator.feed`."""
 
-from xeno_voice.feed.parsing import (
+from xeno_voice.core.events import (
     Art,
-    BadEvent,
     Conversation,
     Defeated,
     Describe,
@@ -36,6 +35,7 @@ from xeno_voice.feed.parsing import (
     Wiped,
     Won,
 )
+from xeno_voice.feed.parsing import BadEvent
 
 __all__ = [
     "Art",

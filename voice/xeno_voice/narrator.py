@@ -1,18 +1,21 @@
 """The runtime as a game sees it."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+import secrets
+from collections.abc import Callable, Mapping, Sequence
 from types import TracebackType
 from typing import Any, Self
 
-from xeno_voice.core.director import Director
+from xeno_voice.core import director, records, world
+from xeno_voice.core.events import Event
 from xeno_voice.core.names import category_key, fold
-from xeno_voice.events import Event
+from xeno_voice.core.units import NEVER, ONE, Position, millionths
 from xeno_voice.feed.parsing import BadEvent, make_event
 from xeno_voice.feed.reader import MAX_JUMP, FeedClock, moments
+from xeno_voice.present import status
 from xeno_voice.present.face import Face
 from xeno_voice.present.records import Dropped, Ended, Record, Spoke
-from xeno_voice.present.stage import Stage
+from xeno_voice.present.screen import Screen
 from xeno_voice.project.loading import Project
 from xeno_voice.sound.output import Output
 
@@ -26,9 +29,11 @@ class Narrator:
     """
 
     def __init__(self, project: Project, output: Output | None = None, *, seed: int | None = None) -> None:
-        self.director = Director(project, seed)
-        self.output = output
-        self._stage = Stage(seed)
+        self.project, self.output, self._bank = project, output, project.bank
+        self._state = director.begin(self._bank, secrets.randbits(64) if seed is None else seed)
+        self._began = 0
+        self._screen = Screen()
+        self._playing: dict[str, Spoke] = {}  # by speaker
         self._feed_clock = FeedClock()
         self._subscribers: list[Subscriber] = []
         if output:
@@ -42,14 +47,6 @@ class Narrator:
     ) -> None:
         self.close()
 
-    @property
-    def project(self) -> Project:
-        return self.director.project
-
-    @property
-    def now(self) -> float:
-        return self.director.now or 0.0
-
     def subscribe(self, subscriber: Subscriber) -> Callable[[], None]:
         """Call `subscriber` with every record from now on. Returns a function that ends that."""
         self._subscribers.append(subscriber)
@@ -58,7 +55,7 @@ class Narrator:
     def feed(self, *events: Event | Mapping[str, Any]) -> list[Record]:
         """Apply events; those that share a time are one moment. If one is not valid, BadEvent is raised first."""
         checked = [event if isinstance(event, Event) else make_event(event) for event in events]
-        self._feed_clock.now = self.director.now
+        self._feed_clock.now = self.now if self.has_begun else None
         placed = [(self._feed_clock.place(event), event) for event in checked]
         return [record for t, together in moments(placed) for record in self.step(t, together)]
 
@@ -66,7 +63,7 @@ class Narrator:
         """Let time pass, as a game does once a frame."""
         if not 0 <= seconds <= MAX_JUMP:
             raise BadEvent(f"time passes by 0 to {MAX_JUMP:g} s at once, not by {seconds}")
-        if self.director.now is None:
+        if not self.has_begun:
             self.advance(0.0)
         return self.advance(self.now + seconds)
 
@@ -81,78 +78,156 @@ class Narrator:
                 return record
         return None
 
-    def face(self, member: str, at: float | None = None) -> Face:
-        """The member's face now, or at a recent time, or later in the line that is playing."""
-        return self._stage.face(member, self._clock(at), self.project.config)
-
-    def speaking(self, at: float | None = None) -> list[Spoke]:
-        return self._stage.speaking(self._clock(at))
-
-    def subtitles(self, at: float | None = None) -> list[Spoke]:
-        """The lines whose subtitles are on screen, oldest first."""
-        return [spoke for spoke in self.speaking(at) if spoke.subtitle and self.project.config.subtitles]
-
-    def dialogue_box(self, at: float | None = None) -> Spoke | None:
-        """The line that the dialogue box shows, if it is open."""
-        return self._stage.dialogue_box(self._clock(at), self.project.config)
-
-    def gaze(self, member: str, at: float | None = None) -> str | None:
-        """Whom the member looks at because of a line, if anyone."""
-        return self._stage.gaze(member, self._clock(at), self.project.config)
-
     def use(self, project: Project) -> None:
         """Go on with a project that has been loaded again."""
-        self.director.use(project)
+        self.project, self._bank = project, project.bank
+        director.adopt(self._bank, self._state)
         if self.output:
             self.output.prepare(project)
 
-    def step(self, t: float, events: Iterable[Event]) -> list[Record]:
+    # What there is to see. `at` is a recent time, or a later one in the line that is playing.
+
+    def face(self, member: str, at: float | None = None) -> Face:
+        return self._screen.face(member, self._clock(at))
+
+    def speaking(self, at: float | None = None) -> list[Spoke]:
+        return self._screen.speaking(self._clock(at))
+
+    def subtitles(self, at: float | None = None) -> list[Spoke]:
+        """The lines whose subtitles are on screen, oldest first."""
+        return [spoke for spoke in self.speaking(at) if spoke.subtitle and self._bank.settings.subtitles]
+
+    def dialogue_box(self, at: float | None = None) -> Spoke | None:
+        """The line that the dialogue box shows, if it is open."""
+        return self._screen.dialogue_box(self._clock(at))
+
+    def gaze(self, member: str, at: float | None = None) -> str | None:
+        """Whom the member looks at because of a line, if anyone. The player turns the leader's head."""
+        return None if fold(member) == self._state.world.leader else self._screen.gaze(member, self._clock(at))
+
+    # How things stand. A view may ask from a thread of its own.
+
+    @property
+    def in_battle(self) -> bool:
+        return world.in_battle(self._state)
+
+    @property
+    def paused(self) -> bool:
+        return self._state.paused
+
+    @property
+    def leader(self) -> str | None:
+        return first.name if (first := world.leader(self._state.world)) else None
+
+    def party(self) -> list[status.Figure]:
+        return [status.figure(self._state.world, who) for who in tuple(self._state.world.members.values())]
+
+    def enemies(self) -> list[status.Figure]:
+        return [status.figure(self._state.world, who) for who in tuple(self._state.world.enemies.values())]
+
+    def listener(self) -> tuple[Position, float]:
+        """Its position and yaw."""
+        return world.ear(self._state.world)
+
+    def cooldowns(self, at: float | None = None) -> list[status.Cooldown]:
+        return status.cooldowns(self._bank, self._state, self._clock(at))
+
+    def gap_left(self, at: float | None = None) -> float:
+        return max((0, *(gap.until - self._clock(at) for gap in self._state.gaps))) / ONE
+
+    # Time, for a caller that keeps the clock itself. All of it is in the feed's seconds.
+
+    @property
+    def has_begun(self) -> bool:
+        return self._state.now is not None
+
+    @property
+    def began(self) -> float:
+        return self._began / ONE
+
+    @property
+    def now(self) -> float:
+        return (self._state.now or 0) / ONE
+
+    @property
+    def elapsed(self) -> float:
+        """Since it began, less any pauses."""
+        return self._state.clock / ONE
+
+    @property
+    def next_due(self) -> float:
+        """When a line next ends or a timer runs, if no event comes first. Infinite if none will."""
+        due = director.next_due(self._bank, self._state)
+        t = math.inf if due == NEVER else due / ONE
+        while t < math.inf and millionths(t) < due:  # far from 0, a float cannot hold every microsecond
+            t = math.nextafter(t, math.inf)
+        return t
+
+    def step(self, t: float, events: Sequence[Event]) -> list[Record]:
         """One moment, at a time of the caller's choosing."""
-        records = self._run_timers(t)
+        now, state = millionths(t), self._state
+        if state.now is None:
+            self._began = now
+        told = self._run_timers(now)
         if self.output:
-            self.output.reach(max(t, self.now) if self.director.now is not None else t)
-        return records + self._publish(self.director.step(t, events))
+            self.output.reach(max(now, now if state.now is None else state.now) / ONE)
+        return told + self._publish(director.step(self._bank, state, now, events))
 
     def advance(self, t: float) -> list[Record]:
         return self.step(t, ())
 
+    def end_feed(self) -> None:
+        """No more events will come: banter stops and a pause ends, and what is left runs out as time passes."""
+        director.close(self._state)
+
     def finish(self) -> list[Record]:
-        """The feed is over: run lines, follow-ups and a pending victory to their end, without waiting."""
-        self.director.close()
-        return self._publish([]) + self._run_timers(math.inf)
+        """The feed is over: run lines, answers and a pending victory to their end, without waiting."""
+        self.end_feed()
+        return self._publish([]) + self._run_timers(NEVER)
 
     def close(self) -> None:
         """Release the output. What is still being said is cut."""
         if self.output:
             self.output.close()
 
-    def _run_timers(self, t: float) -> list[Record]:
+    def _run_timers(self, until: int) -> list[Record]:
         """One at a time, so that a file has each line at its own sample."""
-        records: list[Record] = []
-        while (due := self.director.next_due) < t:
+        told: list[Record] = []
+        while (due := director.next_due(self._bank, self._state)) < until:
             if self.output:
-                self.output.reach(due)
-            records += self._publish(self.director.advance(due))
-        return records
+                self.output.reach(due / ONE)
+            told += self._publish(director.advance(self._bank, self._state, due))
+        return told
 
-    def _publish(self, records: list[Record]) -> list[Record]:
-        director, output, config = self.director, self.output, self.project.config
-        unheard = {record.spoke for record in records if isinstance(record, Ended) and record.cut}
-        for record in records:
-            if isinstance(record, Spoke):
-                if output and record not in unheard:  # a line that is cut as it starts is not worth decoding
-                    output.start(record, director.world, config)
-                self._stage.begin(record, director.clock, director.world, config)
-            elif isinstance(record, Ended):
-                if output:
+    def _publish(self, decided: list[records.Record]) -> list[Record]:
+        if not decided and not self.output:
+            return []
+        told, state = list(map(self._show, decided)), self._state
+        if output := self.output:
+            unheard = {record.spoke for record in told if isinstance(record, Ended) and record.cut}
+            for record in told:
+                if isinstance(record, Spoke) and record not in unheard:  # one cut as it starts is not worth decoding
+                    output.start(record, state.world, self._bank.settings)
+                elif isinstance(record, Ended):
                     output.end(record)
-                self._stage.end(record, director.clock)
-        if output:
-            output.follow(director.world, config, paused=director.paused)
-        for record in records:
+            output.follow(state.world, self._bank.settings, paused=state.paused)
+        for record in told:
             for subscriber in tuple(self._subscribers):
                 subscriber(record)
-        return records
+        return told
 
-    def _clock(self, at: float | None) -> float:
-        return self.director.clock if at is None else self.director.clock_at(at)
+    def _show(self, record: records.Record) -> Record:
+        if isinstance(record, records.Spoke):
+            spoke = self._playing[record.speaker] = Spoke(**vars(record), file=self.project.takes[record.take.name])
+            self._screen.begin(spoke, self._state.clock)
+            return spoke
+        if isinstance(record, records.Ended):
+            self._screen.end(spoke := self._playing.pop(record.speaker), self._state.clock)
+            return Ended(**vars(record), spoke=spoke)
+        return record
+
+    def _clock(self, at: float | None) -> int:
+        state = self._state
+        if at is None or (state.paused and at >= self.now):
+            return state.clock
+        return millionths(max(-1e12, min(1e12, at))) - state.origin

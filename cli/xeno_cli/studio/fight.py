@@ -7,8 +7,8 @@ from typing import Any
 
 from xeno_cli.studio.takes import face_row
 from xeno_voice import Dropped, Narrator, Project, Record, Spoke, VoiceError, WavFile
-from xeno_voice.core.world import Body
 from xeno_voice.feed.reader import Moment
+from xeno_voice.present.status import Figure
 
 Json = dict[str, Any]
 RATE = 30  # frames a second
@@ -41,20 +41,18 @@ class _Film:
             self._frame += 1
 
     def _map(self) -> Json:
-        world = self._narrator.director.world
-        ear, yaw = world.ear()
+        party, (ear, yaw) = self._narrator.party(), self._narrator.listener()
 
-        def entry(body: Body) -> list[float]:
-            x, y, _ = world.place(body)
-            return [round(x), round(y), 0 if body.down else round(1 if body.health is None else body.health, 2)]
+        def entry(who: Figure) -> list[float]:
+            return [round(who.pos[0]), round(who.pos[1]), round(who.health, 2)]
 
-        near = [e for e in world.enemies.values() if e.pos and math.dist(e.pos, ear) < _NEAR][:_MOST_ENEMIES]
-        self.cast |= dict.fromkeys(member.name for member in world.members.values())
+        near = [e for e in self._narrator.enemies() if e.is_placed and math.dist(e.pos, ear) < _NEAR][:_MOST_ENEMIES]
+        self.cast |= dict.fromkeys(member.name for member in party)
         return {
             "ear": [round(ear[0]), round(ear[1]), yaw],
-            "battle": world.in_battle,
-            "members": {member.name: entry(member) for member in world.members.values()},
-            "enemies": {enemy.name: [*entry(enemy), enemy in world.engaged] for enemy in near},
+            "battle": self._narrator.in_battle,
+            "members": {member.name: entry(member) for member in party},
+            "enemies": {enemy.name: [*entry(enemy), enemy.engaged] for enemy in near},
         }
 
     def _note(self, record: Record) -> None:
@@ -94,8 +92,8 @@ def film(project: Project, moments: Iterable[Moment], seed: int, wav: Path) -> J
             narrator.step(t, events)
         if reel is None:
             raise VoiceError("the feed holds no events")
-        narrator.director.close()
-        while (due := narrator.director.next_due) < math.inf:
+        narrator.end_feed()
+        while (due := narrator.next_due) < math.inf:
             reel.run_to(due)
             narrator.advance(due)
         reel.run_to(narrator.now + MAP_EVERY / RATE)

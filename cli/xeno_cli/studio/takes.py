@@ -13,9 +13,10 @@ from xeno_pipeline.bake.plan import JobMaker, take_key
 from xeno_pipeline.bake.project import recording_jobs
 from xeno_pipeline.bake.provenance import read_stamp
 from xeno_pipeline.bake.settings import Settings
-from xeno_voice import Face, Project, Spoke, VoiceError
+from xeno_voice import Face, Project, VoiceError
 from xeno_voice.audio.files import encode_wav, read_audio
-from xeno_voice.present.face import face_during
+from xeno_voice.present.face import mouth_at
+from xeno_voice.project.compiling import lip_sync
 from xeno_voice.project.config import Config
 from xeno_voice.project.lines import Line
 from xeno_voice.project.takes import Take
@@ -78,9 +79,15 @@ def detail(item: Item, config: Config) -> Json:
     take, line = item.take, item.line
     if take is None or not take.duration:
         raise VoiceError(f"{take.name} {take.fault}" if take else "the row has no take")
-    spoke = Spoke(0.0, line.character, line.category, None, None, line, take, take.duration, False, 0.0)
-    keys, notes = spoke.keys, spoke.keys.notes if spoke.keys else {}
-    frames = range(round(take.duration * FACE_RATE) + 1)
+    keys, settings = take.keys, lip_sync(config.for_face(line.character))
+    notes = keys.notes if keys else {}
+    times = (frame / FACE_RATE for frame in range(round(take.duration * FACE_RATE) + 1))
+    faces = (
+        Face(mouth_at(keys, take.duration, t, settings), line.expression, line.expression_weight)
+        if t < take.duration
+        else Face()
+        for t in times
+    )
     return {
         "duration": take.duration,
         "wave": _wave(take.path, 0.0),
@@ -91,7 +98,7 @@ def detail(item: Item, config: Config) -> Json:
         "visemes": keys.visemes if keys else [],
         "curves": keys.curves if keys else {},
         "report": notes.get("report", {}),
-        "faces": [face_row(face_during(spoke, frame / FACE_RATE, config)) for frame in frames],
+        "faces": list(map(face_row, faces)),
         "face_rate": FACE_RATE,
     }
 

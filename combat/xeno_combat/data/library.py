@@ -15,7 +15,7 @@ from xeno_combat.data.scenario import ABOUT_A_MEMBER, Scenario
 from xeno_combat.data.tuning import Tuning
 from xeno_voice import InputError, VoiceError
 from xeno_voice.core.names import squash
-from xeno_voice.feed.parsing import MAX_MEMBERS
+from xeno_voice.feed.schema import MAX_MEMBERS
 from xeno_voice.project.loading import child, code_page_of, sample_root
 from xeno_voice.suggestions import suggest
 from xeno_voice.tables.text import ENGLISH, CodePage

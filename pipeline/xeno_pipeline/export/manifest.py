@@ -33,7 +33,8 @@ def files(source: Source) -> list[File]:
 
 
 def _path(item: Exported) -> str:
-    return f"{item.place}{item.take.path.suffix}"
+    """A project's take keeps the path by which the records name it."""
+    return item.take.name if item.line else f"{item.place}{item.take.path.suffix}"
 
 
 def tables(project: Project, cast: Iterable[Character], path_of: Callable[[Take], str]) -> dict[str, Any]:

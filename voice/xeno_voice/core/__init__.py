@@ -1,1 +1,1 @@
-"""The deciding core. It has no clock, thread or device: times and events come in, records come out."""
+"""Decides who speaks. It imports only the standard library, and has no clock, thread, file or device."""

@@ -1,88 +1,80 @@
 """Lines out of battle: the banter timer, enemies sighted, and companions left behind."""
 
-import math
+from xeno_voice.core.bank import Bank
+from xeno_voice.core.dice import pick, roll
+from xeno_voice.core.selection import anyone_of, call_for_party, can_say
+from xeno_voice.core.state import Actor, Request, State
+from xeno_voice.core.units import NEVER, ONE, distance
+from xeno_voice.core.world import apart, in_battle, is_moving, leader, party, place, standing
 
-from xeno_voice.core.floor import later
-from xeno_voice.core.request import Request
-from xeno_voice.core.scene import Scene
-from xeno_voice.core.world import Body
-
-_SHORTEST_INTERVAL = 0.1
+_SHORTEST_INTERVAL = ONE // 10
 
 
-class Banter:
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
-        self._since: float | None = 0.0
-        self._behind: set[Body] = set()
+def banter_due(bank: Bank, state: State) -> int:
+    interval = bank.settings.field_banter_interval
+    return (
+        state.banter_since + max(interval, _SHORTEST_INTERVAL) if state.banter_since is not None and interval else NEVER
+    )
 
-    @property
-    def due(self) -> float:
-        interval = self._scene.project.config.field_banter_interval
-        if self._since is None or not interval:
-            return math.inf
-        return later(self._since, max(interval, _SHORTEST_INTERVAL))
 
-    def restart(self, now: float) -> None:
-        self._since = now
+def banter(bank: Bank, state: State) -> list[Request]:
+    """One tick of the timer. Never during a conversation."""
+    state.banter_since, first = state.clock, leader(state.world)
+    if state.world.in_conversation or first is None:
+        return []
+    return exchange(bank, state) or remark(bank, state, first)
 
-    def halt(self) -> None:
-        self._since = None
 
-    def tick(self, now: float) -> Request | None:
-        self._since = now
-        scene, config = self._scene, self._scene.project.config
-        if scene.world.in_conversation or scene.world.leader is None:
-            return None
-        if scene.random.random() < config.field_exchange_chance and (pairs := self._pairs()):
-            opener, ally = scene.random.choice(pairs)
-            return Request(opener.name, "Field.Exchange", addressee=ally.name)
-        if scene.world.leader.is_moving(now):
-            category = "Field.Travel"
-        else:
-            category = "Field.Scenery" if scene.random.random() < config.field_scenery_chance else "Field.Idle"
-        speaker = scene.pick(scene.world.standing(), category)
-        return Request(speaker.name, category) if speaker else None
+def exchange(bank: Bank, state: State) -> list[Request]:
+    """Some of the time, one member opens to another who is near."""
+    if not roll(state.speaker_dice, bank.settings.field_exchange_chance):
+        return []
+    pairs = [
+        Request(opener.name, "Field.Exchange", addressee=ally.name)
+        for opener in standing(state.world)
+        for ally in standing(state.world)
+        if opener is not ally
+        and apart(state.world, opener, ally) <= bank.settings.exchange_max_distance
+        and can_say(bank, state, opener, "Field.Exchange", ally)
+    ]
+    return [pick(state.speaker_dice, pairs)] if pairs else []
 
-    def _pairs(self) -> list[tuple[Body, Body]]:
-        scene, standing = self._scene, self._scene.world.standing()
-        return [
-            (opener, ally)
-            for opener in standing
-            for ally in standing
-            if opener is not ally
-            and scene.world.distance(opener, ally) <= scene.project.config.exchange_max_distance
-            and scene.can_say(opener, "Field.Exchange", to=ally)
-        ]
 
-    def look_around(self, now: float) -> list[Request]:
-        """After someone has moved."""
-        world = self._scene.world
-        if world.in_battle or world.in_conversation or world.leader is None:
-            return []
-        return self._sighting(world.leader) + self._stragglers(world.leader, now)
+def remark(bank: Bank, state: State, first: Actor) -> list[Request]:
+    """Travel while the leader moves, and otherwise scenery or idle."""
+    if is_moving(first, state.clock):
+        category = "Field.Travel"
+    else:
+        category = "Field.Scenery" if roll(state.speaker_dice, bank.settings.field_scenery_chance) else "Field.Idle"
+    who = anyone_of(bank, state, standing(state.world), category)
+    return [Request(who.name, category)] if who else []
 
-    def _sighting(self, leader: Body) -> list[Request]:
-        world, radius = self._scene.world, self._scene.project.config.enemy_sighted_radius
-        here = world.place(leader)
-        seen = [enemy for enemy in world.unsighted if enemy.pos and math.dist(enemy.pos, here) <= radius]
-        for enemy in seen:
-            del world.unsighted[enemy]
-        speaker = self._scene.caller("Field.EnemySighted") if seen else None
-        return [Request(speaker.name, "Field.EnemySighted")] if speaker else []
 
-    def _stragglers(self, leader: Body, now: float) -> list[Request]:
-        world, limit = self._scene.world, self._scene.project.config.wait_up_distance
-        here = world.place(leader)
-        far = [member for member in world.members.values() if member.pos and math.dist(member.pos, here) > limit]
-        self._behind.intersection_update(far)
-        if not far or not leader.is_moving(now) or leader.came_from is None:
-            return []
-        dx, dy = here[0] - leader.came_from[0], here[1] - leader.came_from[1]
-        requests = []
-        for member in far:
-            x, y, _ = world.place(member)
-            if member not in self._behind and not member.down and dx * (x - here[0]) + dy * (y - here[1]) <= 0:
-                self._behind.add(member)
-                requests.append(Request(member.name, "Field.WaitUp", addressee=leader.name))
-        return requests
+def look_around(bank: Bank, state: State) -> list[Request]:
+    """After someone has moved."""
+    first = leader(state.world)
+    if in_battle(state) or state.world.in_conversation or first is None:
+        return []
+    return enemy_sighted(bank, state, first) + wait_up(bank, state, first)
+
+
+def enemy_sighted(bank: Bank, state: State, first: Actor) -> list[Request]:
+    """Once for each enemy that comes near the leader before it fights."""
+    world, here, radius = state.world, place(state.world, first), bank.settings.enemy_sighted_radius
+    seen = [key for key in world.unsighted if (pos := world.enemies[key].pos) and distance(pos, here) <= radius]
+    world.unsighted.difference_update(seen)
+    return call_for_party(bank, state, "Field.EnemySighted") if seen else []
+
+
+def wait_up(bank: Bank, state: State, first: Actor) -> list[Request]:
+    """Each time that a companion falls far behind a moving leader. Far ahead is not behind."""
+    here, requests = place(state.world, first), []
+    for who in party(state.world):
+        if not who.pos or distance(who.pos, here) <= bank.settings.wait_up_distance:
+            who.left_behind = False
+        elif not (who.left_behind or who.down) and first.came_from and is_moving(first, state.clock):
+            forward = here[0] - first.came_from[0], here[1] - first.came_from[1]
+            if forward[0] * (who.pos[0] - here[0]) + forward[1] * (who.pos[1] - here[1]) <= 0:
+                who.left_behind = True
+                requests.append(Request(who.name, "Field.WaitUp", addressee=first.name))
+    return requests

@@ -12,6 +12,8 @@ _ART_PREFIX = re.compile(r"^da_xenocore_")
 @lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """A character's or a take's name, without regard to letter case or Unicode form."""
+    if name.isascii():
+        return name.strip().lower()
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).strip().casefold())
 
 
@@ -39,3 +41,8 @@ def art_key(art: str) -> str:
 def is_within(category: str, parent: str) -> bool:
     """Whether `category` is `parent` or lies under it."""
     return f"{category_key(category)}.".startswith(f"{category_key(parent)}.")
+
+
+def parent_of(key: str) -> str:
+    """The key of the category above; the root's is empty."""
+    return key.rpartition(".")[0]

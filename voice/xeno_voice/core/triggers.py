@@ -1,249 +1,256 @@
-"""From events to requests.
+"""What a moment asks for, one function a trigger. They run once all of its events have changed the world."""
 
-Events that share a time are one moment. Each first changes the world and may leave a question; the questions are
-put once the whole moment has been applied, so the order of its events does not change who is asked what.
-"""
-
-import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from xeno_voice.core.asking import Asking, Outcome
-from xeno_voice.core.banter import Banter
-from xeno_voice.core.blows import Blows
-from xeno_voice.core.fight import Fight
+from xeno_voice.core import events as ev
+from xeno_voice.core import pacing
+from xeno_voice.core.bank import Bank, rule_for
+from xeno_voice.core.changes import Blow, Moment
+from xeno_voice.core.dice import roll
 from xeno_voice.core.names import fold
-from xeno_voice.core.request import TALK, Request
-from xeno_voice.core.scene import Scene
-from xeno_voice.core.world import Body
-from xeno_voice.feed import parsing as ev
+from xeno_voice.core.replies import usual_answer
+from xeno_voice.core.selection import anyone_of, call_for_party, candidates
+from xeno_voice.core.state import Actor, Request, State
+from xeno_voice.core.units import ONE
+from xeno_voice.core.world import enemy, in_battle, leader, member, nearest_enemy, precedence, spelling
 
-LEVEL_UP_BURST = 2.0  # seconds
-_OWN_LINES = {ev.Swing: "Effort.Attack", ev.Jump: "Effort.Jump", ev.TalentReady: "TalentReady"}
-
-
-class Triggers:
-    def __init__(self, scene: Scene) -> None:
-        self._scene, self._world = scene, scene.world
-        self.banter = Banter(scene)
-        self.fight = Fight(scene, self.banter)
-        self._gauge = (0, False)
-        self._levelled_at = -math.inf
-        self._asking = Asking(scene)
-        blows = Blows(scene, self._asking, self.fight)
-        self._handlers: dict[type[ev.Event], Callable[[Any], None]] = {
-            **dict.fromkeys(_OWN_LINES, self._own_line),
-            ev.Hit: blows.on_hit,
-            ev.Health: blows.on_health,
-            ev.Downed: blows.on_downed,
-            ev.Revive: blows.on_revive,
-            ev.Reaction: blows.on_reaction,
-            ev.Speak: self._asking.speak,
-        }
-        for name, kind in ev.EVENTS.items():
-            if kind not in self._handlers:
-                self._handlers[kind] = getattr(self, f"_on_{name}")
-        self._begin_moment(0.0)
-
-    def _begin_moment(self, now: float) -> None:
-        self._now = now
-        self._engaged_before: set[Body] | None = None
-        self._moved = self._enemy_left = self._won = False
-
-    def apply(self, now: float, events: Iterable[ev.Event]) -> Outcome:
-        self._begin_moment(now)
-        for event in events:
-            self._handlers[type(event)](event)
-        if self._enemy_left and self._world.in_battle and not self._world.engaged:
-            self.fight.end(now)
-        if self._won:
-            self.fight.judge_victory(now)
-        outcome = self._asking.settle()
-        if self._moved:
-            outcome.requests += self.banter.look_around(now)
-        return outcome
-
-    # Who is there, and where
-
-    def _on_party(self, event: ev.Party) -> None:
-        world, before = self._world, self._world.members
-        world.members = {}
-        for entry in event.members:
-            member = before.get(fold(entry.id)) or Body(self._scene.named(entry.id))
-            _describe(member, entry)
-            world.members[fold(entry.id)] = member
-        world.leader = world.member(event.leader) or next(iter(world.members.values()))
-        world.party_named = self._moved = True
-        self._asking.outcome.silenced += [member.name for key, member in before.items() if key not in world.members]
-
-    def _on_enemy(self, event: ev.Enemy) -> None:
-        enemy = self._world.enemy(event.id)
-        if enemy is None or (enemy.hp is not None and enemy.hp <= 0):  # a dead enemy's id is being used again
-            if enemy:
-                self._world.remove_enemy(enemy)
-            enemy = self._world.add_enemy(Body(self._scene.named(event.id)))
-        _describe(enemy, event)
-        self._moved = True
-
-    def _on_move(self, event: ev.Move) -> None:
-        body = self._world.body(event.id)
-        if body and body.pos != event.pos:
-            body.came_from, body.pos, body.moved_at = body.pos or self._world.place(None), event.pos, self._now
-            self._moved = True
-
-    def _on_listener(self, event: ev.Listener) -> None:
-        self._world.listener = (event.pos, event.yaw)
-
-    def _on_leader(self, event: ev.Leader) -> None:
-        member = self._world.member(event.id)
-        if member is None:
-            self._asking.ask(event.id, "TakeControl")
-        elif member is not self._world.leader:
-            self._world.leader, self._moved = member, True
-            self._asking.ask_if(lambda: self._world.in_battle and self._world.leader is member, member, "TakeControl")
-
-    # The fight's course
-
-    def _on_draw(self, event: ev.Draw) -> None:
-        self.fight.begin(self._now)
-        member = self._world.member(event.id)
-        if member is None:
-            self._asking.ask(event.id, "BattleStart")
-        elif not self.fight.start_called and not member.down:
-            self.fight.start_called = True
-            self._asking.put(lambda: self.fight.battle_start(member))
-
-    def _on_engaged(self, event: ev.Engaged) -> None:
-        self.fight.begin(self._now)
-        self._watch_ranks()
-        enemy = self._world.enemy(event.id) or self._world.add_enemy(Body(event.id))
-        self._world.engaged.add(enemy)
-        self._world.unsighted.pop(enemy, None)
-
-    def _on_disengaged(self, event: ev.Disengaged) -> None:
-        if enemy := self._world.enemy(event.id):
-            self._watch_ranks()
-            self._world.engaged.discard(enemy)
-            self._enemy_left = True
-
-    def _on_defeated(self, event: ev.Defeated | ev.Removed) -> None:
-        if enemy := self._world.enemy(event.id):
-            self._watch_ranks()
-            self._world.remove_enemy(enemy)
-            enemy.down = True
-            self._asking.outcome.silenced.append(enemy.name)
-
-    def _on_removed(self, event: ev.Removed) -> None:
-        if enemy := self._world.enemy(event.id):
-            self._enemy_left |= enemy in self._world.engaged or len(self._world.enemies) == 1
-            self._on_defeated(event)
-
-    def _watch_ranks(self) -> None:
-        if self._engaged_before is None:
-            before = self._engaged_before = set(self._world.engaged)
-            self._asking.put(lambda: self._ranks_changed(before))
-
-    def _ranks_changed(self, before: set[Body]) -> Request | None:
-        if self.fight.is_reinforced(self._now, before):
-            return self._asking.call("Enemy.Reinforcement")
-        return self._asking.call("Enemy.Last") if len(before) > 1 and len(self._world.engaged) == 1 else None
-
-    def _on_won(self, event: ev.Won) -> None:
-        self.fight.end(self._now)
-        self._won = True
-
-    def _on_wiped(self, event: ev.Wiped) -> None:
-        self.fight.end(self._now)
-
-    # What members do
-
-    def _own_line(self, event: ev.Swing | ev.Jump | ev.TalentReady) -> None:
-        self._asking.ask(event.id, _OWN_LINES[type(event)])
-
-    def _on_art(self, event: ev.Art) -> None:
-        caster = self._world.member(event.id)
-        if caster and event.kind in ("heal", "buff"):
-            self._asking.put(lambda: self._aid(caster, event))
-        else:
-            self._asking.ask(event.id, "Art", event.art)
-
-    def _aid(self, caster: Body, event: ev.Art) -> Request:
-        scene = self._scene
-        reached = [self._world.member(name) for name in event.targets]
-        allies = [ally for ally in reached if ally and ally is not caster and not ally.down]
-        ally = scene.pick(allies, "Aid.Received", caster)
-        offers = (
-            (ally is not None or not event.targets)
-            and scene.random.random() < scene.project.config.aid_given_chance
-            and scene.can_say(caster, "Aid.Given", event.art, ally)
-        )
-        request = Request(caster.name, "Aid.Given" if offers else "Art", event.art)
-        if ally:
-            request.addressee, request.answer = ally.name, (ally.name, "Aid.Received")
-        return request
-
-    def _on_gauge(self, event: ev.Gauge) -> None:
-        (bars, full), self._gauge = self._gauge, (event.bars, event.full)
-        if event.full and not full:
-            self._asking.ask_caller("Gauge.Full")
-        elif event.bars > bars:
-            self._asking.ask_caller("Gauge.Bar")
-
-    def _on_level_up(self, event: ev.LevelUp) -> None:
-        body = self._world.body(event.id)
-        if body:
-            body.level = event.level
-        if body is None:
-            self._asking.ask(event.id, "LevelUp")
-        elif self._world.member(event.id) and not body.down:
-            if round(self._now - self._levelled_at, 6) > LEVEL_UP_BURST:
-                self._asking.ask(event.id, "LevelUp")
-            self._levelled_at = self._now
-
-    def _on_talk(self, event: ev.Talk) -> None:
-        def talk() -> Request | None:
-            leader, name = self._world.leader, self._scene.named(event.id)
-            addressee = leader.name if leader and leader.name != name else None
-            return None if self._world.in_battle else Request(name, TALK, addressee=addressee)
-
-        self._asking.put(talk)
-
-    # The game's own controls
-
-    def _on_ping(self, event: ev.Ping | ev.Describe) -> None:
-        """Only time passes."""
-
-    _on_describe = _on_ping
-
-    def _on_conversation(self, event: ev.Conversation) -> None:
-        self._world.in_conversation, self._moved = event.active, True
-
-    def _on_pause(self, event: ev.Pause) -> None:
-        self._asking.outcome.paused = event.active
-
-    def _on_stop(self, event: ev.Stop) -> None:
-        if event.id:
-            self._asking.outcome.silenced.append(self._scene.named(event.id))
-        else:
-            self._asking.outcome.silence_all, self._won, self.fight.victory_due = True, False, math.inf
-
-    def _on_reset(self, event: ev.Reset) -> None:
-        world = self._world
-        self._on_stop(ev.Stop())
-        self._asking.forget()
-        self.fight.end(self._now)
-        self.fight.someone_fell = world.in_conversation = self._asking.outcome.paused = False
-        self._gauge, self._engaged_before = (0, False), None
-        world.enemies.clear()
-        world.unsighted.clear()
-        for member in world.members.values():
-            member.down, member.hp, member.moved_at = False, member.max_hp, -math.inf
+LEVEL_UP_BURST = 2 * ONE
+Requests = list[Request]
+_OWN_LINES: dict[type[ev.Event], str] = {
+    ev.Swing: "Effort.Attack",
+    ev.Jump: "Effort.Jump",
+    ev.TalentReady: "TalentReady",
+    ev.Downed: "Downed",  # this and the next come here only for someone who is not in the party
+    ev.Leader: "TakeControl",
+}
 
 
-def _describe(body: Body, entry: ev.PartyMember | ev.Enemy) -> None:
-    """Take what the entry gives, and keep the rest. Someone unhurt stays unhurt when their maximum changes."""
-    if entry.max_hp and entry.max_hp > 0:
-        unhurt = body.hp is None or body.hp == body.max_hp
-        body.max_hp, body.hp = entry.max_hp, entry.max_hp if unhurt else body.hp
-    body.level = body.level if entry.level is None else entry.level
-    body.pos = entry.pos or body.pos
+def triggered(bank: Bank, state: State, moment: Moment) -> Iterator[Request]:
+    for event in _in_turn(state, moment):
+        if trigger := _DEEDS.get(type(event)):
+            yield from trigger(bank, state, event)
+    for blow in moment.blows:
+        for reaction in (hit_roll, hurt, low_health, enemy_low):
+            yield from reaction(bank, state, blow)
+    for change in (downed, take_control, party_gauge, enemy_ranks):
+        yield from change(bank, state, moment)
+
+
+def asked_by_game(bank: Bank, state: State, moment: Moment) -> Requests:
+    """The `speak` events, in the game's own order."""
+    return [speak(bank, state, event) for event in moment.deeds if type(event) is ev.Speak]
+
+
+def _in_turn(state: State, moment: Moment) -> list[ev.Event]:
+    """The deeds that may ask for a line: the leader's first, and no enemy's."""
+    world = state.world
+
+    def doer(event: ev.Event) -> str:
+        return fold(getattr(event, "id", ""))
+
+    deeds = [
+        e for e in moment.deeds if doer(e) in world.members or not (enemy(world, doer(e)) or doer(e) in moment.gone)
+    ]
+    if len(deeds) > 1:
+        deeds.sort(key=lambda event: (precedence(world, doer(event)), type(event).__name__, _details(event)))
+    return deeds
+
+
+def _details(event: ev.Event) -> tuple[str, ...]:
+    if type(event) is ev.Art:
+        return event.art, event.kind or "", *event.targets
+    return (event.kind, event.target) if type(event) is ev.Reaction else ()
+
+
+def _ask(bank: Bank, state: State, name: str, category: str, art: str | None = None) -> Requests:
+    return [Request(spelling(bank, state.world, name), category, art)]
+
+
+# Deeds
+
+
+def speak(bank: Bank, state: State, event: ev.Speak) -> Request:
+    speaker, to = spelling(bank, state.world, event.id), event.to and spelling(bank, state.world, event.to)
+    answer = usual_answer(event.category, to)
+    return Request(speaker, event.category, event.art, to, answer, forced=event.force, ref=event.ref)
+
+
+def own_line(bank: Bank, state: State, event: ev.About) -> Requests:
+    """A swing, a jump, or the Talent Gauge filling."""
+    return _ask(bank, state, event.id, _OWN_LINES[type(event)])
+
+
+def battle_start(bank: Bank, state: State, event: ev.Draw) -> Requests:
+    """The first standing member to draw in a fight."""
+    who = member(state.world, event.id)
+    if who is None:
+        return _ask(bank, state, event.id, "BattleStart")
+    if state.fight.start_was_called or who.down:
+        return []
+    state.fight.start_was_called = True
+    role = "Leader" if who.key == state.world.leader else "Follower"
+    return [Request(who.name, f"BattleStart.{role}.{enemy_strength(bank, state, who)}")]
+
+
+def enemy_strength(bank: Bank, state: State, who: Actor) -> str:
+    foe = nearest_enemy(state.world, who)
+    if foe is None or foe.level is None or who.level is None:
+        return "Even"
+    if foe.level - who.level >= bank.settings.strong_level_gap:
+        return "Strong"
+    return "Weak" if who.level - foe.level >= bank.settings.weak_level_gap else "Even"
+
+
+def art(bank: Bank, state: State, event: ev.Art) -> Requests:
+    caster = member(state.world, event.id)
+    if caster is None or event.kind not in ("heal", "buff"):
+        return _ask(bank, state, event.id, "Art", event.art)
+    ally = aid_received(bank, state, caster, event)
+    call = Request(caster.name, "Art", event.art)
+    if ally:
+        call.addressee, call.answer = ally.name, (ally.name, "Aid.Received")
+    return [(aid_given(bank, state, caster, call) if ally or not event.targets else None) or call]
+
+
+def aid_received(bank: Bank, state: State, caster: Actor, event: ev.Art) -> Actor | None:
+    """One of the allies that a heal or buff reached will thank the caster."""
+    reached = [member(state.world, name) for name in event.targets]
+    allies = [ally for ally in reached if ally and ally is not caster and not ally.down]
+    return anyone_of(bank, state, allies, "Aid.Received", caster)
+
+
+def aid_given(bank: Bank, state: State, caster: Actor, call: Request) -> Request | None:
+    """In place of the art's name, some of the time; but only if it would be said, so it takes its roll here."""
+    offer = Request(caster.name, "Aid.Given", call.art, call.addressee, call.answer)
+    rule = rule_for(bank, offer.category)
+    if not (roll(state.speaker_dice, bank.settings.aid_given_chance) and rule and candidates(bank, state, offer)):
+        return None
+    if pacing.not_its_turn(bank, state, offer, rule) or pacing.said_too_often(bank, state, offer, rule):
+        return None
+    offer.skips_chance = True
+    return offer
+
+
+def revive(bank: Bank, state: State, event: ev.Revive) -> Requests:
+    """The reviver names the ally, who then answers."""
+    return [speak(bank, state, ev.Speak(event.id, "Revive.Given", to=event.target))]
+
+
+def reaction(bank: Bank, state: State, event: ev.Reaction) -> Requests:
+    """The leader calls one that lands on an enemy. A member who is toppled or dazed cries out."""
+    who = member(state.world, event.target)
+    if who is None:
+        return call_for_party(bank, state, f"Reaction.{event.kind.title()}")
+    return [Request(who.name, "Hurt.Heavy")] if event.kind != "break" and not who.down else []
+
+
+def level_up(bank: Bank, state: State, event: ev.LevelUp) -> Requests:
+    """Once for a burst of them."""
+    world = state.world
+    if who := member(world, event.id):
+        if who.down:
+            return []
+        since, world.levelled_at = state.clock - world.levelled_at, state.clock
+        if since <= LEVEL_UP_BURST:
+            return []
+    return _ask(bank, state, event.id, "LevelUp")
+
+
+def talk(bank: Bank, state: State, event: ev.Talk) -> Requests:
+    """Out of battle, the companion answers the leader."""
+    first, name = leader(state.world), spelling(bank, state.world, event.id)
+    to = first.name if first and first.name != name else None
+    return [] if in_battle(state) else [Request(name, "Field.Talk", addressee=to)]
+
+
+_DEEDS: dict[type[ev.Event], Callable[[Bank, State, Any], Requests]] = {
+    **dict.fromkeys(_OWN_LINES, own_line),
+    ev.Draw: battle_start,
+    ev.Art: art,
+    ev.Revive: revive,
+    ev.Reaction: reaction,
+    ev.LevelUp: level_up,
+    ev.Talk: talk,
+}
+
+
+# Blows
+
+
+def hit_roll(bank: Bank, state: State, blow: Blow) -> Requests:
+    """Critical, Miss, Evade and a block. A blocked hit asks for nothing else."""
+    attacker, victim, rolled = member(state.world, blow.hit.id), member(state.world, blow.hit.target), blow.hit.roll
+    requests = [Request(attacker.name, rolled.title())] if attacker and rolled in ("critical", "miss") else []
+    if victim and rolled == "miss":
+        requests.append(Request(victim.name, "Evade"))
+    elif victim and rolled == "blocked" and not victim.down:
+        requests.append(Request(victim.name, "Effort.Block"))
+    return requests
+
+
+def hurt(bank: Bank, state: State, blow: Blow) -> Requests:
+    victim = _wounded_member(state, blow)
+    return [Request(victim.name, "Hurt.Light")] if victim and (blow.hit.damage is None or blow.hit.damage > 0) else []
+
+
+def low_health(bank: Bank, state: State, blow: Blow) -> Requests:
+    victim = _wounded_member(state, blow)
+    return [Request(victim.name, "LowHP")] if victim and crosses(blow, bank.settings.low_health_fraction) else []
+
+
+def enemy_low(bank: Bank, state: State, blow: Blow) -> Requests:
+    attacker, foe = member(state.world, blow.hit.id), blow.target
+    if not (attacker and foe and lands(blow)) or member(state.world, blow.hit.target):
+        return []
+    survives = not foe.down and foe.hp is not None and foe.hp > 0
+    return (
+        [Request(attacker.name, "Enemy.Low")]
+        if survives and crosses(blow, bank.settings.enemy_low_health_fraction)
+        else []
+    )
+
+
+def lands(blow: Blow) -> bool:
+    return blow.hit.roll in ("hit", "critical")
+
+
+def crosses(blow: Blow, share: int) -> bool:
+    return blow.after is not None and blow.after <= share < (ONE if blow.before is None else blow.before)
+
+
+def _wounded_member(state: State, blow: Blow) -> Actor | None:
+    victim = member(state.world, blow.hit.target)
+    return victim if victim and lands(blow) and not victim.down else None
+
+
+# What is different when the moment is over
+
+
+def downed(bank: Bank, state: State, moment: Moment) -> Requests:
+    return [Request(who.name, "Downed", said_while_down=True) for who in moment.fallen if who.down]
+
+
+def take_control(bank: Bank, state: State, moment: Moment) -> Requests:
+    first = leader(state.world)
+    has_changed = first and moment.leader_before not in (None, first.key)
+    return [Request(first.name, "TakeControl")] if first and has_changed and in_battle(state) else []
+
+
+def party_gauge(bank: Bank, state: State, moment: Moment) -> Requests:
+    if moment.gauge_before is None:
+        return []
+    bars, was_full = moment.gauge_before
+    if state.world.gauge_full and not was_full:
+        return call_for_party(bank, state, "Gauge.Full")
+    return call_for_party(bank, state, "Gauge.Bar") if state.world.gauge_bars > bars else []
+
+
+def enemy_ranks(bank: Bank, state: State, moment: Moment) -> Requests:
+    """Another enemy joins a fight that is old enough, or several become one."""
+    before, engaged, began = moment.engaged_before, state.world.engaged, state.fight.began
+    if before is None or began is None:
+        return []
+    if state.clock >= began + bank.settings.reinforcement_after_seconds and engaged - before and engaged & before:
+        return call_for_party(bank, state, "Enemy.Reinforcement")
+    return call_for_party(bank, state, "Enemy.Last") if len(before) > 1 and len(engaged) == 1 else []

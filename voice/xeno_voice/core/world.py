@@ -1,87 +1,86 @@
-"""What the feed has said so far about the party, its enemies and the listener."""
+"""Questions about who is there, and where."""
 
-import math
-from collections.abc import Iterable
-from dataclasses import dataclass
-
+from xeno_voice.core.bank import Bank
 from xeno_voice.core.names import fold
+from xeno_voice.core.state import Actor, State, World
+from xeno_voice.core.units import ONE, ORIGIN, Position, distance, millionths
 
-Position = tuple[float, float, float]
-ORIGIN: Position = (0.0, 0.0, 0.0)
-MAX_ENEMIES = 10_000  # past this the oldest is forgotten, so a game that never removes them costs no memory
-_MOVING_FOR = 1.0  # seconds since the last step
-
-
-@dataclass(slots=True, eq=False)
-class Body:
-    name: str
-    level: int | None = None
-    max_hp: float | None = None
-    hp: float | None = None
-    pos: Position | None = None
-    came_from: Position | None = None
-    moved_at: float = -math.inf
-    down: bool = False
-
-    @property
-    def health(self) -> float | None:
-        """As a fraction, if it is known."""
-        return self.hp / self.max_hp if self.hp is not None and self.max_hp else None
-
-    def is_moving(self, now: float) -> bool:
-        return now - self.moved_at <= _MOVING_FOR
+_MOVING_FOR = ONE  # since the last step
 
 
-class World:
-    """Bodies are keyed by folded name. Until a party is named it is the whole cast, led by the first."""
+def actor(world: World, name: str) -> Actor | None:
+    key = fold(name)
+    return world.members.get(key) or world.enemies.get(key)
 
-    def __init__(self, cast: Iterable[str]) -> None:
-        self.members = {fold(name): Body(name) for name in cast}
-        self.leader = next(iter(self.members.values()), None)
-        self.party_named = False
-        self.enemies: dict[str, Body] = {}
-        self.engaged: set[Body] = set()
-        self.unsighted: dict[Body, None] = {}
-        self.listener: tuple[Position, float] | None = None
-        self.fight_began: float | None = None
-        self.in_conversation = False
 
-    @property
-    def in_battle(self) -> bool:
-        return self.fight_began is not None
+def member(world: World, name: str) -> Actor | None:
+    return world.members.get(fold(name))
 
-    def member(self, name: str) -> Body | None:
-        return self.members.get(fold(name))
 
-    def enemy(self, name: str) -> Body | None:
-        return self.enemies.get(fold(name))
+def enemy(world: World, name: str) -> Actor | None:
+    return world.enemies.get(fold(name))
 
-    def body(self, name: str) -> Body | None:
-        key = fold(name)
-        return self.members.get(key) or self.enemies.get(key)
 
-    def standing(self) -> list[Body]:
-        return [member for member in self.members.values() if not member.down]
+def leader(world: World) -> Actor | None:
+    return world.members.get(world.leader)
 
-    def add_enemy(self, enemy: Body) -> Body:
-        if len(self.enemies) >= MAX_ENEMIES:
-            self.remove_enemy(next(iter(self.enemies.values())))
-        self.enemies[fold(enemy.name)] = enemy
-        self.unsighted[enemy] = None
-        return enemy
 
-    def remove_enemy(self, enemy: Body) -> None:
-        del self.enemies[fold(enemy.name)]
-        self.engaged.discard(enemy)
-        self.unsighted.pop(enemy, None)
+def party(world: World) -> list[Actor]:
+    return [world.members[key] for key in world.party]
 
-    def place(self, body: Body | None) -> Position:
-        """Someone whose position was never given stands with the leader."""
-        return (body and body.pos) or (self.leader and self.leader.pos) or ORIGIN
 
-    def distance(self, a: Body, b: Body) -> float:
-        return math.dist(self.place(a), self.place(b))
+def standing(world: World) -> list[Actor]:
+    return [who for who in party(world) if not who.down]
 
-    def ear(self) -> tuple[Position, float]:
-        """The listener's position and yaw."""
-        return self.listener or (self.place(self.leader), 0.0)
+
+def precedence(world: World, name: str) -> tuple[int, str]:
+    """Who goes first in a tie: the leader, then the party in its order, then anyone else by name."""
+    key = fold(name)
+    return -1 if key == world.leader else world.party.index(key) if key in world.members else len(world.party), key
+
+
+def spelling(bank: Bank, world: World, name: str) -> str:
+    """The name as the project spells it, or else as the game first did."""
+    known = bank.tables.get(fold(name)) or actor(world, name)
+    return known.name if known else name
+
+
+def in_battle(state: State) -> bool:
+    return state.fight.began is not None
+
+
+def health(who: Actor) -> int | None:
+    """In millionths, if it is known."""
+    return millionths(max(-1e6, min(1e6, who.hp / who.max_hp))) if who.hp is not None and who.max_hp else None
+
+
+def is_alive(who: Actor) -> bool:
+    return who.hp is None or who.hp > 0
+
+
+def is_moving(who: Actor, now: int) -> bool:
+    return now - who.moved_at <= _MOVING_FOR
+
+
+def place(world: World, who: Actor | None) -> Position:
+    """Someone whose position was never given stands with the leader."""
+    return (who and who.pos) or ((first := leader(world)) and first.pos) or ORIGIN
+
+
+def apart(world: World, one: Actor, other: Actor) -> int:
+    return distance(place(world, one), place(world, other))
+
+
+def ear(world: World) -> tuple[Position, float]:
+    """The listener's position and yaw."""
+    return world.listener or (place(world, None), 0.0)
+
+
+def nearest_enemy(world: World, who: Actor) -> Actor | None:
+    """Of the living. One with no position is furthest, and of two as near, the one that is fighting counts."""
+    here = place(world, who)
+
+    def remoteness(foe: Actor) -> tuple[bool, int, bool, str]:
+        return foe.pos is None, distance(foe.pos or here, here), foe.key not in world.engaged, foe.key
+
+    return min(filter(is_alive, world.enemies.values()), key=remoteness, default=None)

@@ -1,23 +1,18 @@
-"""The feed's events, and how one is checked. Positions are centimetres on Unreal's axes; yaw is degrees."""
+"""One line of a feed to an event, and back."""
 
-import re
 from collections.abc import Mapping
+from dataclasses import fields
 from functools import lru_cache
-from typing import Annotated, Any, Literal, Union
+from typing import Any, Union
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Struct
+from msgspec.structs import astuple
 
+from xeno_voice.core.events import KINDS, Event, Party, PartyMember
 from xeno_voice.core.names import squash
 from xeno_voice.errors import VoiceError
-
-MAX_MEMBERS = 64
-MAX_NAME = 256
-MAX_TIME = 1e10  # room for Unix time in seconds, while a float still tells microseconds apart
-
-Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
-Real = Annotated[float, Meta(ge=-1e15, le=1e15)]
-Position = tuple[Real, Real, Real]
+from xeno_voice.feed.schema import KIND_OF, MEMBER, tag_of
 
 
 class BadEvent(VoiceError):
@@ -30,177 +25,10 @@ class UnknownEvent(BadEvent):
         self.name = name[:40]
 
 
-def _tag(name: str) -> str:
-    return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
-
-
-class Event(
-    Struct, tag_field="event", tag=_tag, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
-):
-    t: Annotated[float, Meta(ge=-MAX_TIME, le=MAX_TIME)] | None = None
-
-
-class PartyMember(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    id: Name
-    level: int | None = None
-    max_hp: Real | None = None
-    pos: Position | None = None
-
-
-class Party(Event, frozen=True):
-    leader: Name
-    members: Annotated[tuple[PartyMember, ...], Meta(min_length=1, max_length=MAX_MEMBERS)]
-
-    def __post_init__(self) -> None:
-        if squash(self.leader) not in {squash(member.id) for member in self.members}:
-            raise ValueError(f"the leader '{self.leader}' is not among the members")
-
-
-class Enemy(Event, frozen=True):
-    id: Name
-    level: int | None = None
-    max_hp: Real | None = None
-    pos: Position | None = None
-
-
-class Move(Event, frozen=True):
-    id: Name
-    pos: Position
-
-
-class Listener(Event, frozen=True):
-    pos: Position
-    yaw: Real
-
-
-class Draw(Event, frozen=True):
-    id: Name
-
-
-class Swing(Event, frozen=True):
-    id: Name
-
-
-class Jump(Event, frozen=True):
-    id: Name
-
-
-class TalentReady(Event, frozen=True):
-    id: Name
-
-
-class Downed(Event, frozen=True):
-    id: Name
-
-
-class Leader(Event, frozen=True):
-    id: Name
-
-
-class Talk(Event, frozen=True):
-    id: Name
-
-
-class Engaged(Event, frozen=True):
-    id: Name
-
-
-class Disengaged(Event, frozen=True):
-    id: Name
-
-
-class Defeated(Event, frozen=True):
-    id: Name
-
-
-class Removed(Event, frozen=True):
-    id: Name
-
-
-class Art(Event, frozen=True):
-    id: Name
-    art: Name
-    kind: Literal["attack", "heal", "buff"] | None = None
-    targets: tuple[Name, ...] = ()
-
-
-class Hit(Event, frozen=True):
-    id: Name
-    target: Name
-    roll: Literal["hit", "critical", "blocked", "miss"]
-    damage: Real | None = None
-    hp: Real | None = None
-
-
-class Health(Event, frozen=True):
-    id: Name
-    hp: Real
-
-
-class Reaction(Event, frozen=True):
-    target: Name
-    kind: Literal["break", "topple", "daze"]
-
-
-class Revive(Event, frozen=True):
-    id: Name
-    target: Name
-
-
-class Gauge(Event, frozen=True):
-    bars: Annotated[int, Meta(ge=0)]
-    full: bool = False
-
-
-class LevelUp(Event, frozen=True):
-    id: Name
-    level: int
-
-
-class Won(Event, frozen=True):
-    pass
-
-
-class Wiped(Event, frozen=True):
-    pass
-
-
-class Conversation(Event, frozen=True):
-    active: bool
-
-
-class Pause(Event, frozen=True):
-    active: bool
-
-
-class Stop(Event, frozen=True):
-    id: Name | None = None
-
-
-class Reset(Event, frozen=True):
-    pass
-
-
-class Speak(Event, frozen=True):
-    id: Name
-    category: Name
-    art: Name | None = None
-    to: Name | None = None
-    force: bool = False
-    ref: Name | None = None
-
-
-class Ping(Event, frozen=True):
-    pass
-
-
-class Describe(Event, frozen=True):
-    pass
-
-
-EVENTS: dict[str, type[Event]] = {_tag(kind.__name__): kind for kind in Event.__subclasses__()}
-_BY_KEY = {squash(name): kind for name, kind in EVENTS.items()}
-_ANY_EVENT: Any = Union[tuple(EVENTS.values())]  # noqa: UP007 - the members are only known at run time
+_BY_KEY = {squash(kind.__name__): struct for struct, kind in KIND_OF.items()}
+_ANY_EVENT: Any = Union[tuple(KIND_OF)]  # noqa: UP007 - the members are only known at run time
+_TAGS = {kind: tag_of(kind) for kind in KINDS}
+_DEFAULTS = {kind: [(own.name, own.default) for own in fields(kind)] for kind in (*KINDS, PartyMember)}
 _decode = msgspec.json.Decoder(_ANY_EVENT).decode
 _NAMES = ("id", "target", "leader", "to", "art", "ref")
 _ONE_A_LINE = "a feed has one whole event on each line, not indented over several or in an array"
@@ -209,7 +37,7 @@ _ONE_A_LINE = "a feed has one whole event on each line, not indented over severa
 def parse_event(line: str) -> Event:
     """One line of a feed. A line written exactly to the format takes the quick way."""
     try:
-        event: Event = _decode(line)
+        checked = _decode(line)
     except (msgspec.DecodeError, RecursionError, UnicodeError):
         try:
             document = msgspec.json.decode(line)
@@ -217,6 +45,17 @@ def parse_event(line: str) -> Event:
             cause = _ONE_A_LINE if line[-1:] in "[{" else str(error).removeprefix("JSON is malformed: ")
             raise BadEvent(f"not JSON ({cause})") from error
         return make_event(document)
+    return _as_event(checked)
+
+
+def _as_event(checked: Struct) -> Event:
+    *values, t = astuple(checked)
+    event = KIND_OF[type(checked)](*values)
+    event.t = t
+    if type(event) is Party:
+        event.members = tuple(PartyMember(*astuple(member)) for member in values[1])
+        if squash(event.leader) not in {squash(member.id) for member in event.members}:
+            raise BadEvent(f"party: the leader '{event.leader}' is not among the members")
     return event
 
 
@@ -231,17 +70,23 @@ def make_event(document: object) -> Event:
     if kind is None:
         raise UnknownEvent(name)
     try:
-        return msgspec.convert(_tidy(document, kind), kind, strict=False)
+        return _as_event(msgspec.convert(_tidy(document, kind), kind, strict=False))
     except msgspec.ValidationError as error:
         cause = str(error).replace("`$.", "`").replace("Object missing required", "missing")
-        raise BadEvent(f"{_tag(kind.__name__)}: {cause[:200]}") from error
+        raise BadEvent(f"{tag_of(kind)}: {cause[:200]}") from error
 
 
 def encode_event(event: Event) -> str:
     """One line of a feed, without its line end."""
-    fields = msgspec.to_builtins(event)
-    timed = {"t": fields.pop("t")} if "t" in fields else {}
-    return msgspec.json.format(msgspec.json.encode(timed | fields), indent=0).decode()
+    given = _given(event)
+    timed = {"t": given.pop("t")} if "t" in given else {}
+    if isinstance(event, Party):
+        given["members"] = list(map(_given, event.members))
+    return msgspec.json.format(msgspec.json.encode(timed | {"event": _TAGS[type(event)]} | given), indent=0).decode()
+
+
+def _given(entry: Event | PartyMember) -> dict[str, Any]:
+    return {name: value for name, default in _DEFAULTS[type(entry)] if (value := getattr(entry, name)) != default}
 
 
 @lru_cache(maxsize=1024)
@@ -278,5 +123,5 @@ def _tidy_value(name: str, value: Any) -> Any:
     if name == "targets":
         return [_tidy_value("id", item) for item in (value if isinstance(value, list | tuple) else [value])]
     if name == "members" and isinstance(value, list | tuple):
-        return [_tidy(item if isinstance(item, Mapping) else {"id": item}, PartyMember) for item in value]
+        return [_tidy(item if isinstance(item, Mapping) else {"id": item}, MEMBER) for item in value]
     return value

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import webencodings
 
+from xeno_voice.core.events import Event, Reset
 from xeno_voice.errors import InputError
-from xeno_voice.events import Event, Reset
 from xeno_voice.feed.parsing import BadEvent, UnknownEvent, parse_event
 
 MAX_LINE = 65_536  # characters

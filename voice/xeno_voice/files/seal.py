@@ -46,6 +46,11 @@ def seal_wav(path: Path) -> None:
         file.write(digest_file(path).encode())
 
 
+def kind_in(head: bytes) -> str | None:
+    """What a file's first bytes say that it is, without checking the seal."""
+    return found[1].decode() if (found := _TAG.search(head, 0, _HEAD)) else None
+
+
 def tag_of(path: Path) -> Tag | None:
     try:
         with path.open("rb") as file:

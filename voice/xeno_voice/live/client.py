@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
+from xeno_voice.core.events import Event
 from xeno_voice.errors import VoiceError
-from xeno_voice.events import Event
 from xeno_voice.feed.parsing import encode_event
 from xeno_voice.live.address import Address
 from xeno_voice.live.datagrams import sender

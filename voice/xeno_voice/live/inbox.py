@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from queue import Empty, Full, Queue
 
-from xeno_voice.events import Event
+from xeno_voice.core.events import Event
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from xeno_voice.live.address import Address
 from xeno_voice.live.peers import Peers
 from xeno_voice.live.transports import Tcp, Udp, serve_websocket
 
-_LAST_WORDS = 0.1  # seconds for the last records to leave
+_TIME_TO_FLUSH = 0.1  # seconds for the last records to leave
 
 
 class Server:
@@ -42,14 +42,12 @@ class Server:
         async def close() -> None:
             for listener in self._open:
                 listener.close()
-            await asyncio.sleep(_LAST_WORDS)
+            await asyncio.sleep(_TIME_TO_FLUSH)
 
         closing = asyncio.run_coroutine_threadsafe(close(), self._loop)
         while not closing.done():  # the server's thread may be waiting for room in the inbox
-            with self.peers.inbox.mutex:
-                self.peers.inbox.queue.clear()
-                self.peers.inbox.not_full.notify_all()
-            threading.Event().wait(_LAST_WORDS / 4)
+            self.peers.inbox.clear()
+            threading.Event().wait(_TIME_TO_FLUSH / 4)
 
     def broadcast(self, line: str) -> None:
         """Waking the server's thread costs more than a record does, so it is woken once for all that are waiting."""

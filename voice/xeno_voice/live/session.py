@@ -4,12 +4,11 @@ import math
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from queue import Empty
 from typing import TextIO
 
-from msgspec.structs import replace
-
-from xeno_voice.events import Describe, Event, Ping, Stop
+from xeno_voice.core.events import Describe, Event, Ping, Stop
 from xeno_voice.feed.parsing import encode_event
 from xeno_voice.feed.reader import MAX_TOGETHER, Moment
 from xeno_voice.live.inbox import Arrival, Inbox
@@ -109,26 +108,26 @@ class Session:
 
     def finish(self) -> None:
         """Let lines, follow-ups and a pending victory end."""
-        self._lag, director = 0.0, self.narrator.director
-        if director.now is None:
+        self._lag, narrator = 0.0, self.narrator
+        if not narrator.has_begun:
             return
         if not self.stopped:
-            if self.recording and director.now > self._stepped_at:
-                self._step(director.now, [Ping()])
-            director.close()
-            self.narrator.advance(director.now)
-        while self.paced and not self.stopped and (due := director.next_due) < math.inf:
+            if self.recording and narrator.now > self._stepped_at:
+                self._step(narrator.now, [Ping()])
+            narrator.end_feed()
+            self.narrator.advance(narrator.now)
+        while self.paced and not self.stopped and (due := narrator.next_due) < math.inf:
             self._wait(due)
             self.narrator.advance(min(due, self.clock()) if self.stopped else due)
         if self.stopped:
-            self._step_live(self.clock() if self.paced else director.now, [Stop()])
-            director.close()
+            self._step_live(self.clock() if self.paced else narrator.now, [Stop()])
+            narrator.end_feed()
         self.narrator.finish()
 
     def _step_live(self, t: float, events: list[Event]) -> None:
         """Never at the time of an earlier moment, with which a replay would merge it."""
-        now = self.narrator.director.now
-        self._step(round(max(t, t if now is None else now, self._stepped_at + 1e-6), 6), events)
+        now = self.narrator.now if self.narrator.has_begun else t
+        self._step(round(max(t, now, self._stepped_at + 1e-6), 6), events)
 
     def _step(self, t: float, events: list[Event]) -> None:
         self.narrator.step(t, events)
@@ -163,7 +162,7 @@ class Session:
             self._offset = until - time.perf_counter()
         while not self.stopped:
             self._frame()
-            due = self.narrator.director.next_due
+            due = self.narrator.next_due
             wake = min(until, due + (self._lag if inbox else 0.0))
             if (left := wake - self.clock()) > 0:
                 if inbox is None:

@@ -54,8 +54,7 @@ class FaceSender:
         narrator, due = self._session.narrator, time.perf_counter()
         while not self._stop.wait(max(0.0, due - time.perf_counter())):
             due = max(due + 1 / RATE, time.perf_counter())
-            leader = narrator.director.world.leader
-            name = self._member or (leader.name if leader else "")
+            name = self._member or narrator.leader or ""
             self._send(self._weights(narrator.face(name, at=self._session.heard())))
 
     def _weights(self, face: Face) -> dict[str, float]:

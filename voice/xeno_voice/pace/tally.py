@@ -41,22 +41,22 @@ class Tally:
 
 
 class _Listener:
-    """Time is the director's, which leaves pauses out."""
+    """Pauses are left out of the time."""
 
     def __init__(self, narrator: Narrator) -> None:
-        self.tally, self._director = Tally(runs=1), narrator.director
+        self.tally, self._narrator = Tally(runs=1), narrator
         self._counted, self._place = 0.0, "field"
         self._playing: set[Spoke] = set()
         self._heard: dict[str, float] = {}
 
     def catch_up(self) -> None:
-        tally, clock = self.tally, self._director.clock
+        tally, clock = self.tally, self._narrator.elapsed
         passed, self._counted = clock - self._counted, clock
         tally.seconds[self._place] += passed
         tally.talking[self._place] += passed * bool(self._playing)
         for spoke in self._playing:
             tally.airtime[self._place, _spelling(spoke.category)] += passed
-        self._place = "battle" if self._director.world.in_battle else "field"
+        self._place = "battle" if self._narrator.in_battle else "field"
 
     def __call__(self, record: Record) -> None:
         self.catch_up()

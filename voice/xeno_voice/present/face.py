@@ -2,13 +2,13 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import lru_cache
 
-from xeno_voice.present.records import Spoke
-from xeno_voice.project.config import Config
-from xeno_voice.project.keys import SHAPES
+from xeno_voice.core.bank import LipSync
+from xeno_voice.project.keys import SHAPES, Keys
 
 _FLAP_HZ = 4.0  # about the syllable rate
-_FLAP_WIDTH = 0.6
+_FLAP = (0.0, 0.3, 0.6, 0.3)  # the weight of aa at each quarter of one
 _BLEND_STEPS = 12
 _BLEND_REACH = 3.0  # time constants looked back over
 
@@ -26,26 +26,23 @@ class Face:
         return sum(self.mouth.values())
 
 
-def face_during(spoke: Spoke, elapsed: float, config: Config) -> Face:
-    """The face `elapsed` seconds into a line. It follows the keys alone, never the volume or the pan."""
-    if not 0 <= elapsed < spoke.duration:
-        return Face()
-    config = config.for_face(spoke.speaker)
+def mouth_at(keys: Keys | None, duration: float, elapsed: float, settings: LipSync) -> dict[str, float]:
+    """The mouth `elapsed` seconds into a take. It follows the keys alone, never the volume or the pan."""
     mouth = dict.fromkeys(SHAPES, 0.0)
-    if config.lip_sync:
-        for lag, share in _blend(config.lip_sync_blend_speed):
-            for shape, weight in _mouth(spoke, elapsed - lag).items():
-                mouth[shape] += max(0.0, weight) * share * config.lip_sync_weight_scale
+    if settings.on and 0 <= elapsed < duration:
+        for lag, share in _blend(settings.blend_speed):
+            for shape, weight in (keys or flap(duration)).weights(elapsed - lag).items():
+                mouth[shape] += max(0.0, weight) * share * settings.weight_scale
     total = max(1.0, sum(mouth.values()))
-    mouth = {shape: weight / total for shape, weight in mouth.items()}
-    return Face(mouth, spoke.line.expression, spoke.line.expression_weight)
+    return {shape: weight / total for shape, weight in mouth.items()}
 
 
-def _mouth(spoke: Spoke, time: float) -> dict[str, float]:
-    if spoke.keys:
-        return spoke.keys.weights(time)
-    flaps = max(1, round(spoke.duration * _FLAP_HZ))  # a whole number, so that it starts and ends shut
-    return {"aa": _FLAP_WIDTH * math.sin(math.pi * flaps * max(0.0, time) / spoke.duration) ** 2}
+@lru_cache(maxsize=64)
+def flap(duration: float) -> Keys:
+    """Keys for a take that has none. It flaps a whole number of times, so that it starts and ends shut."""
+    steps = len(_FLAP) * max(1, round(duration * _FLAP_HZ))
+    curve = [(round(duration * step / steps, 4), _FLAP[step % len(_FLAP)]) for step in range(steps + 1)]
+    return Keys(duration, 0.0, [], {shape: curve if shape == "aa" else [] for shape in SHAPES})
 
 
 def _blend(speed: float) -> list[tuple[float, float]]:

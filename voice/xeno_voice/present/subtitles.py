@@ -48,6 +48,6 @@ class Subtitles:
         return html.escape(text, quote=False) if self._is_vtt else re.sub(r"[<{]|-(?=->)", "\\g<0>\u2060", text)
 
     def _stamp(self, t: float) -> str:
-        seconds, milliseconds = divmod(round(1000 * (t - self._narrator.director.began)), 1000)
+        seconds, milliseconds = divmod(round(1000 * (t - self._narrator.began)), 1000)
         clock = f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
         return f"{clock}{'.' if self._is_vtt else ','}{milliseconds:03}"

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import chain, count
 from pathlib import Path
 
 from xeno_voice.core.names import art_key, category_key, fold, short_category
@@ -86,15 +87,11 @@ class Character:
     def in_category(self, category: str) -> list[Line]:
         return self._by_category.get(category_key(category), [])
 
-    def candidates(
-        self, category: str, art: str | None = None, addressee: str | None = None, used: Collection[str] = ()
-    ) -> list[Line]:
-        """The most specific rows that fit and can be played, leaving out those whose name is in `used`."""
-        fitting = [line for line in self.in_category(category) if line.fits(art, addressee) and line.name not in used]
-        for specificity in sorted({line.specificity for line in fitting}, reverse=True):
-            if rows := [line for line in fitting if line.specificity == specificity and line.playable]:
-                return rows
-        return []
+    def candidates(self, category: str, art: str | None = None, addressee: str | None = None) -> list[Line]:
+        """The most specific rows that fit and can be played."""
+        fitting = [line for line in self.in_category(category) if line.fits(art, addressee) and line.playable]
+        most = max((line.specificity for line in fitting), default=0)
+        return [line for line in fitting if line.specificity == most]
 
     def line_for(self, place: str) -> Line | None:
         """The row that a take such as `attack_1` or `art/01` belongs to, whether or not the take exists yet."""
@@ -132,8 +129,10 @@ def _read_line(character: str, row: Row, folder: TakeFolder, lists: TakeLists, n
         raise row.fault("a line needs a Name or Takes")
     name = row["Name"]
     if not name:
-        name = stem_of(listed[0])
-        name = f"{name} (row {row.number})" if fold(name) in names else name
+        stem = stem_of(listed[0])  # never the row's number, which changes when a row is put in above
+        told_apart = f"{stem} ({' '.join(filter(None, (row[column] for column in ('Category', 'Art', 'Addressee'))))})"
+        choices = chain((stem, told_apart), (f"{told_apart} {number}" for number in count(2)))
+        name = next(choice for choice in choices if fold(choice) not in names)
         names.add(fold(name))
     if listed:
         takes = [take for entry in listed if (take := lists.take_for(entry, folder))]

@@ -3,10 +3,13 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
+from xeno_voice.core.bank import Bank
 from xeno_voice.core.names import fold
 from xeno_voice.errors import InputError, VoiceError
+from xeno_voice.project.compiling import compile_bank
 from xeno_voice.project.config import Config, load_config
 from xeno_voice.project.lines import Character, Line, load_character
 from xeno_voice.project.rules import Rules, load_rules
@@ -26,6 +29,16 @@ class Project:
     rules_path: Path
     config: Config
     read_only: bool = False
+
+    @cached_property
+    def bank(self) -> Bank:
+        """Compiled when first wanted, which reads the length of every take."""
+        return compile_bank(self.cast, self.rules, self.config)
+
+    @cached_property
+    def takes(self) -> dict[str, Take]:
+        """By their path in the project."""
+        return {take.name: take for character in self.cast.values() for take in character.takes.all()}
 
     def character(self, name: str) -> Character | None:
         return self.cast.get(fold(name))
@@ -92,7 +105,7 @@ def load_project(
     kept, known = {character.table: character for character in characters}, {take.name: take for take in takes}
     cast = {
         key: kept.get(table) or load_character(root, table, child(lines, table.stem), known, config.code_page)
-        for key, table in find_sheets(lines).items()
+        for key, table in sorted(find_sheets(lines).items())
     }
     read_only = found is None or root.resolve() == Path(__file__).resolve().parents[1] / "sample"
     return Project(root, cast, load_rules(rules_path, config.code_page), rules_path, config, read_only)

@@ -1,4 +1,4 @@
-"""The takes in a character's folder. A take is only opened when it is first wanted."""
+"""The takes in a character's folder. A take is opened only when its length is first wanted."""
 
 import codecs
 import logging
@@ -6,17 +6,18 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import cached_property
 from pathlib import Path
 
 import msgspec
 
 from xeno_voice.audio.files import BadAudio, duration_of
+from xeno_voice.audio.headers import header_of
 from xeno_voice.core.names import fold
 from xeno_voice.errors import InputError
-from xeno_voice.files.seal import tag_of
+from xeno_voice.files.seal import kind_in
 from xeno_voice.files.writing import is_litter
-from xeno_voice.project.keys import Keys, keys_of, keys_path
+from xeno_voice.project.keys import SUFFIX as KEYS
+from xeno_voice.project.keys import Keys, keys_of
 
 log = logging.getLogger(__name__)
 SUFFIXES = (".wav", ".flac", ".ogg", ".opus", ".mp3", ".aiff", ".aif")
@@ -45,9 +46,11 @@ def rejection_path(take: Path) -> Path:
 class Take:
     """`name` is the take's path in the project, with forward slashes."""
 
-    def __init__(self, root: Path, name: str, *, rejected: bool = False) -> None:
-        self._root, self.name, self.rejected = root, name, rejected
-        self.fault = ""
+    __slots__ = ("_measured", "_root", "has_keys", "name", "rejected")
+
+    def __init__(self, root: Path, name: str, *, rejected: bool = False, has_keys: bool = True) -> None:
+        self._root, self.name, self.rejected, self.has_keys = root, name, rejected, has_keys
+        self._measured: tuple[float, bool, str] | None = None
 
     def __repr__(self) -> str:
         return f"Take({self.name!r})"
@@ -60,30 +63,42 @@ class Take:
     def stem(self) -> str:
         return stem_of(self.name.rpartition("/")[2])
 
-    @cached_property
+    @property
     def duration(self) -> float:
         """In seconds; 0 for a take that cannot be played, and `fault` then says why."""
-        try:
-            if 0 < (duration := duration_of(self.path, MAX_SECONDS)) <= MAX_SECONDS:
-                return duration
-            self.fault = f"is longer than {MAX_SECONDS} s" if duration else "holds no sound"
-        except BadAudio as error:
-            self.fault = f"is not audio that can be played: {error}"
-        log.warning("%s %s", self.name, self.fault)
-        return 0.0
+        return (self._measured or self._measure())[0]
 
-    @cached_property
+    @property
     def is_scratch(self) -> bool:
         """Synthesised, by the word of its keys or, without them, of its own tag."""
-        if origin := self.keyed_origin():
-            return origin == "scratch"
-        return self.name.endswith(".ogg") and bool((tag := tag_of(self.path)) and tag.kind == "scratch" and tag.intact)
+        return (self._measured or self._measure())[1]
 
-    def keyed_origin(self) -> str | None:
+    @property
+    def fault(self) -> str:
+        return (self._measured or self._measure())[2]
+
+    def _measure(self) -> tuple[float, bool, str]:
+        seconds, is_scratch = 0.0, False
+        try:
+            header = header_of(f"{self._root}/{self.name}")
+            if self.name.endswith(".ogg"):  # as every scratch take does
+                origin = self.keyed_origin(header.size) if self.has_keys else None
+                is_scratch = (origin or kind_in(header.head)) == "scratch"
+            seconds = header.seconds or duration_of(self.path, MAX_SECONDS)
+            fault = f"is longer than {MAX_SECONDS} s" if seconds > MAX_SECONDS else "holds no sound" * (seconds <= 0)
+        except (BadAudio, OSError) as error:
+            fault = f"is not audio that can be played: {error.strerror if isinstance(error, OSError) else error}"
+        if fault:
+            log.warning("%s %s", self.name, fault)
+        self._measured = (0.0 if fault else seconds, is_scratch, fault)
+        return self._measured
+
+    def keyed_origin(self, size: int | None = None) -> str | None:
         """None unless its keys were baked for a file of its size."""
         try:
-            made = _decode_origin(keys_path(self.path).read_bytes().removeprefix(codecs.BOM_UTF8)).made
-            return made.origin if made.take_bytes == self.path.stat().st_size else None
+            with open(f"{self._root}/{stem_of(self.name)}{KEYS}", "rb", buffering=0) as file:  # noqa: PTH123 - quicker
+                made = _decode_origin(file.readall().removeprefix(codecs.BOM_UTF8)).made
+            return made.origin if made.take_bytes == (size or self.path.stat().st_size) else None
         except (OSError, ValueError, RecursionError):
             return None
 
@@ -125,14 +140,14 @@ class TakeFolder:
             prefix = Path(parent).relative_to(root).as_posix()
             forms: dict[str, list[Take]] = defaultdict(list)
             rejected = {fold(name.removesuffix(REJECTED)) for name in files if name.endswith(REJECTED)}
+            keyed = {fold(name.removesuffix(KEYS)) for name in files if name.endswith(KEYS)}
             for name in sorted(files):
                 if name.lower().endswith(SUFFIXES) and not is_litter(name):
                     stem = fold(stem_of(name))
-                    take = known.get(f"{prefix}/{name}")
-                    same = take and take.rejected == (stem in rejected)
-                    forms[stem].append(
-                        take if take and same else Take(root, f"{prefix}/{name}", rejected=stem in rejected)
-                    )
+                    take, state = known.get(f"{prefix}/{name}"), (stem in rejected, stem in keyed)
+                    if take is None or (take.rejected, take.has_keys) != state:
+                        take = Take(root, f"{prefix}/{name}", rejected=state[0], has_keys=state[1])
+                    forms[stem].append(take)
             for stem, takes in forms.items():
                 playing = takes[0] if len(takes) == 1 else min(takes, key=_rank)
                 self.by_stem[stem].append(playing)

@@ -49,11 +49,7 @@ class Clips:
         return clip, finish
 
     def warm(self, takes: Sequence[Take], stop: threading.Event) -> None:
-        """Read what the rules ask of every take ahead of need, and decode them for as long as they fit."""
-        for take in takes:
-            if stop.is_set():
-                return
-            _ = take.duration, take.is_scratch
+        """Decode takes ahead of need, for as long as they fit."""
         for take in takes:
             if stop.is_set() or self.bytes + 2 * self.rate * take.duration > self._cap:
                 return

@@ -3,9 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
-from xeno_voice.core.world import World
+from xeno_voice.core.bank import Settings
+from xeno_voice.core.state import World
+from xeno_voice.core.world import actor, ear
 from xeno_voice.present.records import Ended, Spoke
-from xeno_voice.project.config import Config
 from xeno_voice.project.loading import Project
 from xeno_voice.sound.clips import FULL_SCALE, Clips
 from xeno_voice.sound.mixer import Mixer, Voice
@@ -37,9 +38,9 @@ class Output(ABC):
     def prepare(self, project: Project) -> None:  # noqa: B027 - a file has no need to get ready
         """This project's takes are about to be played."""
 
-    def start(self, spoke: Spoke, world: World, config: Config) -> None:
-        clip, finish = self.clips.begin(spoke.take)
-        self._voices[spoke] = voice = Voice(clip, *self._aim(spoke, world, config))
+    def start(self, spoke: Spoke, world: World, settings: Settings) -> None:
+        clip, finish = self.clips.begin(spoke.file)
+        self._voices[spoke] = voice = Voice(clip, *self._aim(spoke, world, settings))
         self.mixer.play(voice)
         if finish:
             self._decode_rest(finish)
@@ -49,10 +50,10 @@ class Output(ABC):
         if voice and ended.cut:
             self.mixer.cut(voice)
 
-    def follow(self, world: World, config: Config, *, paused: bool) -> None:
+    def follow(self, world: World, settings: Settings, *, paused: bool) -> None:
         for spoke, voice in self._voices.items():
-            if world.body(spoke.speaker):
-                voice.aim = self._aim(spoke, world, config)
+            if actor(world, spoke.speaker):
+                voice.aim = self._aim(spoke, world, settings)
         if paused != self._paused:
             self._paused = paused
             self.mixer.pause(paused)
@@ -64,7 +65,7 @@ class Output(ABC):
         while self._voices:
             self.mixer.cut(self._voices.popitem()[1])
 
-    def _aim(self, spoke: Spoke, world: World, config: Config) -> tuple[float, float]:
-        body, (ear, yaw) = world.body(spoke.speaker), world.ear()
-        pan, gain = place((body and body.pos) or ear, ear, yaw, config.full_volume_distance)
-        return pan, gain * 10 ** (spoke.volume / 20) * config.dialogue_volume * self.volume / FULL_SCALE
+    def _aim(self, spoke: Spoke, world: World, settings: Settings) -> tuple[float, float]:
+        who, (here, yaw) = actor(world, spoke.speaker), ear(world)
+        pan, gain = place((who and who.pos) or here, here, yaw, settings.full_volume_distance)
+        return pan, gain * 10 ** (spoke.volume / 20) * settings.dialogue_volume * self.volume / FULL_SCALE

@@ -2,7 +2,7 @@
 
 import math
 
-from xeno_voice.core.world import Position
+from xeno_voice.core.units import Position
 
 _SAME_SPOT = 1.0  # centimetres
 

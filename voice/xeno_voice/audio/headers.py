@@ -1,0 +1,67 @@
+"""The length that an ordinary WAV, FLAC or Ogg states, in a few microseconds. A bank needs it for every take."""
+
+import os
+import struct
+from typing import NamedTuple
+
+_WHOLE = 2**16  # bytes; most takes are read in one call
+_LARGEST_OGG = 2**20  # whose pages are all looked at
+_READ_ONLY = os.O_RDONLY | getattr(os, "O_BINARY", 0)
+_OGG_LAST = 4
+
+
+class Header(NamedTuple):
+    """`seconds` is None where only opening the file properly can tell. `head` is its first bytes."""
+
+    seconds: float | None
+    size: int
+    head: bytes
+
+
+def header_of(path: str) -> Header:
+    file = os.open(path, _READ_ONLY)
+    try:
+        data = os.read(file, _WHOLE if path.endswith((".ogg", ".opus")) else 4096)
+        size = os.fstat(file).st_size if len(data) >= 4096 and len(data) in (4096, _WHOLE) else len(data)
+        if data.startswith(b"OggS") and len(data) < size <= _LARGEST_OGG:
+            data += os.read(file, size - len(data))
+    finally:
+        os.close(file)
+    try:
+        read = _READERS.get(data[:4])
+        return Header(read(data, size) if read else None, size, data)
+    except (struct.error, ZeroDivisionError, IndexError):
+        return Header(None, size, data)
+
+
+def _wav(data: bytes, size: int) -> float | None:
+    at, rate, frame = 12, 0, 0
+    while True:
+        name, length = struct.unpack_from("<4sI", data, at)
+        if name == b"fmt ":
+            kind, _, rate, _, frame = struct.unpack_from("<HHIIH", data, at + 8)
+            rate *= kind in (1, 3, 0xFFFE)  # not compressed
+        elif name == b"data":
+            is_whole = struct.unpack_from("<I", data, 4)[0] + 8 == size >= at + 8 + length
+            return int(length // frame) / int(rate) if is_whole and length else None
+        at += 8 + length + length % 2
+
+
+def _flac(data: bytes, size: int) -> float | None:
+    (bits,) = struct.unpack_from(">Q", data, 18)
+    return int(bits & (2**36 - 1)) / int(bits >> 44) or None
+
+
+def _ogg(data: bytes, size: int) -> float | None:
+    last = data.rfind(b"OggS\0")
+    flags, position, serial, _, _, segments = struct.unpack_from("<BqIIIB", data, last + 5)
+    end = last + 27 + segments + sum(data[last + 27 : last + 27 + segments])
+    is_one_stream = data[14:18] == serial.to_bytes(4, "little") and data.find(b"OggS\0\2", 1) < 0
+    if not (end == size and flags & _OGG_LAST and is_one_stream and position > 0):
+        return None
+    if data.startswith(b"\1vorbis", 28):
+        return int(position) / int(struct.unpack_from("<I", data, 40)[0])
+    return int(position - struct.unpack_from("<H", data, 38)[0]) / 48_000 if data.startswith(b"OpusHead", 28) else None
+
+
+_READERS = {b"RIFF": _wav, b"fLaC": _flac, b"OggS": _ogg}

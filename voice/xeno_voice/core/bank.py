@@ -1,0 +1,110 @@
+"""A project compiled: all that the core sees of it. Times are microseconds, distances whole centimetres, and chances,
+shares and priorities millionths. Whatever is called a key has been folded, as `names` does it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from xeno_voice.core.names import category_key, parent_of
+from xeno_voice.core.units import ONE
+
+
+@dataclass(frozen=True, slots=True)
+class Take:
+    name: str  # its path in the project
+    length: int
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A row that has a take to play. Its id is its table's key and its own."""
+
+    name: str
+    key: str
+    takes: tuple[Take, ...]
+    art_key: str = ""
+    addressee_key: str = ""
+    reply: str = ""
+    subtitle: str = ""
+    expression: str = ""
+    expression_weight: float = 0.0
+    volume: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """One character's lines, by the key of their category."""
+
+    name: str
+    categories: Mapping[str, tuple[Line, ...]]
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """With all that it inherits filled in. `category` names the row that it stands on."""
+
+    category: str
+    priority: int = 0
+    chance: int = ONE
+    ai_chance: int = ONE
+    scale_with_party_size: bool = False
+    speaker_cooldown: int = 0
+    category_cooldown: int = 0
+    overlaps: bool = False
+    volume: float = 0.0
+    wait: int = 0
+    always_answers: bool = False  # as when the player stops to talk: no roll, cooldown or gap, and it cuts banter
+
+
+@dataclass(frozen=True, slots=True)
+class LipSync:
+    on: bool = True
+    weight_scale: float = 1.0
+    blend_speed: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """Named as in the config."""
+
+    gap_seconds: int
+    reference_party_size: int
+    victory_line_delay: int
+    low_health_fraction: int
+    enemy_low_health_fraction: int
+    close_victory_health_fraction: int
+    strong_level_gap: int
+    weak_level_gap: int
+    reinforcement_after_seconds: int
+    aid_given_chance: int
+    field_banter_interval: int
+    field_scenery_chance: int
+    field_exchange_chance: int
+    enemy_sighted_radius: int
+    wait_up_distance: int
+    exchange_max_distance: int
+    attention_linger: int
+    listener_radius: int
+    listener_glance_chance: int
+    dialogue_box_linger: int
+    show_in_dialogue_box: tuple[str, ...]
+    subtitles: bool
+    dialogue_volume: float
+    full_volume_distance: int
+
+
+@dataclass(frozen=True, slots=True)
+class Bank:
+    settings: Settings
+    rules: Mapping[str, Rule]  # by the key of their category; the root's is empty
+    tables: Mapping[str, Table]
+    party: tuple[str, ...]  # the keys of the party that stands until the game names one, leader first
+    lip_sync: LipSync = LipSync()
+    own_lip_sync: Mapping[str, LipSync] = field(default_factory=dict)  # by the key of a table
+
+
+def rule_for(bank: Bank, category: str) -> Rule | None:
+    """A rule covers its children: the category's own rule, else its nearest ancestor's."""
+    key = category_key(category)
+    while key and key not in bank.rules:
+        key = parent_of(key)
+    return bank.rules.get(key)

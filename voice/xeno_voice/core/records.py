@@ -1,0 +1,121 @@
+"""What the core decides. `t` and `duration` are seconds, `t` on the feed's clock, and `category` is as requested."""
+
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from typing import Any
+
+from xeno_voice.core.bank import Line, LipSync, Take
+
+
+class Reason(StrEnum):
+    """Why a request was dropped. They are tested in this order."""
+
+    UNKNOWN_SPEAKER = "unknown_speaker"
+    NO_RULE = "no_rule"
+    NO_LINE = "no_line"
+    DOWNED = "downed"
+    BUSY = "busy"
+    PRIORITY = "priority"
+    GAP = "gap"
+    SPEAKER_COOLDOWN = "speaker_cooldown"
+    CATEGORY_COOLDOWN = "category_cooldown"
+    CHANCE = "chance"
+    EXPIRED = "expired"
+
+
+Refusal = tuple[Reason, str]  # with the reason in words
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """`who` looks `at` someone for as long as the line lasts, and `linger` seconds more."""
+
+    who: str
+    at: str
+    linger: float
+
+
+@dataclass(eq=False)
+class Spoke:
+    """A line has started. `volume` is the row's and the rule's gain together, in dB.
+
+    `dialogue_box` is how long the box stays open after the line, or None if the line does not open it.
+    """
+
+    t: float
+    speaker: str
+    category: str
+    art: str | None
+    addressee: str | None
+    line: Line
+    take: Take
+    duration: float
+    overlaps: bool
+    volume: float
+    gaze: tuple[Look, ...]
+    dialogue_box: float | None
+    lip_sync: LipSync
+    ref: str | None = None
+
+    @property
+    def subtitle(self) -> str:
+        return self.line.subtitle
+
+    def as_dict(self, *, keys: bool = False) -> dict[str, Any]:
+        """With `keys`, also what is needed to move the speaker's mouth."""
+        fields = _opening(self, "spoke", self.ref) | {
+            "art": self.art,
+            "addressee": self.addressee,
+            "line": self.line.name,
+            "take": self.take.name,
+            "duration": self.duration,
+            "subtitle": self.subtitle,
+            "expression": self.line.expression,
+            "expression_weight": self.line.expression_weight,
+            "overlaps": self.overlaps,
+            "volume": self.volume,
+            "gaze": [{"who": look.who, "at": look.at, "linger": look.linger} for look in self.gaze],
+            "dialogue_box": self.dialogue_box,
+        }
+        return fields | {"lip_sync": asdict(self.lip_sync)} if keys else fields
+
+
+@dataclass(eq=False)
+class Ended:
+    t: float
+    speaker: str
+    category: str
+    line_name: str
+    cut: bool
+
+    def as_dict(self, *, keys: bool = False) -> dict[str, Any]:
+        return _opening(self, "ended") | {"line": self.line_name, "cut": self.cut}
+
+
+@dataclass(slots=True)
+class Dropped:
+    """A request that was not said. It is false, so that `if narrator.speak(...)` reads as it should."""
+
+    t: float
+    speaker: str
+    category: str
+    art: str | None
+    addressee: str | None
+    reason: Reason
+    detail: str
+    ref: str | None = None
+
+    def __bool__(self) -> bool:
+        return False
+
+    def as_dict(self, *, keys: bool = False) -> dict[str, Any]:
+        cause = {"art": self.art, "addressee": self.addressee, "reason": self.reason.value, "detail": self.detail}
+        return _opening(self, "dropped", self.ref) | cause
+
+
+Record = Spoke | Ended | Dropped
+
+
+def _opening(record: Record, event: str, ref: str | None = None) -> dict[str, Any]:
+    fields = {"t": record.t, "event": event, "speaker": record.speaker, "category": record.category}
+    return fields | {"ref": ref} if ref else fields

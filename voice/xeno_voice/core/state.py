@@ -1,0 +1,147 @@
+"""All that the core remembers, as plain data. Times are microseconds on `State.clock`."""
+
+from dataclasses import dataclass, field
+
+from xeno_voice.core.dice import Dice, seeded
+from xeno_voice.core.units import LONG_AGO, NEVER, Position
+
+
+@dataclass(slots=True)
+class Actor:
+    """A party member or an enemy."""
+
+    name: str
+    key: str
+    level: int | None = None
+    max_hp: float | None = None
+    hp: float | None = None
+    pos: Position | None = None
+    came_from: Position | None = None
+    moved_at: int = LONG_AGO
+    down: bool = False
+    left_behind: bool = False
+
+
+@dataclass(slots=True)
+class World:
+    """What the feed has said so far. Actors are filed by their key."""
+
+    party: list[str] = field(default_factory=list)  # in the game's order
+    party_is_named: bool = False
+    leader: str = ""
+    members: dict[str, Actor] = field(default_factory=dict)
+    enemies: dict[str, Actor] = field(default_factory=dict)  # oldest first
+    engaged: set[str] = field(default_factory=set)
+    unsighted: set[str] = field(default_factory=set)
+    listener: tuple[Position, float] | None = None
+    in_conversation: bool = False
+    gauge_bars: int = 0
+    gauge_full: bool = False
+    levelled_at: int = LONG_AGO
+
+
+@dataclass(slots=True)
+class Fight:
+    began: int | None = None  # None out of battle
+    start_was_called: bool = False
+    someone_fell: bool = False
+    victory_due: int = NEVER
+    victory_category: str = ""
+    last_victor: str = ""
+
+
+@dataclass(slots=True)
+class Request:
+    """A request for a line. Names are spelt as the records will spell them."""
+
+    speaker: str
+    category: str
+    art: str | None = None
+    addressee: str | None = None
+    answer: tuple[str, str] | None = None  # who answers and in which category, unless the row has a Reply
+    skips_chance: bool = False
+    skips_cooldowns: bool = False
+    forced: bool = False  # an audition, which skips every rule and cuts in
+    said_while_down: bool = False
+    ref: str | None = None  # the asker's own label, given back in the verdict
+    said_so_far: tuple[tuple[str, str], ...] = ()  # in a chain of replies: the keys of each speaker and row
+
+
+@dataclass(slots=True)
+class Playing:
+    request: Request
+    speaker: str  # a key
+    line_name: str
+    line_key: str
+    reply: str
+    priority: int
+    overlaps: bool
+    end: int
+    in_field: bool
+    may_be_answered: bool = True
+
+
+@dataclass(slots=True)
+class Gap:
+    until: int
+    priority: int
+    after: str
+
+
+@dataclass(slots=True)
+class Answer:
+    due: int
+    request: Request
+    in_field: bool
+
+
+@dataclass(slots=True)
+class Waiting:
+    until: int
+    request: Request
+
+
+@dataclass(slots=True)
+class LineMemory:
+    turn: int = 0  # the count of all lines when this one last began; 0 if it never has
+    last_take: int = 0
+    drawn: list[int] = field(default_factory=list)  # for each take, in millionths, how much of its share is used
+
+
+@dataclass(slots=True)
+class Memory:
+    """What has been said. It outlasts a reset."""
+
+    turns: int = 0
+    lines: dict[str, dict[str, LineMemory]] = field(default_factory=dict)  # by the keys of a table and a row
+    category_began: dict[str, int] = field(default_factory=dict)
+    speaker_began: dict[str, dict[str, int]] = field(default_factory=dict)  # by the keys of a speaker and a category
+
+
+@dataclass(slots=True)
+class State:
+    """`clock` counts from the feed's first time, and stands still in a pause. `now` and `origin` are feed times.
+
+    Each use of chance has dice of its own, so that a glance or another take never changes who speaks.
+    """
+
+    chance_dice: Dice
+    take_dice: Dice
+    speaker_dice: Dice
+    glance_dice: Dice
+    now: int | None = None
+    origin: int = 0  # the feed's time less the clock's
+    clock: int = 0
+    paused: bool = False
+    world: World = field(default_factory=World)
+    fight: Fight = field(default_factory=Fight)
+    banter_since: int | None = 0  # None while there is to be none
+    playing: list[Playing] = field(default_factory=list)  # oldest first
+    gaps: list[Gap] = field(default_factory=list)
+    answers: list[Answer] = field(default_factory=list)
+    waiting: list[Waiting] = field(default_factory=list)
+    memory: Memory = field(default_factory=Memory)
+
+
+def new_state(seed: int) -> State:
+    return State(seeded(seed, 0), seeded(seed, 1), seeded(seed, 2), seeded(seed, 3))

@@ -1,0 +1,51 @@
+"""How things stand, for a view or a map: where everyone is, and what is holding lines back."""
+
+from dataclasses import dataclass
+
+from xeno_voice.core.bank import Bank, rule_for
+from xeno_voice.core.state import Actor, State, World
+from xeno_voice.core.units import ONE, Position
+from xeno_voice.core.world import health, place, spelling
+from xeno_voice.project.categories import built_in
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """A member or an enemy. `health` is from 0 to 1, and 1 if unknown. `pos` is the leader's unless `is_placed`."""
+
+    name: str
+    pos: Position
+    is_placed: bool
+    health: float
+    down: bool
+    engaged: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Cooldown:
+    """`speaker` is None for one that holds everyone."""
+
+    speaker: str | None
+    category: str
+    seconds_left: float
+
+
+def figure(world: World, who: Actor) -> Figure:
+    share = 0 if who.down else health(who)
+    whole = 1.0 if share is None else min(1.0, max(0.0, share / ONE))
+    return Figure(who.name, place(world, who), who.pos is not None, whole, who.down, who.key in world.engaged)
+
+
+def cooldowns(bank: Bank, state: State, clock: int) -> list[Cooldown]:
+    """The latest to begin come first, and those of grunts are left out. It reads copies, as from a view's thread."""
+    begun = [(began, "", key) for key, began in state.memory.category_began.copy().items()]
+    for speaker, categories in state.memory.speaker_began.copy().items():
+        begun += [(began, speaker, key) for key, began in categories.copy().items()]
+    running = []
+    for began, speaker, key in sorted(begun, key=lambda entry: (-entry[0], entry[1])):
+        rule = rule_for(bank, key)
+        left = began + (rule.speaker_cooldown if speaker else rule.category_cooldown) - clock if rule else 0
+        if rule and not rule.overlaps and left > 0:
+            name = known.name if (known := built_in(key)) else key
+            running.append(Cooldown(spelling(bank, state.world, speaker) or None, name, left / ONE))
+    return running

@@ -1,0 +1,23 @@
+"""A bank as JSON, with the names of `core.bank`. A field that has its default is left out."""
+
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+import msgspec
+
+from xeno_voice.core.bank import Bank
+
+
+def bank_as_json(part: Any) -> Any:
+    if is_dataclass(part):
+        return {
+            own.name: bank_as_json(value) for own in fields(part) if (value := getattr(part, own.name)) != own.default
+        }
+    if isinstance(part, Mapping):
+        return {key: bank_as_json(value) for key, value in part.items()}
+    return list(map(bank_as_json, part)) if isinstance(part, tuple) else part
+
+
+def bank_from_json(document: Mapping[str, Any]) -> Bank:
+    return msgspec.convert(document, Bank)
