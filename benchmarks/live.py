@@ -16,10 +16,10 @@ from pathlib import Path
 
 import numpy as np
 
-from xeno_cli.serving import serve
 from xeno_voice import Narrator, Speakers, load_project
 from xeno_voice.live.address import Address
 from xeno_voice.live.server import Server
+from xeno_voice.live.serving import serve
 from xeno_voice.live.session import Session
 from xeno_voice.project.loading import sample_root
 from xeno_voice.project.rules import Rules

@@ -12,7 +12,8 @@ from pathlib import Path
 
 import click
 
-from xeno_cli import commands, options, terminal
+from xeno_cli import commands, terminal
+from xeno_cli.commands.shared import options
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -30,7 +31,8 @@ def cli(context: click.Context, project: Path | None) -> None:
 
 
 for module in pkgutil.iter_modules(commands.__path__):
-    cli.add_command(getattr(import_module(f"{commands.__name__}.{module.name}"), module.name))
+    if not module.ispkg:
+        cli.add_command(getattr(import_module(f"{commands.__name__}.{module.name}"), module.name))
 
 
 def main() -> None:

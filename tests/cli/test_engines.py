@@ -14,7 +14,7 @@ from rich.console import Console
 
 from live import running
 from projects import as_feed, ask, row, wait_for, write_project
-from xeno_cli.view import View
+from xeno_cli.terminal.view import View
 from xeno_voice import Narrator, load_project
 from xeno_voice.live.peers import MAX_BEHIND, MAX_WAITING, Peers
 from xeno_voice.live.session import Session

@@ -4,8 +4,8 @@ from prompt_toolkit.document import Document
 from rich.console import Console
 
 from projects import ask, at, make_project, party, row
-from xeno_cli import console
-from xeno_cli.view import View
+from xeno_cli.terminal import console
+from xeno_cli.terminal.view import View
 from xeno_voice import Narrator
 from xeno_voice.live.session import Session
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from projects import row, run, write_project
-from xeno_pipeline.unreal.importing import import_tables
+from xeno_pipeline.exchange.unreal.importing import import_tables
 from xeno_voice import InputError, load_project
 
 WAVE = "/Script/Engine.SoundWave'/Game/Voice/Kael/SW_Slash_01.SW_Slash_01'"

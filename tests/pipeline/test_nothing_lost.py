@@ -12,9 +12,9 @@ from baking import bake_project, contents, synth
 from projects import row, write_project
 from recordings import phrase, save, silence
 from xeno_pipeline import curate
-from xeno_pipeline.export import manifest
-from xeno_pipeline.export.source import project_source
-from xeno_pipeline.export.writer import write_export
+from xeno_pipeline.exchange.export import manifest
+from xeno_pipeline.exchange.export.source import project_source
+from xeno_pipeline.exchange.export.writer import write_export
 from xeno_voice import VoiceError, load_project
 
 SOUNDS = (".wav", ".flac", ".ogg", ".mp3")

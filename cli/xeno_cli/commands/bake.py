@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from xeno_cli import options
+from xeno_cli.commands.shared import options
 
 
 @click.command()
@@ -46,7 +46,7 @@ def bake(
     With SRC (files or folders) and OUT, bakes those. With neither, bakes the project: recordings/<Character>/ into
     lines/<Character>/. Only what has changed is baked again. The project's config overrides the defaults below.
     """
-    from xeno_cli.baking import Bake
+    from xeno_cli.commands.shared.baking import Bake
 
     if bool(sources) != bool(out):
         raise click.UsageError("give both SRC and -o OUT, or neither to bake the project")

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from xeno_cli import options, terminal
+from xeno_cli import terminal
+from xeno_cli.commands.shared import options
 
 
 @click.command()
@@ -23,6 +24,7 @@ def check(folder: Path | None, as_json: bool) -> int:
     from xeno_pipeline.check import run
     from xeno_pipeline.check.finding import Finding
     from xeno_voice import InputError, load_project
+    from xeno_voice.plain_text import columns, count
     from xeno_voice.project.loading import find_project, is_project
 
     logging.getLogger("xeno_voice.project.takes").disabled = True  # the findings say it, with the row
@@ -41,9 +43,9 @@ def check(folder: Path | None, as_json: bool) -> int:
     if coverage:
         off = {name for name in coverage if (rule := project.rules.find(name)) and rule.off}
         rows = [(name + " (off)" * (name in off), *(n or "-" for n in row.values())) for name, row in coverage.items()]
-        for line in [*terminal.columns(("Lines", *project.names), rows), ""]:
+        for line in [*columns(("Lines", *project.names), rows), ""]:
             terminal.say(line)
     for finding in findings:
         terminal.say(f"{'fault' if finding.is_fault else 'note'}: {finding}")
-    terminal.say(f"{terminal.count(faults, 'fault')}, {terminal.count(len(findings) - faults, 'note')}.")
+    terminal.say(f"{count(faults, 'fault')}, {count(len(findings) - faults, 'note')}.")
     return int(faults > 0)

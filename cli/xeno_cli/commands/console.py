@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from xeno_cli import options
+from xeno_cli.commands.shared import options
 
 
 @click.command()
@@ -25,11 +25,11 @@ def console(folder: Path | None, /, connect: str | None, **choices: Any) -> None
     import sys
     import threading
 
-    from xeno_cli.console import Console
-    from xeno_cli.listening import Listening
-    from xeno_cli.serving import serve
+    from xeno_cli.commands.shared.playback import Playback
+    from xeno_cli.terminal.console import Console
     from xeno_voice import load_project
     from xeno_voice.live.inbox import Arrival, Inbox
+    from xeno_voice.live.serving import serve
 
     prompt = Console()
     if connect:
@@ -37,13 +37,13 @@ def console(folder: Path | None, /, connect: str | None, **choices: Any) -> None
             prompt.run()
         return
 
-    def hear(line: str) -> None:
-        prompt.remote.hear(json.loads(line))
+    def receive(line: str) -> None:
+        prompt.remote.receive(json.loads(line))
 
     inbox = Inbox()
-    prompt.remote.send = lambda event: inbox.put(Arrival([(0.0, event)], reply=hear))
-    with Listening("console", realtime=True, quiet=True, **choices).session(load_project(folder), live=True) as session:
-        narrating = threading.Thread(target=serve, args=(session, inbox, hear))
+    prompt.remote.send = lambda event: inbox.put(Arrival([(0.0, event)], reply=receive))
+    with Playback("console", realtime=True, quiet=True, **choices).session(load_project(folder), live=True) as session:
+        narrating = threading.Thread(target=serve, args=(session, inbox, receive))
         narrating.start()
         try:
             prompt.run()

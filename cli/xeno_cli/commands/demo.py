@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from xeno_cli import options, terminal
+from xeno_cli import terminal
+from xeno_cli.commands.shared import options
 
 
 @click.command()
@@ -17,8 +18,8 @@ def demo(folder: Path | None, /, scenario: str, **choices: Any) -> int:
 
     SCENARIO is one of those that `fight --list` shows; the default is a short one.
     """
-    from xeno_cli.fights import library_of, why_mute
-    from xeno_cli.listening import Listening
+    from xeno_cli.commands.shared.playback import Playback
+    from xeno_combat.project_fights import library_of, why_mute
     from xeno_combat.simulation import Simulation
     from xeno_voice import Record, Spoke, load_project
 
@@ -33,7 +34,7 @@ def demo(folder: Path | None, /, scenario: str, **choices: Any) -> int:
         if isinstance(record, Spoke):
             spoken.append(record)
 
-    with Listening("demo", **choices).session(project) as session:
+    with Playback("demo", **choices).session(project) as session:
         session.narrator.subscribe(keep_spoken)
         session.play(simulation.moments())
     if not (spoken or cause or session.stopped):

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from xeno_cli import options, terminal
+from xeno_cli import terminal
+from xeno_cli.commands.shared import options
 
 
 @click.command()
@@ -18,9 +19,9 @@ def describe(folder: Path | None, members: tuple[str, ...], as_json: bool) -> No
     """
     import json
 
-    from xeno_cli.description import describe_project
-    from xeno_pipeline.export.manifest import tables
+    from xeno_pipeline.exchange.export.manifest import tables
     from xeno_voice import load_project
+    from xeno_voice.live.description import describe_project
 
     project = load_project(folder)
     if as_json:

@@ -2,7 +2,8 @@
 
 import click
 
-from xeno_cli import options, terminal
+from xeno_cli import terminal
+from xeno_cli.commands.shared import options
 
 
 @click.command()
@@ -12,6 +13,7 @@ def devices(as_json: bool) -> int:
     import json
     from dataclasses import asdict
 
+    from xeno_voice.plain_text import columns
     from xeno_voice.sound import device
 
     found = device.devices()
@@ -19,7 +21,7 @@ def devices(as_json: bool) -> int:
         print(json.dumps(list(map(asdict, found))))
     elif found:
         rows = [(d.index, d.name, min(2, d.channels), d.rate, "default" * d.is_default) for d in found]
-        for line in terminal.columns(("Number", "Name", "Channels", "Hz", ""), rows):
+        for line in columns(("Number", "Name", "Channels", "Hz", ""), rows):
             terminal.say(line)
     else:
         terminal.say(

@@ -24,12 +24,13 @@ def export(
 
     FORMAT is unreal, json, vrma or rhubarb. It exports the project, or else TAKES, a folder of baked takes.
     """
-    from xeno_cli.progress import progress
-    from xeno_pipeline.export import manifest, rhubarb, vrma
-    from xeno_pipeline.export.source import folder_source, project_source
-    from xeno_pipeline.export.writer import write_export
-    from xeno_pipeline.unreal import writing
+    from xeno_cli.terminal.progress import progress
+    from xeno_pipeline.exchange.export import manifest, rhubarb, vrma
+    from xeno_pipeline.exchange.export.source import folder_source, project_source
+    from xeno_pipeline.exchange.export.writer import write_export
+    from xeno_pipeline.exchange.unreal import writing
     from xeno_voice import InputError, VoiceError, load_project
+    from xeno_voice.plain_text import count
     from xeno_voice.project.loading import child, find_project, is_project
 
     out = out or Path("export", form)
@@ -60,5 +61,5 @@ def export(
     written = sum(1 for _ in progress(write_export(files, out, form), len(files), "Exporting"))
     for fault in faults:
         terminal.warn(fault)
-    terminal.say(f"Exported {terminal.count(len(source.takes), 'take')} to {out} ({terminal.count(written, 'file')}).")
+    terminal.say(f"Exported {count(len(source.takes), 'take')} to {out} ({count(written, 'file')}).")
     return int(bool(faults))

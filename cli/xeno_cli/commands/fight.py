@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 
-from xeno_cli import options, terminal
+from xeno_cli import terminal
+from xeno_cli.commands.shared import options
 
 
 @click.command()
@@ -32,11 +33,12 @@ def fight(
 
     SCENARIO is a name (see --list) or a .toml file. To hear it: xeno-voice fight boss | xeno-voice narrate -
     """
-    from xeno_cli.fights import library_of
+    from xeno_combat.project_fights import library_of
     from xeno_combat.simulation import Simulation
     from xeno_combat.voice_records import read_log
     from xeno_voice import InputError, load_project
     from xeno_voice.feed.parsing import encode_event
+    from xeno_voice.plain_text import columns
 
     project = load_project(folder)
     library = library_of(project)
@@ -48,7 +50,7 @@ def fight(
             except InputError as fault:
                 about.append((name, "(cannot be played)"))
                 faults.append(fault)
-        for line in terminal.columns(("Scenario", "About"), about):
+        for line in columns(("Scenario", "About"), about):
             terminal.say(line)
         for each in faults:
             terminal.warn(each)

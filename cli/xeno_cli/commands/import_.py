@@ -19,13 +19,14 @@ def import_(folder: Path | None, tables: tuple[Path, ...], character: str | None
     """
     import shutil
 
-    from xeno_pipeline.unreal.importing import import_tables
+    from xeno_pipeline.exchange.unreal.importing import import_tables
+    from xeno_voice.plain_text import count
     from xeno_voice.project.loading import child, find_project, sample_root
     from xeno_voice.tables.sheet import find_sheets
 
     root = folder or find_project(Path.cwd()) or Path()
     for path, rows in import_tables(tables, root, character=character, overwrite=overwrite):
-        terminal.say(f"Wrote {path} ({terminal.count(rows, 'row')}).")
+        terminal.say(f"Wrote {path} ({count(rows, 'row')}).")
     if "rules" not in find_sheets(child(root, "rules")):
         written = shutil.copyfile(sample_root() / "rules/rules.csv", child(root, "rules") / "rules.csv")
         terminal.say(f"Wrote {written}, the sample's rules, since there were none.")

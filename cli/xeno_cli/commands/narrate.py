@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from xeno_cli import options, terminal
+from xeno_cli import terminal
+from xeno_cli.commands.shared import options
 
 if TYPE_CHECKING:
-    from xeno_cli.listening import Listening
+    from xeno_cli.commands.shared.playback import Playback
     from xeno_voice import Project
 
 
@@ -28,30 +29,34 @@ def narrate(
     FEED is a file of JSON Lines, - for standard input, or one or more addresses to listen on, such as tcp://7000,
     udp://7000 or ws://7001. An address is on this machine alone unless it names a host.
     """
-    from xeno_cli.listening import Listening
+    from xeno_cli.commands.shared.playback import Playback
     from xeno_voice import load_project
 
     on_sockets = all("://" in feed for feed in feeds)
     if (len(feeds) > 1 and not on_sockets) or (follow and (on_sockets or feeds[0] == "-")):
         raise click.UsageError("give one file (which --follow needs), or -, or only addresses")
     choices["realtime"] |= on_sockets or follow
-    project, listening = load_project(folder), Listening("narrate", **choices)
-    return _listen(project, listening, feeds, origins) if on_sockets else _read(project, listening, feeds[0], follow)
+    project, playback = load_project(folder), Playback("narrate", **choices)
+    return (
+        _serve_sockets(project, playback, feeds, origins)
+        if on_sockets
+        else _play_feed(project, playback, feeds[0], follow)
+    )
 
 
-def _listen(project: "Project", listening: "Listening", feeds: tuple[str, ...], origins: tuple[str, ...]) -> int:
-    from xeno_cli.serving import serve
+def _serve_sockets(project: "Project", playback: "Playback", feeds: tuple[str, ...], origins: tuple[str, ...]) -> int:
     from xeno_voice.live.address import Address
     from xeno_voice.live.server import Server
+    from xeno_voice.live.serving import serve
 
     addresses, allowed = [Address.parse(feed) for feed in feeds], [origin.rstrip("/") for origin in origins]
-    with Server(addresses, terminal.warn, allowed) as server, listening.session(project, live=True) as session:
+    with Server(addresses, terminal.warn, allowed) as server, playback.session(project, live=True) as session:
         terminal.warn(f"Listening on {' and '.join(map(str, server.addresses))} until Ctrl-C.")
         serve(session, server.peers.inbox, server.broadcast)
     return int(server.peers.refused > 0)
 
 
-def _read(project: "Project", listening: "Listening", feed: str, follow: bool) -> int:
+def _play_feed(project: "Project", playback: "Playback", feed: str, follow: bool) -> int:
     from xeno_voice import InputError
     from xeno_voice.feed.reader import FeedReader, moments, read_file
     from xeno_voice.live.streams import follow_file, read_pipe
@@ -59,10 +64,10 @@ def _read(project: "Project", listening: "Listening", feed: str, follow: bool) -
     path, reader = Path(feed), FeedReader("standard input" if feed == "-" else feed, terminal.warn)
     if feed != "-" and (path.is_dir() or not (follow or path.exists())):
         raise InputError(path, "no such file")
-    if any(output.resolve() == path.resolve() for output in listening.files):
+    if any(output.resolve() == path.resolve() for output in playback.files):
         raise InputError(path, "is the feed, and cannot be an output too")
     is_pipe = feed == "-" or path.is_fifo()
-    with listening.session(project, live=is_pipe or follow) as session:
+    with playback.session(project, live=is_pipe or follow) as session:
         if is_pipe:
             session.follow(read_pipe(sys.stdin.fileno() if feed == "-" else path, reader))
         elif follow:

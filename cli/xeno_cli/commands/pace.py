@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from xeno_cli import options, terminal
+from xeno_cli import terminal
+from xeno_cli.commands.shared import options
 
 
 @click.command()
@@ -30,25 +31,25 @@ def pace(
     """
     import json
 
-    from xeno_cli import pacing
-    from xeno_cli.fights import library_of
-    from xeno_cli.pace_text import pace_text
-    from xeno_cli.progress import progress
+    from xeno_cli.terminal.pace_text import pace_text
+    from xeno_cli.terminal.progress import progress
+    from xeno_combat.project_fights import library_of
+    from xeno_pipeline.pace import runs as pace_runs
+    from xeno_pipeline.pace.figures import figures
+    from xeno_pipeline.pace.tally import Tally
     from xeno_voice import InputError, load_project
-    from xeno_voice.pace.figures import figures
-    from xeno_voice.pace.tally import Tally
 
     project, sources, faults = load_project(folder), sources or ("travel",), list[InputError]()
-    projects, library = [project, *([pacing.with_rules(project, against)] if against else [])], library_of(project)
+    projects, library = [project, *([pace_runs.with_rules(project, against)] if against else [])], library_of(project)
     for source in sources:  # so that a fault in one is named once, and before any work
-        if not pacing.is_feed(source, library):
+        if not pace_runs.is_feed(source, library):
             library.scenario(source)
-        elif not sum(1 for _ in pacing.moments_of(source, library, seed, faults.append)):
+        elif not sum(1 for _ in pace_runs.moments_of(source, library, seed, faults.append)):
             raise InputError(source, "holds no events")
     for fault in faults:
         terminal.warn(fault)
     totals = [Tally() for _ in projects]
-    played = pacing.tallies(project, sources, range(seed, seed + runs), against, jobs)
+    played = pace_runs.tallies(project, sources, range(seed, seed + runs), against, jobs)
     for tallies in progress(played, runs * len(sources), "Playing"):
         for total, tally in zip(totals, tallies, strict=True):
             total.add(tally)

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from xeno_cli import options, terminal
+from xeno_cli import terminal
+from xeno_cli.commands.shared import options
 
 
 @click.command()
@@ -21,6 +22,7 @@ def script(folder: Path | None, members: tuple[str, ...], pickups: bool, out: Pa
     from xeno_pipeline.actor_script import cues
     from xeno_voice import InputError, load_project
     from xeno_voice.files.writing import write_atomically
+    from xeno_voice.plain_text import count
     from xeno_voice.tables.sheet import encode_sheet
 
     project = load_project(folder)
@@ -35,11 +37,11 @@ def script(folder: Path | None, members: tuple[str, ...], pickups: bool, out: Pa
         if out.exists() and out.read_bytes() != data:  # scripts get notes written on them
             raise InputError(out, "exists; choose another name, or delete it")
         write_atomically(out, data)
-        terminal.say(f"Wrote {terminal.count(len(found), 'line')} to {out}.")
+        terminal.say(f"Wrote {count(len(found), 'line')} to {out}.")
     else:
         for cue in found:
             terminal.say(f"{cue.character.upper()}  {cue.direction} {cue.line or f'({cue.name})'}")
             terminal.say(f"    {cue.context}")
             terminal.say(f"    Deliver: {', '.join(cue.files)}{f' ({cue.pickup})' if pickups else ''}")
             terminal.say()
-        terminal.say(f"{terminal.count(len(found), 'line')}. Recordings go in recordings/<Character>/.")
+        terminal.say(f"{count(len(found), 'line')}. Recordings go in recordings/<Character>/.")

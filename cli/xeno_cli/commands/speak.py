@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from xeno_cli import options, terminal
+from xeno_cli import terminal
+from xeno_cli.commands.shared import options
 
 
 @click.command()
@@ -42,11 +43,12 @@ def speak(
     """
     import secrets
 
-    from xeno_cli.listening import Listening
-    from xeno_cli.remote import Remote, speak_event
-    from xeno_cli.wording import describe_record
+    from xeno_cli.commands.shared.playback import Playback
+    from xeno_cli.terminal.verdict import print_verdict
+    from xeno_cli.terminal.wording import describe_record
     from xeno_voice import Dropped, Ended, Narrator, load_project
     from xeno_voice.events import Event, Leader
+    from xeno_voice.live.remote import Remote, speak_event
     from xeno_voice.project.hints import hints
 
     request = speak_event(member, category, art, to, force)
@@ -55,7 +57,7 @@ def speak(
             raise click.UsageError("with --connect, the running narrator's own sound, seed and party are used")
         remote = Remote()
         with remote.connected(connect):
-            return int(not remote.speak(request))
+            return int(not print_verdict(remote.speak(request)))
 
     project = load_project(folder)
     if choices["seed"] is None:
@@ -72,11 +74,11 @@ def speak(
         terminal.warn(line)
     if refused and not choices["log"]:
         return 1
-    listening = (
-        Listening("speak", mute=True, log=choices["log"], seed=choices["seed"])
+    playback = (
+        Playback("speak", mute=True, log=choices["log"], seed=choices["seed"])
         if refused
-        else Listening("speak", **choices)
+        else Playback("speak", **choices)
     )
-    with listening.session(project, reload=False) as session:
+    with playback.session(project, reload=False) as session:
         session.play([(0.0, moment)])
     return int(refused)

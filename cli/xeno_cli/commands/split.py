@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from xeno_cli import options, terminal
+from xeno_cli import terminal
+from xeno_cli.commands.shared import options
 
 
 @click.command()
@@ -36,6 +37,7 @@ def split(
     from xeno_pipeline.curate import recording_folder
     from xeno_pipeline.split import run
     from xeno_voice import load_project
+    from xeno_voice.plain_text import columns, count
 
     script, unmatched = None, out or Path(f"{recording.stem}-takes")
     if member:
@@ -62,11 +64,9 @@ def split(
         print(json.dumps({"pieces": pieces, "not_heard": unread}))
         return int(flagged > 0)
     rows = [(f"{piece['start']:.2f}", f"{piece['end']:.2f}", piece["file"], piece["flag"]) for piece in pieces]
-    for line in terminal.columns(("From", "To", "File", "Listen to it"), rows):
+    for line in columns(("From", "To", "File", "Listen to it"), rows):
         terminal.say(line)
     if unread:
         terminal.say(f"Not heard: {', '.join(unread)}")
-    terminal.say(
-        f"Cut {terminal.count(len(pieces), 'piece')}{f', {flagged} to listen to' * bool(flagged)}. Now bake them."
-    )
+    terminal.say(f"Cut {count(len(pieces), 'piece')}{f', {flagged} to listen to' * bool(flagged)}. Now bake them.")
     return int(flagged > 0)

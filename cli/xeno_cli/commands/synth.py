@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from xeno_cli import options, terminal
+from xeno_cli import terminal
+from xeno_cli.commands.shared import options
 
 
 @click.command()
@@ -17,18 +18,18 @@ def synth(folder: Path | None, members: tuple[str, ...], takes: int, jobs: int |
 
     Each is read from its Subtitle, in the voice that lines/voices.toml gives. Name MEMBERS to voice only them.
     """
-    from xeno_cli.progress import progress
-    from xeno_cli.tally import Tally
+    from xeno_cli.terminal.bake_summary import BakeSummary
+    from xeno_cli.terminal.progress import progress
     from xeno_pipeline.synth.plan import plan_scratch
     from xeno_pipeline.synth.run import synthesise
     from xeno_voice import load_project
 
-    project, tally = load_project(folder), Tally()
+    project, summary = load_project(folder), BakeSummary()
     plan = plan_scratch(project, project.select(members), takes)
     for note in plan.notes:
         terminal.warn(f"not voiced: {note}")
     for result in progress(synthesise(plan.takes, project.root, workers=jobs), len(plan.takes), "Voicing"):
-        tally.add(result)
-    for line in tally.summary("Voiced", "lines/"):
+        summary.add(result)
+    for line in summary.lines("Voiced", "lines/"):
         terminal.say(line)
-    return int(bool(plan.notes or tally.counts["refused"]))
+    return int(bool(plan.notes or summary.counts["refused"]))

@@ -11,17 +11,18 @@ from typing import Any
 import msgspec
 from flask import Response, abort, request, send_file
 
-from xeno_cli import pacing
-from xeno_cli.fights import library_of
 from xeno_cli.studio import rules, takes
 from xeno_cli.studio.fight import film
+from xeno_combat.project_fights import library_of
 from xeno_pipeline import curate
 from xeno_pipeline.check.run import check
+from xeno_pipeline.pace import runs as pace_runs
+from xeno_pipeline.pace.figures import figures
+from xeno_pipeline.pace.findings import wears_out
+from xeno_pipeline.pace.tally import Tally, play
+from xeno_pipeline.review.doubt import FAULT_DOUBT
 from xeno_voice import InputError, Project, load_project
 from xeno_voice.feed.reader import FeedReader, Moment, moments
-from xeno_voice.pace.figures import figures
-from xeno_voice.pace.findings import wears_out
-from xeno_voice.pace.tally import Tally, play
 
 Json = dict[str, Any]
 _KEPT_WAVS = 3
@@ -67,7 +68,7 @@ class Studio:
 
     def _fight_moments(self, source: str, seed: int, edition: object) -> list[Moment]:
         """Kept, so that a change to the rules replays them at once. `edition` changes when the fights would."""
-        return list(pacing.moments_of(source, library_of(self._load()), seed))
+        return list(pace_runs.moments_of(source, library_of(self._load()), seed))
 
     # Each of these is a route.
 
@@ -92,7 +93,7 @@ class Studio:
         for found in check(project, list(library_of(project).arts)):
             if found.is_fault and found.file in tables:
                 where = {"character": tables[found.file], "row": found.row, "take": found.take}
-                faults.append(where | {"kind": found.kind, "message": found.message, "doubt": takes.FAULT_DOUBT})
+                faults.append(where | {"kind": found.kind, "message": found.message, "doubt": FAULT_DOUBT})
         return {"faults": faults}
 
     def get_take(self) -> Json:
@@ -126,7 +127,7 @@ class Studio:
             played = moments(FeedReader(request.args["source"], skipped.append).read(data, final=True))
         else:
             source = self._source(project, request.args["source"])
-            played = iter(pacing.moments_of(source, library_of(project), seed, skipped.append))
+            played = iter(pace_runs.moments_of(source, library_of(project), seed, skipped.append))
         wav = self._scratch / f"{secrets.token_hex(8)}.wav"
         self._wavs.append(wav)
         while len(self._wavs) > _KEPT_WAVS:

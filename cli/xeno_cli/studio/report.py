@@ -9,6 +9,7 @@ from xeno_cli.studio import PAGE, takes
 from xeno_pipeline.audio.decode import decode
 from xeno_pipeline.audio.encode import encode
 from xeno_pipeline.bake.job import Result
+from xeno_pipeline.review.doubt import FAULT_DOUBT
 from xeno_voice import Project, VoiceError
 from xeno_voice.project.config import Config
 
@@ -25,7 +26,7 @@ def html_report(results: Sequence[Result], project: Project | None) -> bytes:
             entry |= {
                 "take": None,
                 "problems": {"refused": result.cause.replace(str(job.take.parent), "")},
-                "doubt": takes.FAULT_DOUBT,
+                "doubt": FAULT_DOUBT,
             }
         listed.append((entry, item))
     for entry, item in sorted(listed, key=lambda pair: -pair[0]["doubt"])[:MOST_WITH_SOUND]:

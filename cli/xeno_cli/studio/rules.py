@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from xeno_cli.description import show_value
 from xeno_pipeline.bake.project import check_writable
 from xeno_voice import InputError, Project, VoiceError
 from xeno_voice.files.digests import digest
+from xeno_voice.live.description import show_value
 from xeno_voice.project.rules import COLUMNS, FIELDS, Rules
 from xeno_voice.tables import sheet_edit
 from xeno_voice.tables.sheet import read_sheet

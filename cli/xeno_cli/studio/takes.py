@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from xeno_pipeline.audio.decode import decode
-from xeno_pipeline.bake.flags import MEANINGS, Flag
+from xeno_pipeline.bake.flags import MEANINGS
 from xeno_pipeline.bake.plan import JobMaker, take_key
 from xeno_pipeline.bake.project import recording_jobs
 from xeno_pipeline.bake.provenance import read_stamp
 from xeno_pipeline.bake.settings import Settings
+from xeno_pipeline.review.doubt import FAULT_DOUBT, doubt, flags_in
 from xeno_voice import Face, Project, VoiceError
 from xeno_voice.audio.files import encode_wav, read_audio
 from xeno_voice.present.face import mouth_at
@@ -24,8 +25,6 @@ from xeno_voice.project.takes import Take
 Json = dict[str, Any]
 FACE_RATE = 60
 _COLUMNS = 900  # of a waveform
-_DOUBT = {flag.value: 10 * rank for rank, flag in enumerate(reversed(Flag), 1)}
-FAULT_DOUBT = 200  # anything that fails the check comes before any flag
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,7 @@ def summary(item: Item) -> Json:
     line, take = item.line, item.take
     stamp = read_stamp(take.path) if take else None
     report = stamp.report if stamp else {}
-    flags = {str(flag): MEANINGS[Flag(flag)] for flag in report.get("flags", []) if flag in _DOUBT}
+    flags = {flag.value: MEANINGS[flag] for flag in flags_in(report)}
     return {
         "id": item.id,
         "character": line.character,
@@ -68,9 +67,7 @@ def summary(item: Item) -> Json:
         "origin": stamp and stamp.made.origin,
         "rejected": bool(take and take.rejected),
         "problems": flags if take else {"missing_take": "the row has no take"},
-        "doubt": round(sum(map(_DOUBT.__getitem__, flags)) + min(9, report.get("limiting", 0) / 4), 1)
-        if take
-        else FAULT_DOUBT,
+        "doubt": doubt(report) if take else FAULT_DOUBT,
     }
 
 

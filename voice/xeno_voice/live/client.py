@@ -17,9 +17,9 @@ _TIMEOUT = 5.0  # seconds
 
 
 class Client:
-    """`hear` is called on another thread with each record, and with None when the narrator has gone."""
+    """`on_record` is called on another thread with each record, and with None when the narrator has gone."""
 
-    def __init__(self, address: Address, hear: Callable[[dict[str, Any] | None], None]) -> None:
+    def __init__(self, address: Address, on_record: Callable[[dict[str, Any] | None], None]) -> None:
         self._address = address
         self._write: Callable[[bytes], object]
         self.close: Callable[[], object]
@@ -29,7 +29,7 @@ class Client:
             raise VoiceError(
                 f"no narrator answers at {address}; start one with: xeno-voice narrate {address}"
             ) from error
-        threading.Thread(target=self._listen, args=(lines, hear), daemon=True).start()
+        threading.Thread(target=self._read_records, args=(lines, on_record), daemon=True).start()
 
     def send(self, event: Event) -> None:
         try:
@@ -56,8 +56,8 @@ class Client:
         self._write, self.close = link.send, link.close
         return iter(link)
 
-    def _listen(self, lines: Iterator[bytes | str], hear: Callable[[dict[str, Any] | None], None]) -> None:
+    def _read_records(self, lines: Iterator[bytes | str], on_record: Callable[[dict[str, Any] | None], None]) -> None:
         with suppress(Exception):  # whatever ends the connection, or is not a narrator's talk
             for line in lines:
-                hear(dict(json.loads(line)))
-        hear(None)
+                on_record(dict(json.loads(line)))
+        on_record(None)

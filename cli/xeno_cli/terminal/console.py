@@ -13,11 +13,13 @@ from prompt_toolkit.history import FileHistory
 from prompt_toolkit.patch_stdout import patch_stdout
 
 from xeno_cli import terminal
-from xeno_cli.remote import Json, Remote, speak_event
-from xeno_cli.wording import transcript_line
+from xeno_cli.terminal.verdict import print_verdict
+from xeno_cli.terminal.wording import transcript_line
 from xeno_voice import VoiceError
 from xeno_voice.core.names import fold
 from xeno_voice.events import Speak, Won
+from xeno_voice.live.remote import Json, Remote, speak_event
+from xeno_voice.plain_text import plain
 from xeno_voice.suggestions import suggest
 
 HELP = {
@@ -32,7 +34,7 @@ HELP = {
 
 class Console(Completer):
     def __init__(self) -> None:
-        self.remote = Remote(self._overhear)
+        self.remote = Remote(self._show_record)
         self._verbose = False
         self._cast: Json = {}
 
@@ -61,7 +63,7 @@ class Console(Completer):
     def _obey(self, words: list[str]) -> bool:
         command = words[0].lower().rpartition(".")[2] if words else ""  # XenoCore.Voice.Speak is speak
         if command == "speak":
-            self.remote.speak(_speak_event(words[1:]))
+            print_verdict(self.remote.speak(_speak_event(words[1:])))
         elif command == "describe":
             described = self.remote.describe()
             self._cast = described["cast"]
@@ -79,7 +81,7 @@ class Console(Completer):
             raise VoiceError(f"there is no command {words[0]}. {suggest(command, HELP)}")
         return command not in ("quit", "exit")
 
-    def _overhear(self, record: Json) -> None:
+    def _show_record(self, record: Json) -> None:
         if "t" in record and (line := transcript_line(record, verbose=self._verbose)):
             terminal.say(line)
 
@@ -87,7 +89,7 @@ class Console(Completer):
         *before, typed = document.text_before_cursor.split(" ")
         for choice in self._choices([word for word in before if word]):
             if fold(choice).startswith(fold(typed)):
-                yield Completion(shlex.quote(terminal.plain(choice)), -len(typed))
+                yield Completion(shlex.quote(plain(choice)), -len(typed))
 
     def _choices(self, before: list[str]) -> Iterable[str]:
         if not before or before[0].lower() != "speak":

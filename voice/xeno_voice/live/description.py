@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from xeno_cli.terminal import columns, count
-from xeno_voice import Project
+from xeno_voice.plain_text import columns, count
 from xeno_voice.project.lines import Character
+from xeno_voice.project.loading import Project
 from xeno_voice.project.rules import COLUMNS, FIELDS
 
 

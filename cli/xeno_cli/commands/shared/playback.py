@@ -11,12 +11,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from xeno_cli import terminal
-from xeno_cli.wording import transcript_line
+from xeno_cli.terminal.wording import transcript_line
 from xeno_voice import Narrator, NoDeviceError, Project, Record, Speakers, Spoke, VoiceError, WavFile
 from xeno_voice.feed.logs import check_unused, encode_record, open_log, open_text
 from xeno_voice.files.writing import fresh_path
 from xeno_voice.live.address import Address
 from xeno_voice.live.session import Session
+from xeno_voice.plain_text import count
 from xeno_voice.present.subtitles import Subtitles, check_subtitle_path
 from xeno_voice.sound.output import Output
 
@@ -28,7 +29,7 @@ _SWITCH_INTERVAL = 0.0003  # seconds that the audio callback may have to wait fo
 
 
 @dataclass(frozen=True)
-class Listening:
+class Playback:
     """A command's choices. `name` goes into the name of the WAV that is written when there is no device."""
 
     name: str
@@ -121,7 +122,7 @@ class Listening:
     def _show(self, session: Session, stack: ExitStack) -> None:
         say = terminal.say
         if session.paced and sys.stdout.isatty() and not self.plain:
-            from xeno_cli.view import View
+            from xeno_cli.terminal.view import View
 
             say = stack.enter_context(View(session)).say
         elif session.paced:  # a terminal or pipe that is not being read must not hold up the sound
@@ -153,4 +154,4 @@ def _close(output: Output | None) -> None:
     if isinstance(output, WavFile) and output.written:
         terminal.warn(f"Wrote {output.path} ({output.seconds:.1f} s).")
     elif isinstance(output, Speakers) and output.underruns:
-        terminal.warn(f"The sound device had {terminal.count(output.underruns, 'underrun')}.")
+        terminal.warn(f"The sound device had {count(output.underruns, 'underrun')}.")

@@ -1,45 +1,28 @@
 """Printing. Whatever came from a user's file or feed is made harmless first."""
 
 import logging
-import re
 import sys
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Self
 
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _MAX_WARNINGS = 1000
 _BACKLOG = 10_000  # lines
 
 
-def plain(text: object) -> str:
-    """One line of text, with no control characters for a terminal to act on."""
-    return _CONTROL.sub(lambda found: " " if found[0] in "\t\n\r" else "\ufffd", str(text))
+def _harmless(text: object) -> str:
+    from xeno_voice.plain_text import plain  # here, so that --help does not load the runtime
+
+    return plain(text)
 
 
 def say(text: object = "") -> None:
-    print(plain(text), flush=True)
+    print(_harmless(text), flush=True)
 
 
 def warn(text: object) -> None:
-    print(plain(text), file=sys.stderr, flush=True)
-
-
-def columns(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
-    """Columns as wide as their content, and never cut, so that the output can be searched."""
-    from rich.cells import cell_len
-
-    cells = [list(header), *([plain(cell) for cell in row] for row in rows)]
-    widths = [max(cell_len(row[column]) for row in cells) for column in range(len(header))]
-    for row in cells:
-        padded = (cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
-        yield "  ".join(padded).rstrip()
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    print(_harmless(text), file=sys.stderr, flush=True)
 
 
 class Warnings(logging.Handler):
@@ -75,7 +58,7 @@ class Background:
         self._thread.join(2)
 
     def say(self, text: object = "") -> None:
-        self._lines.append(plain(text))
+        self._lines.append(_harmless(text))
 
     def _run(self) -> None:
         with suppress(OSError):  # the reader of a pipe has gone; the narration need not

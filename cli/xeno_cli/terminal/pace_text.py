@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from xeno_cli.terminal import columns, count
+from xeno_pipeline.pace.findings import wears_out
 from xeno_voice import Project
-from xeno_voice.pace.findings import wears_out
+from xeno_voice.plain_text import columns, count
 
 Json = dict[str, Any]
 _SHOWN = 8

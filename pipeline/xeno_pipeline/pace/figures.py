@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from statistics import median
 from typing import Any
 
-from xeno_voice.pace.findings import findings
-from xeno_voice.pace.tally import Tally
+from xeno_pipeline.pace.findings import findings
+from xeno_pipeline.pace.tally import Tally
 from xeno_voice.present.records import Reason
 from xeno_voice.project.loading import Project
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from xeno_cli import terminal
-from xeno_cli.progress import progress
-from xeno_cli.tally import Tally
+from xeno_cli.terminal.bake_summary import BakeSummary
+from xeno_cli.terminal.progress import progress
 from xeno_pipeline.bake import report, run
 from xeno_pipeline.bake.job import Job, Result
 from xeno_pipeline.bake.plan import plan_folders, refuse_conflicts
@@ -15,6 +15,7 @@ from xeno_pipeline.bake.project import Plan, plan_project
 from xeno_pipeline.bake.settings import Settings
 from xeno_pipeline.bake.watch import Arrivals
 from xeno_voice import Project, VoiceError, load_project
+from xeno_voice.plain_text import columns
 from xeno_voice.project.config import Config
 from xeno_voice.project.loading import find_project
 
@@ -44,7 +45,7 @@ class Bake:
         plan = self._plan()
         if not plan.jobs and self.out:
             raise VoiceError(f"no recordings in {', '.join(map(str, self.sources))}")
-        tally = self._run(plan.jobs)
+        summary = self._run(plan.jobs)
         for note in plan.notes[:_MOST_NOTES]:
             terminal.warn(f"note: {note}")
         if len(plan.notes) > _MOST_NOTES:
@@ -53,7 +54,7 @@ class Bake:
             terminal.warn("Recordings go in recordings/<Character>/, named after their rows.")
         for fault in plan.faults:
             terminal.warn(fault)
-        return int(bool(tally.counts["refused"] or plan.faults))
+        return int(bool(summary.counts["refused"] or plan.faults))
 
     def watch(self) -> int:
         arrivals, said = Arrivals(), set[str]()
@@ -86,10 +87,10 @@ class Bake:
         settings = Settings.of(nearby.config if nearby else Config(), **self.given)
         return Plan(plan_folders(self.sources, self.out, settings, nearby, replaces=self.replaces))
 
-    def _run(self, jobs: Sequence[Job]) -> Tally:
-        tally = Tally()
+    def _run(self, jobs: Sequence[Job]) -> BakeSummary:
+        summary = BakeSummary()
         for result in progress(run.bake(jobs, workers=self.workers, cluster=self.cluster), len(jobs), "Baking"):
-            tally.add(result)
+            summary.add(result)
             if self.table or self.as_json or self.reports:
                 self._results[result.job.take] = result
         results = [self._results[take] for take in sorted(self._results)]
@@ -103,8 +104,8 @@ class Bake:
         if self.as_json:
             print(report.as_json(results), end="", flush=True)
         elif self.table:
-            for line in terminal.columns(list(report.COLUMNS.values()), report.as_rows(results)):
+            for line in columns(list(report.COLUMNS.values()), report.as_rows(results)):
                 terminal.say(line)
-        for line in tally.summary("Baked", self.out or "lines/"):
+        for line in summary.lines("Baked", self.out or "lines/"):
             (terminal.warn if self.as_json else terminal.say)(line)
-        return tally
+        return summary

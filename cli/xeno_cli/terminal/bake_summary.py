@@ -8,11 +8,12 @@ from pathlib import Path
 from xeno_cli import terminal
 from xeno_pipeline.bake.flags import MEANINGS, Flag
 from xeno_pipeline.bake.job import Result
+from xeno_voice.plain_text import count
 
 _NAMED = 5  # takes for each flag
 
 
-class Tally:
+class BakeSummary:
     def __init__(self) -> None:
         self._began = time.perf_counter()
         self.counts = Counter[str]()
@@ -29,15 +30,15 @@ class Tally:
             if len(self._named[flag]) < _NAMED:
                 self._named[flag].append("/".join(result.job.take.parts[-2:]))
 
-    def summary(self, verb: str, where: object) -> Iterator[str]:
+    def lines(self, verb: str, where: object) -> Iterator[str]:
         counts = self.counts
         others = "".join(f", {counts[status]:,} {status}" for status in ("unchanged", "refused") if counts[status])
         seconds = time.perf_counter() - self._began
-        yield f"{verb} {terminal.count(counts['baked'], 'take')} into {where}{others} ({seconds:.1f} s)."
+        yield f"{verb} {count(counts['baked'], 'take')} into {where}{others} ({seconds:.1f} s)."
         if self._kept:
             folders = sorted({str(path.parent) for path in self._kept})
             where = ", ".join(folders[:_NAMED]) + ", ..." * (len(folders) > _NAMED)
-            yield f"  Kept {terminal.count(len(self._kept), 'replaced file')} that cannot be made again, in {where}"
+            yield f"  Kept {count(len(self._kept), 'replaced file')} that cannot be made again, in {where}"
         for flag in Flag:
             if counts[flag]:
                 more = f" and {counts[flag] - _NAMED:,} more" if counts[flag] > _NAMED else ""

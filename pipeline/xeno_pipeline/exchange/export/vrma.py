@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from xeno_pipeline.export.source import Exported, Source
-from xeno_pipeline.export.writer import File
+from xeno_pipeline.exchange.export.source import Exported, Source
+from xeno_pipeline.exchange.export.writer import File
 from xeno_voice.project.keys import SHAPES, Curve, spanning
 from xeno_voice.project.lines import EXPRESSIONS
 

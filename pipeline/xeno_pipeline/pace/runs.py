@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
-from xeno_cli.fights import library_of
 from xeno_combat.data.library import Library
+from xeno_combat.project_fights import library_of
 from xeno_combat.simulation import Simulation
+from xeno_pipeline.pace.tally import Tally, play
 from xeno_pipeline.pool import cores, spread
 from xeno_voice import InputError, Project, VoiceError, load_project
 from xeno_voice.feed.reader import FeedReader, Moment, Report, moments, read_file
-from xeno_voice.pace.tally import Tally, play
 from xeno_voice.project.loading import child
 from xeno_voice.project.rules import load_rules
 from xeno_voice.tables.sheet import find_sheets

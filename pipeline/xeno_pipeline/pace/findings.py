@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from xeno_pipeline.pace.tally import Tally
 from xeno_voice.core.names import category_key, is_within
-from xeno_voice.pace.tally import Tally
 from xeno_voice.project.loading import Project
 from xeno_voice.project.rules import FIELDS
 

@@ -6,13 +6,12 @@ from dataclasses import asdict
 from functools import lru_cache
 from itertools import islice
 
-from xeno_cli.description import describe_project
-from xeno_voice import Ended, Record, Spoke
 from xeno_voice.core.bank import LipSync
 from xeno_voice.feed.logs import encode_record
+from xeno_voice.live.description import describe_project
 from xeno_voice.live.inbox import Inbox
 from xeno_voice.live.session import Session
-from xeno_voice.present.records import mouth_of
+from xeno_voice.present.records import Ended, Record, Spoke, mouth_of
 from xeno_voice.project.hints import hints
 from xeno_voice.project.loading import Project
 from xeno_voice.project.takes import Take

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from xml.etree import ElementTree
 
-from xeno_pipeline.export.source import Exported, Source
-from xeno_pipeline.export.writer import File
+from xeno_pipeline.exchange.export.source import Exported, Source
+from xeno_pipeline.exchange.export.writer import File
 from xeno_voice.project.keys import Keys
 
 Cue = tuple[int, int, str]  # start and end in hundredths of a second, and the shape

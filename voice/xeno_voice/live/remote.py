@@ -7,9 +7,7 @@ from dataclasses import replace
 from queue import Empty, Queue
 from typing import Any
 
-from xeno_cli import terminal
-from xeno_cli.wording import describe_record
-from xeno_voice import VoiceError
+from xeno_voice.errors import VoiceError
 from xeno_voice.events import Describe, Event, Speak
 from xeno_voice.feed.parsing import make_event
 
@@ -24,11 +22,11 @@ def speak_event(member: str, category: str, art: str | None, to: str | None, for
 
 
 class Remote:
-    """Give `hear` everything that the narrator sends, and set `send`. What is no answer goes to `overhear`."""
+    """Give `receive` everything that the narrator sends, and set `send`. What is no answer goes to `on_other`."""
 
-    def __init__(self, overhear: Callable[[Json], None] = lambda record: None) -> None:
+    def __init__(self, on_other: Callable[[Json], None] = lambda record: None) -> None:
         self.send: Callable[[Event], None]
-        self._overhear, self._ref = overhear, ""
+        self._on_other, self._ref = on_other, ""
         self._answers: Queue[Json | None] = Queue()
 
     @contextmanager
@@ -36,25 +34,20 @@ class Remote:
         from xeno_voice.live.address import Address
         from xeno_voice.live.client import Client
 
-        with closing(Client(Address.parse(address), self.hear)) as client:
+        with closing(Client(Address.parse(address), self.receive)) as client:
             self.send = client.send
             yield
 
-    def hear(self, record: Json | None) -> None:
+    def receive(self, record: Json | None) -> None:
         if record is None or record.get("event") in ("error", "described") or record.get("ref") == self._ref:
             self._answers.put(record)
         else:
-            self._overhear(record)
+            self._on_other(record)
 
-    def speak(self, event: Speak) -> bool:
-        """Print the verdict, and say whether the line started."""
+    def speak(self, event: Speak) -> Json:
+        """The `spoke` or `dropped` record that answers it."""
         self._ref = secrets.token_hex(4)
-        verdict = self._ask(replace(event, ref=self._ref))
-        said = bool(verdict["event"] == "spoke")
-        (terminal.say if said else terminal.warn)(describe_record(verdict))
-        for hint in verdict.get("hints", ()):
-            terminal.warn(hint)
-        return said
+        return self._ask(replace(event, ref=self._ref))
 
     def describe(self) -> Json:
         return self._ask(Describe())

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from typing import Any
 
-from xeno_pipeline.export.source import Exported, Source
-from xeno_pipeline.export.writer import File
+from xeno_pipeline.exchange.export.source import Exported, Source
+from xeno_pipeline.exchange.export.writer import File
 from xeno_voice import Project
 from xeno_voice.project.lines import Character, Line
 from xeno_voice.project.takes import Take

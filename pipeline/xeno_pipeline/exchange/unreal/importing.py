@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from xeno_pipeline.unreal.reading import character_of, is_data_table, read_table
+from xeno_pipeline.exchange.unreal.reading import character_of, is_data_table, read_table
 from xeno_voice import InputError, VoiceError
 from xeno_voice.core.names import fold
 from xeno_voice.errors import refuse

@@ -12,6 +12,7 @@ from rich.text import Text
 from xeno_cli import terminal
 from xeno_voice import Dropped, Face, Record
 from xeno_voice.live.session import Session
+from xeno_voice.plain_text import plain
 from xeno_voice.present.status import Figure
 from xeno_voice.sound.placing import place
 
@@ -117,7 +118,7 @@ class View(terminal.Background):
 
 
 def _text(text: str, style: str = "") -> Text:
-    return Text(terminal.plain(text), style, no_wrap=True, overflow="ellipsis")
+    return Text(plain(text), style, no_wrap=True, overflow="ellipsis")
 
 
 def _padded(rows: list[Text], count: int) -> list[Text]:

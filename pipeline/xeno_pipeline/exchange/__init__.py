@@ -1,0 +1,1 @@
+"""A project to and from the files of other tools."""

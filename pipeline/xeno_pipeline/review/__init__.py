@@ -1,0 +1,1 @@
+"""Helps a person go through many takes."""
