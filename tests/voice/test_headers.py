@@ -19,7 +19,7 @@ from xeno_voice.audio.headers import header_of
 )
 def test_a_stated_length_is_the_true_one(tmp_path, name, form, seconds):
     soundfile.write(path := tmp_path / name, noise(seconds, -20), 16_000, **form)
-    assert header_of(str(path)).seconds == pytest.approx(duration_of(path), abs=1e-4)
+    assert header_of(str(path))[0] == pytest.approx(duration_of(path), abs=1e-4)
 
 
 @pytest.mark.parametrize("name", ["a.wav", "a.ogg"])
@@ -28,4 +28,4 @@ def test_a_file_that_is_cut_short_or_joined_states_none(tmp_path, name):
     whole = path.read_bytes()
     for data in (b"", whole[:5], whole[:30], whole[:-9], whole + whole):
         path.write_bytes(data)
-        assert header_of(str(path)).seconds is None
+        assert header_of(str(path))[0] is None

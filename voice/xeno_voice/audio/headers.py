@@ -2,36 +2,28 @@
 
 import os
 import struct
-from typing import NamedTuple
 
 _WHOLE = 2**16  # bytes; most takes are read in one call
 _LARGEST_OGG = 2**20  # whose pages are all looked at
 _READ_ONLY = os.O_RDONLY | getattr(os, "O_BINARY", 0)
-_OGG_LAST = 4
+_OGG_FIRST, _OGG_LAST = b"OggS\0\2", 4  # a stream's first page; the flag of its last
 
 
-class Header(NamedTuple):
-    """`seconds` is None where only opening the file properly can tell. `head` is its first bytes."""
-
-    seconds: float | None
-    size: int
-    head: bytes
-
-
-def header_of(path: str) -> Header:
+def header_of(path: str) -> tuple[float | None, int, bytes]:
+    """Its seconds, or None where only opening it properly can tell; its size; and its first bytes."""
     file = os.open(path, _READ_ONLY)
     try:
-        data = os.read(file, _WHOLE if path.endswith((".ogg", ".opus")) else 4096)
-        size = os.fstat(file).st_size if len(data) >= 4096 and len(data) in (4096, _WHOLE) else len(data)
+        data = os.read(file, wanted := _WHOLE if path.endswith((".ogg", ".opus")) else 4096)
+        size = os.fstat(file).st_size if len(data) == wanted else len(data)
         if data.startswith(b"OggS") and len(data) < size <= _LARGEST_OGG:
             data += os.read(file, size - len(data))
     finally:
         os.close(file)
     try:
         read = _READERS.get(data[:4])
-        return Header(read(data, size) if read else None, size, data)
+        return read(data, size) if read else None, size, data
     except (struct.error, ZeroDivisionError, IndexError):
-        return Header(None, size, data)
+        return None, size, data
 
 
 def _wav(data: bytes, size: int) -> float | None:
@@ -56,7 +48,7 @@ def _ogg(data: bytes, size: int) -> float | None:
     last = data.rfind(b"OggS\0")
     flags, position, serial, _, _, segments = struct.unpack_from("<BqIIIB", data, last + 5)
     end = last + 27 + segments + sum(data[last + 27 : last + 27 + segments])
-    is_one_stream = data[14:18] == serial.to_bytes(4, "little") and data.find(b"OggS\0\2", 1) < 0
+    is_one_stream = data[14:18] == serial.to_bytes(4, "little") and data.rfind(_OGG_FIRST) == 0
     if not (end == size and flags & _OGG_LAST and is_one_stream and position > 0):
         return None
     if data.startswith(b"\1vorbis", 28):

@@ -4,8 +4,8 @@ from xeno_voice.core.bank import Bank
 from xeno_voice.core.dice import pick, roll
 from xeno_voice.core.selection import anyone_of, call_for_party, can_say
 from xeno_voice.core.state import Actor, Request, State
-from xeno_voice.core.units import NEVER, ONE, distance
-from xeno_voice.core.world import apart, in_battle, is_moving, leader, party, place, standing
+from xeno_voice.core.units import NEVER, ONE, is_near
+from xeno_voice.core.world import apart, in_battle, is_moving, leader, place, standing
 
 _SHORTEST_INTERVAL = ONE // 10
 
@@ -61,7 +61,7 @@ def look_around(bank: Bank, state: State) -> list[Request]:
 def enemy_sighted(bank: Bank, state: State, first: Actor) -> list[Request]:
     """Once for each enemy that comes near the leader before it fights."""
     world, here, radius = state.world, place(state.world, first), bank.settings.enemy_sighted_radius
-    seen = [key for key in world.unsighted if (pos := world.enemies[key].pos) and distance(pos, here) <= radius]
+    seen = [key for key in world.unsighted if (pos := world.enemies[key].pos) and is_near(pos, here, radius)]
     world.unsighted.difference_update(seen)
     return call_for_party(bank, state, "Field.EnemySighted") if seen else []
 
@@ -69,8 +69,8 @@ def enemy_sighted(bank: Bank, state: State, first: Actor) -> list[Request]:
 def wait_up(bank: Bank, state: State, first: Actor) -> list[Request]:
     """Each time that a companion falls far behind a moving leader. Far ahead is not behind."""
     here, requests = place(state.world, first), []
-    for who in party(state.world):
-        if not who.pos or distance(who.pos, here) <= bank.settings.wait_up_distance:
+    for who in state.world.members.values():
+        if not who.pos or is_near(who.pos, here, bank.settings.wait_up_distance):
             who.left_behind = False
         elif not (who.left_behind or who.down) and first.came_from and is_moving(first, state.clock):
             forward = here[0] - first.came_from[0], here[1] - first.came_from[1]

@@ -121,7 +121,8 @@ def _forget_enemy(state: State, key: str) -> None:
 
 
 def _move(bank: Bank, state: State, moment: Moment, event: ev.Move) -> None:
-    who = actor(state.world, event.id)
+    key = fold(event.id)
+    who = state.world.members.get(key) or state.world.enemies.get(key)
     if who and who.pos != event.pos:
         who.came_from, who.pos, who.moved_at = who.pos or ORIGIN, event.pos, state.clock
         moment.moved = True

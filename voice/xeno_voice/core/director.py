@@ -108,8 +108,9 @@ def _next_timer(bank: Bank, state: State) -> int:
         due = min(due, playing.end)
     for answer in state.answers:
         due = min(due, answer.due)
-    for waiting in state.waiting:
-        due = min(due, waiting.until, *(gap.until for gap in state.gaps if gap.until > state.clock), NEVER)
+    if state.waiting:
+        gap_ends = (gap.until for gap in state.gaps if gap.until > state.clock)
+        due = min(due, *(waiting.until for waiting in state.waiting), *gap_ends)
     return due
 
 

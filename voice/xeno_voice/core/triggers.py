@@ -27,7 +27,7 @@ _OWN_LINES: dict[type[ev.Event], str] = {
 
 
 def triggered(bank: Bank, state: State, moment: Moment) -> Iterator[Request]:
-    for event in _in_turn(state, moment):
+    for event in _in_turn(state, moment) if moment.deeds else ():
         if trigger := _DEEDS.get(type(event)):
             yield from trigger(bank, state, event)
     for blow in moment.blows:

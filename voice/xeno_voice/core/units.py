@@ -20,6 +20,12 @@ def distance(a: Position, b: Position) -> int:
     return int(math.sqrt(x * x + y * y + z * z) + 0.5)
 
 
+def is_near(a: Position, b: Position, centimetres: int) -> bool:
+    """As `distance(a, b) <= centimetres`, in half the time: this is asked of everyone whenever anyone moves."""
+    x, y, z, limit = a[0] - b[0], a[1] - b[1], a[2] - b[2], centimetres + 0.5
+    return x * x + y * y + z * z < limit * limit
+
+
 def as_text(amount: int, decimals: int | None = None) -> str:
     """Millionths as a person writes them: with so many decimals, or with no more than are needed."""
     places = 6 if decimals is None else decimals

@@ -49,9 +49,8 @@ def parse_event(line: str) -> Event:
 
 
 def _as_event(checked: Struct) -> Event:
-    *values, t = astuple(checked)
-    event = KIND_OF[type(checked)](*values)
-    event.t = t
+    values = astuple(checked)
+    event = KIND_OF[type(checked)](*values[:-1], t=values[-1])
     if type(event) is Party:
         event.members = tuple(PartyMember(*astuple(member)) for member in values[1])
         if squash(event.leader) not in {squash(member.id) for member in event.members}:

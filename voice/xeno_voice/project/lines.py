@@ -137,7 +137,7 @@ def _read_line(character: str, row: Row, folder: TakeFolder, lists: TakeLists, n
     if listed:
         takes = [take for entry in listed if (take := lists.take_for(entry, folder))]
     else:
-        takes = [take for take in folder.named(name, names) if lists.is_free(folder.place_of(take))]
+        takes = [take for take in folder.named(name, names) if lists.is_free(take, folder)]
     weight = row.parse("Expression Weight", values.fraction)
     return Line(
         character=character,

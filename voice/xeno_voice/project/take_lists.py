@@ -41,6 +41,6 @@ class TakeLists:
         takes = (take for take in folder.by_stem.get(wanted[-1], ()) if self.entry_for(folder.place_of(take)) == wanted)
         return min(takes, key=lambda take: abs(folder.place_of(take).count("/") + 1 - len(wanted)), default=None)
 
-    def is_free(self, place: str) -> bool:
+    def is_free(self, take: Take, folder: TakeFolder) -> bool:
         """Whether a row may find this take by its Name: no row lists it by its folder."""
-        return "/" not in place or len(self.entry_for(place) or ()) < 2
+        return not self._by_stem or len(self.entry_for(folder.place_of(take)) or ()) < 2

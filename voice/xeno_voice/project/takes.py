@@ -3,7 +3,6 @@
 import codecs
 import logging
 import os
-import re
 from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
@@ -23,7 +22,7 @@ log = logging.getLogger(__name__)
 SUFFIXES = (".wav", ".flac", ".ogg", ".opus", ".mp3", ".aiff", ".aif")
 REJECTED = ".rejected"
 MAX_SECONDS = 600
-_NUMBERED = re.compile(r"(.+)_(\d+)")
+_EXTENSIONS = {suffix[1:] for suffix in SUFFIXES} | {"m4a", "aac"}
 
 
 class _Made(msgspec.Struct):
@@ -80,11 +79,11 @@ class Take:
     def _measure(self) -> tuple[float, bool, str]:
         seconds, is_scratch = 0.0, False
         try:
-            header = header_of(f"{self._root}/{self.name}")
+            stated, size, head = header_of(f"{self._root}/{self.name}")
             if self.name.endswith(".ogg"):  # as every scratch take does
-                origin = self.keyed_origin(header.size) if self.has_keys else None
-                is_scratch = (origin or kind_in(header.head)) == "scratch"
-            seconds = header.seconds or duration_of(self.path, MAX_SECONDS)
+                origin = self.keyed_origin(size) if self.has_keys else None
+                is_scratch = (origin or kind_in(head)) == "scratch"
+            seconds = stated or duration_of(self.path, MAX_SECONDS)
             fault = f"is longer than {MAX_SECONDS} s" if seconds > MAX_SECONDS else "holds no sound" * (seconds <= 0)
         except (BadAudio, OSError) as error:
             fault = f"is not audio that can be played: {error.strerror if isinstance(error, OSError) else error}"
@@ -115,12 +114,13 @@ class Take:
 def stem_of(name: str) -> str:
     """A file's name less its audio extension. Other dots are part of the name."""
     stem, dot, extension = name.rpartition(".")
-    return stem if dot and f".{extension.lower()}" in (*SUFFIXES, ".m4a", ".aac") else name
+    return stem if dot and extension.lower() in _EXTENSIONS else name
 
 
 def unnumbered(stem: str) -> str:
     """`back_slash` for `back_slash_2`; a stem with no number is given back."""
-    return match[1] if (match := _NUMBERED.fullmatch(stem)) else stem
+    name, _, number = stem.rpartition("_")
+    return name if name and number.isdecimal() else stem
 
 
 class TakeFolder:
@@ -143,18 +143,18 @@ class TakeFolder:
             keyed = {fold(name.removesuffix(KEYS)) for name in files if name.endswith(KEYS)}
             for name in sorted(files):
                 if name.lower().endswith(SUFFIXES) and not is_litter(name):
-                    stem = fold(stem_of(name))
-                    take, state = known.get(f"{prefix}/{name}"), (stem in rejected, stem in keyed)
+                    stem, path = fold(name.rpartition(".")[0]), f"{prefix}/{name}"
+                    take, state = known.get(path), (stem in rejected, stem in keyed)
                     if take is None or (take.rejected, take.has_keys) != state:
-                        take = Take(root, f"{prefix}/{name}", rejected=state[0], has_keys=state[1])
+                        take = Take(root, path, rejected=state[0], has_keys=state[1])
                     forms[stem].append(take)
             for stem, takes in forms.items():
                 playing = takes[0] if len(takes) == 1 else min(takes, key=_rank)
                 self.by_stem[stem].append(playing)
                 self.doubles += [(take, playing) for take in takes if take is not playing]
         for stem in self.by_stem:
-            if unnumbered(stem) != stem:
-                self._numbered[unnumbered(stem)].append(stem)
+            if (name := unnumbered(stem)) != stem:
+                self._numbered[name].append(stem)
 
     def all(self) -> list[Take]:
         return [take for takes in self.by_stem.values() for take in takes]

@@ -205,4 +205,5 @@ def _holds_data(cells: list[str]) -> bool:
 
 
 def unguard(cell: str) -> str:
-    return _GUARD.sub("", cell.strip().replace("\r\n", "\n"))
+    text = cell.strip().replace("\r\n", "\n")
+    return _GUARD.sub("", text) if text.startswith("'") else text
