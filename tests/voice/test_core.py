@@ -2,8 +2,10 @@
 
 import ast
 import json
+import re
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 from random import Random
 
@@ -120,3 +122,15 @@ def test_a_row_without_a_name_keeps_its_id_when_rows_are_put_in_above(tmp_path):
         for more in ([], [row("x", "A")])
     ]
     assert names == [["go_1", "go_1 (Evade)"]] * 2
+
+
+def test_the_manual_points_to_real_functions_and_cases():
+    manual = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    rows = re.findall(
+        r"^\|.*\| (`\w+\.\w+`.*) \| (`.*`) \|$", manual.partition("## Where each voice rule")[2], re.MULTILINE
+    )
+    assert len(rows) > 25
+    for functions, cases in rows:
+        for module, function in re.findall(r"`(\w+)\.(\w+)`", functions):
+            assert callable(getattr(import_module(f"xeno_voice.core.{module}"), function))
+        assert all((FOLDER / f"{case}.json").exists() for case in re.findall(r"`(\w+)`", cases))

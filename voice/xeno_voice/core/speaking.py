@@ -1,11 +1,12 @@
 """Judges a request, and starts, cuts and ends lines. Each adds its records to `out`."""
 
 from xeno_voice.core import pacing, showing
+from xeno_voice.core.bags import draw
 from xeno_voice.core.bank import Bank, Line, Rule, rule_for
 from xeno_voice.core.names import ROOT, fold, short_category
 from xeno_voice.core.records import Dropped, Ended, Reason, Record, Refusal, Spoke
 from xeno_voice.core.replies import answer_to, call_off_answers_with
-from xeno_voice.core.selection import candidates, draw
+from xeno_voice.core.selection import candidates
 from xeno_voice.core.state import Actor, Answer, Gap, Playing, Request, State, Waiting
 from xeno_voice.core.units import ONE, as_text
 from xeno_voice.core.world import actor, in_battle
