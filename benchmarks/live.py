@@ -4,7 +4,6 @@ With no sound card, start PulseAudio with a null sink first. The load is 1,000 e
 process. The control is a bare sounddevice tone, in a third, with the same block size and latency.
 """
 
-import gc
 import json
 import multiprocessing
 import socket
@@ -107,7 +106,6 @@ def narrate(project, client, *arguments, warm=True):
     with Server([Address.parse("0")], print) as server, Narrator(project, speakers, seed=1) as narrator:
         session, answer = Session(narrator, paced=True), []
         time.sleep(8 if warm else 2)
-        gc.freeze()
         context.Process(target=client, args=(server.addresses[0].port, *arguments, results)).start()
         threading.Thread(target=lambda: (answer.append(results.get()), session.stop())).start()
         serve(session, server.peers.inbox, server.broadcast)
@@ -115,7 +113,6 @@ def narrate(project, client, *arguments, warm=True):
 
 
 def main(seconds):
-    sys.setswitchinterval(0.0003)  # as the command does
     project = load_project(sample_root())
     requests = [(row.character, row.category, row.art or None, row.addressee or None) for row in project.lines][:400]
     for warm, label in [(True, "decoded ahead"), (False, "never decoded")]:

@@ -160,3 +160,30 @@ def test_a_take_that_is_decoded_as_it_plays_is_heard_whole(tmp_path, sound_serve
     script = UNCACHED.format(scene=left_speaker(tmp_path))
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=sound_server.env, check=True)
     assert np.sum(sound_server.heard()[:, 0] ** 2) / RATE == pytest.approx(4 * 0.125, rel=0.1)
+
+
+TUNED = """
+import gc, sys
+from xeno_voice import Narrator, Speakers, load_project
+
+def report():
+    print(round(sys.getswitchinterval(), 6), any(each is project for each in gc.get_objects()))
+
+sys.setswitchinterval(0.007)
+first, second = Speakers(), Speakers()
+project = load_project()
+report()
+with Narrator(project, second):
+    report()
+    first.close()
+    first.close()
+    report()
+report()
+"""
+
+
+def test_the_interpreter_is_tuned_until_the_last_speakers_are_closed(tmp_path, sound_server):
+    """Each report is the switch interval, and whether the garbage collector walks the project."""
+    left_speaker(tmp_path)
+    printed = subprocess.check_output([sys.executable, "-c", TUNED], cwd=tmp_path, env=sound_server.env, text=True)
+    assert printed.splitlines() == ["0.0003 True", "0.0003 False", "0.0003 False", "0.007 True"]

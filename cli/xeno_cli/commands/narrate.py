@@ -37,11 +37,9 @@ def narrate(
         raise click.UsageError("give one file (which --follow needs), or -, or only addresses")
     choices["realtime"] |= on_sockets or follow
     project, playback = load_project(folder), Playback("narrate", **choices)
-    return (
-        _serve_sockets(project, playback, feeds, origins)
-        if on_sockets
-        else _play_feed(project, playback, feeds[0], follow)
-    )
+    if on_sockets:
+        return _serve_sockets(project, playback, feeds, origins)
+    return _play_feed(project, playback, feeds[0], follow)
 
 
 def _serve_sockets(project: "Project", playback: "Playback", feeds: tuple[str, ...], origins: tuple[str, ...]) -> int:

@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +16,7 @@ import numpy as np
 from xeno_voice.errors import NoDeviceError, VoiceError
 from xeno_voice.project.loading import Project
 from xeno_voice.sound.clips import Clips
+from xeno_voice.sound.interpreter import tuned_for_real_time
 from xeno_voice.sound.mixer import Mixer, Samples
 from xeno_voice.sound.output import Output
 
@@ -85,6 +86,7 @@ class Speakers(Output):
     """A device, mono or stereo, at 48 kHz if it can and at its own rate if not.
 
     The lines keep their time whatever it does: through a stall or a loss they go on unheard.
+    Until it is closed, the interpreter is tuned for real time.
     """
 
     def __init__(self, device: str | None = None) -> None:
@@ -97,6 +99,8 @@ class Speakers(Output):
         found = find_device(device)
         self._wanted = found.name if device else None  # numbers change as devices come and go
         self._stream = self._open(found)
+        self._tuning, self._has_project = ExitStack(), False
+        self._tuning.enter_context(tuned_for_real_time())
         self._keeper = threading.Thread(target=self._keep_open, daemon=True)
         self._keeper.start()
 
@@ -105,6 +109,9 @@ class Speakers(Output):
         return self._buffered + (BLOCK / 2 + self.mixer.delay) / self.mixer.rate
 
     def prepare(self, project: Project) -> None:
+        if not (self._has_project or self._closing.is_set()):  # once, or each reload would keep its garbage
+            self._has_project = True
+            self._tuning.enter_context(tuned_for_real_time())  # the project may be newer than the device
         self._stop_warming.set()
         self._stop_warming = threading.Event()
         takes = [take for line in project.lines for take in line.takes]
@@ -114,7 +121,9 @@ class Speakers(Output):
         self._catch_up()
 
     def close(self) -> None:
-        if not self._closing.is_set():
+        if self._closing.is_set():
+            return
+        with self._tuning:
             self._stop_warming.set()
             self._cut_all()
             time.sleep(self.latency + 0.15)

@@ -19,13 +19,13 @@ from xeno_voice.live.address import Address
 from xeno_voice.live.session import Session
 from xeno_voice.plain_text import count
 from xeno_voice.present.subtitles import Subtitles, check_subtitle_path
+from xeno_voice.sound.interpreter import tuned_for_real_time
 from xeno_voice.sound.output import Output
 
 if TYPE_CHECKING:
     from xeno_voice.live.reload import Reloader
 
 LIVE_FALLBACK_SECONDS = 15 * 60
-_SWITCH_INTERVAL = 0.0003  # seconds that the audio callback may have to wait for another Python thread
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Playback:
             # Before the device is open, since starting to watch a large project holds up every other thread.
             may_wait = live or self.realtime or bool(faces) or not (self.mute or self.out)
             reloader = _watch(project, stack) if may_wait and reload and not project.read_only else None
-            gc.freeze()  # or each full collection walks the whole project, with the sound waiting
+            gc.freeze()  # a long feed is quicker if no collection walks the project
             output = self._open_output(live)
             stack.callback(_close, output)
             session = Session(
@@ -96,12 +96,11 @@ class Playback:
 
                 stack.enter_context(FaceSender(session, address, member, vrm1=self.vrm1))
             if reloader:
-                session.each_frame.append(lambda: _take_up(reloader, session.narrator))
+                session.each_frame.append(lambda: _use_reloaded(reloader, session.narrator))
             if str(self.log) != "-" and not self.quiet:
                 self._show(session, stack)
-            if session.paced:
-                sys.setswitchinterval(_SWITCH_INTERVAL)
-                gc.freeze()  # and what the view has imported since
+            if session.paced:  # without a device too, and over what the view has imported
+                stack.enter_context(tuned_for_real_time())
             yield session
 
     def _open_output(self, live: bool) -> Output | None:
@@ -143,7 +142,7 @@ def _watch(project: Project, stack: ExitStack) -> "Reloader":
     return stack.enter_context(closing(Reloader(project, terminal.warn)))
 
 
-def _take_up(reloader: "Reloader", narrator: Narrator) -> None:
+def _use_reloaded(reloader: "Reloader", narrator: Narrator) -> None:
     if project := reloader.poll():
         narrator.use(project)
 
