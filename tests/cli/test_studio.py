@@ -180,6 +180,49 @@ def test_a_fight_is_scrubbed_and_its_marks_give_their_reasons(page, studio):
     expect(page.locator(".member.speaking")).to_have_count(0)
 
 
+def test_a_talk_shows_who_looks_at_whom_and_opens_the_dialogue_box(page, tmp_path):
+    rows = [row("talk", "Field.Talk", seconds=2, Subtitle=ATTACK), row("art", "Art")]
+    write_project(tmp_path, {"Kael": rows, "Mira": rows, "Ash": rows}, config="listener_glance_chance = 0")
+    places = [at(0, "move", id="Mira", pos=[0, -400, 0]), at(0, "move", id="Ash", pos=[0, 400, 0])]
+    feed = [party(), *places, ask(1, "Mira", "Field.Talk", to="Ash"), ask(7, "Kael", "Art"), at(9, "ping")]
+    (tmp_path / "talk.jsonl").write_text(as_feed(feed))
+    with running(tmp_path, "studio", "--port", 0) as server:
+        page.goto(f"{server.addresses['http']}/#fight")
+        page.locator("#fight-source").select_option("talk.jsonl")
+        expect(page.locator("#fight-time")).to_contain_text("/ 0:09")
+        box, arrows = page.get_by_label("Dialogue box"), page.locator("#fight-map .gaze")
+        for t, is_open in [("0.5", False), ("2", True), ("4", True), ("7.5", False), ("2", True)]:  # it lingers at 4
+            page.get_by_label("Time", exact=True).fill(t)
+            expect(box).to_be_visible(visible=is_open)
+            expect(arrows).to_have_count(2 * is_open)
+        expect(box).to_have_text(f"Mira{ATTACK}")
+        turns = {arrow.get_attribute("data-tip"): arrow.get_attribute("transform") for arrow in arrows.all()}
+        angles = {tip: abs(round(float(re.search(r"rotate\((.*)\)", turn)[1]))) for tip, turn in turns.items()}
+        assert angles == {"Mira looks at Ash": 0, "Ash looks at Mira": 180}
+        expect(page.locator("#fight-map .head")).to_have_count(0)
+
+
+def test_a_simulated_fight_shows_idle_heads_and_faces(page, tmp_path):
+    write_project(tmp_path, {"Kael": [row("art", "Art")]})
+    (tmp_path / "combat/scenarios").mkdir(parents=True)
+    (tmp_path / "combat/scenarios/rest.toml").write_text("duration = 59")
+    with running(tmp_path, "studio", "--port", 0) as server:
+        page.goto(f"{server.addresses['http']}/#fight")
+        with page.expect_response(re.compile("source=rest")) as answer:
+            page.locator("#fight-source").select_option("rest")
+        fight = answer.value.json()
+        expect(page.locator("#fight-time")).to_contain_text("/ 0:59")
+        index, name, (_, _, target, expression) = next(
+            (index, name, head)
+            for index, frame in enumerate(fight["maps"])
+            for name, head in frame["heads"].items()
+            if head[3] and head[2] in fight["cast"]
+        )
+        page.get_by_label("Time", exact=True).fill(f"{index / fight['map_rate'] + 0.1:g}")
+        expect(page.get_by_label(f"{name}'s face")).to_have_attribute("data-expression", expression)
+        expect(page.locator(f'#fight-map .head[data-tip="{name} looks at {target}"]')).to_have_count(1)
+
+
 def test_ten_thousand_takes_put_only_a_screenful_in_the_page(page, tmp_path):
     write_project(tmp_path, {"Kael": [row(f"line{n}", "Art", 0) for n in range(10_000)]})
     sound = tone(tmp_path / "lines/Kael/line0.wav", 0.05).read_bytes()

@@ -3,6 +3,7 @@
 import io
 import secrets
 import threading
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -12,8 +13,9 @@ import msgspec
 from flask import Response, abort, request, send_file
 
 from xeno_cli.studio import rules, takes
-from xeno_cli.studio.fight import film
+from xeno_cli.studio.fight import render_fight
 from xeno_combat.project_fights import library_of
+from xeno_combat.simulation import Simulation
 from xeno_pipeline import curate
 from xeno_pipeline.check.run import check
 from xeno_pipeline.pace import runs as pace_runs
@@ -123,16 +125,17 @@ class Studio:
     def post_fight(self) -> Json:
         """Of a named source, or of a feed in the request's body."""
         project, seed, skipped = self._load(), request.args.get("seed", 1, int), list[InputError]()
+        fight: Simulation | Iterable[Moment]
         if data := request.get_data():
-            played = moments(FeedReader(request.args["source"], skipped.append).read(data, final=True))
+            fight = moments(FeedReader(request.args["source"], skipped.append).read(data, final=True))
         else:
             source = self._source(project, request.args["source"])
-            played = iter(pace_runs.moments_of(source, library_of(project), seed, skipped.append))
+            fight = pace_runs.open_fight(source, library_of(project), seed, skipped.append)
         wav = self._scratch / f"{secrets.token_hex(8)}.wav"
         self._wavs.append(wav)
         while len(self._wavs) > _KEPT_WAVS:
             self._wavs.pop(0).unlink(missing_ok=True)
-        return film(project, played, seed, wav) | {"sound": wav.name, "skipped": list(map(str, skipped[:5]))}
+        return render_fight(project, fight, seed, wav) | {"sound": wav.name, "skipped": list(map(str, skipped[:5]))}
 
     def get_sound(self) -> Response:
         return send_file(next((wav for wav in self._wavs if wav.name == request.args["name"]), None) or abort(404))

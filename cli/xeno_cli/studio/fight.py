@@ -1,12 +1,14 @@
 """What the Fight view shows: one narration, rendered, and sampled as a game would sample it."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from xeno_cli.studio.takes import face_row
+from xeno_combat.simulation import Simulation
 from xeno_voice import Dropped, Narrator, Project, Record, Spoke, VoiceError, WavFile
+from xeno_voice.core.names import fold
 from xeno_voice.feed.reader import Moment
 from xeno_voice.present.status import Figure
 
@@ -17,16 +19,21 @@ MAX_MINUTES = 30
 _NEAR, _MOST_ENEMIES = 5000, 40
 
 
-class _Film:
-    def __init__(self, narrator: Narrator, start: float) -> None:
+class _Sampler:
+    """Asks the narrator, frame by frame, what a game would draw."""
+
+    def __init__(self, narrator: Narrator, start: float, simulation: Simulation | None) -> None:
+        self._simulation = simulation
         self._narrator, self._start, self._frame = narrator, start, 0
         self.marks: list[Json] = []
         self.maps: list[Json] = []
         self.faces: dict[int, Json] = {}
+        self.dialogue: list[Json] = []  # each change of the box; no speaker means that it closes
+        self._in_box: Spoke | None = None
         self.cast: dict[str, None] = {}
         self._open: dict[Spoke, Json] = {}
         self._last_cut: Json | None = None
-        narrator.subscribe(self._note)
+        narrator.subscribe(self._mark)
 
     def run_to(self, t: float) -> None:
         if t - self._start > 60 * MAX_MINUTES:
@@ -36,6 +43,10 @@ class _Film:
             narrator.advance(now)
             if speaking := narrator.speaking():
                 self.faces[self._frame] = {spoke.speaker: face_row(narrator.face(spoke.speaker)) for spoke in speaking}
+            if (line := narrator.dialogue_box()) is not self._in_box:
+                self._in_box = line
+                shown = {"speaker": line and line.speaker, "text": line and line.subtitle}
+                self.dialogue.append({"frame": self._frame} | shown)
             if self._frame % MAP_EVERY == 0:
                 self.maps.append(self._map())
             self._frame += 1
@@ -53,9 +64,22 @@ class _Film:
             "battle": self._narrator.in_battle,
             "members": {member.name: entry(member) for member in party},
             "enemies": {enemy.name: [*entry(enemy), enemy.engaged] for enemy in near},
+            "gaze": self._gaze(party, near),
+            "heads": self._heads(),
         }
 
-    def _note(self, record: Record) -> None:
+    def _gaze(self, party: list[Figure], enemies: list[Figure]) -> dict[str, str]:
+        """Who looks at whom because of a line, by their names on the map."""
+        names = {fold(who.name): who.name for who in (*enemies, *party)}
+        looks = {member.name: self._narrator.gaze(member.name) for member in party}
+        return {who: names[fold(at)] for who, at in looks.items() if at and fold(at) in names}
+
+    def _heads(self) -> Json:
+        """The place that each member looks at, what is there, and their idle face. A feed does not tell these."""
+        heads = self._simulation.heads() if self._simulation else {}
+        return {name: [*head.point[:2], head.target, head.expression] for name, head in heads.items()}
+
+    def _mark(self, record: Record) -> None:
         t, rule = round(record.t - self._start, 3), self._narrator.project.rules.find(record.category)
         mark: Json = {
             "t": t,
@@ -82,20 +106,32 @@ class _Film:
         self.cast.setdefault(record.speaker)
 
 
-def film(project: Project, moments: Iterable[Moment], seed: int, wav: Path) -> Json:
+def _every_step(simulation: Simulation) -> Iterator[Moment]:
+    """Those with no events too, so that the simulation never runs ahead of the lines that turn its heads."""
+    while True:
+        events = simulation.step()
+        yield simulation.world.now, events
+        if simulation.over:
+            return
+
+
+def render_fight(project: Project, fight: Simulation | Iterable[Moment], seed: int, wav: Path) -> Json:
     """Times are seconds into `wav`."""
-    reel = None
+    sampler, simulation = None, fight if isinstance(fight, Simulation) else None
     with Narrator(project, output := WavFile(wav), seed=seed) as narrator:
-        for t, events in moments:
-            reel = reel or _Film(narrator, t)
-            reel.run_to(t)
+        if simulation:
+            narrator.subscribe(simulation.turn_heads)
+        for t, events in _every_step(fight) if isinstance(fight, Simulation) else fight:
+            sampler = sampler or _Sampler(narrator, t, simulation)
+            sampler.run_to(t)
             narrator.step(t, events)
-        if reel is None:
+        if sampler is None:
             raise VoiceError("the feed holds no events")
         narrator.end_feed()
         while (due := narrator.next_due) < math.inf:
-            reel.run_to(due)
+            sampler.run_to(due)
             narrator.advance(due)
-        reel.run_to(narrator.now + MAP_EVERY / RATE)
+        sampler.run_to(narrator.now + MAP_EVERY / RATE)
     timing = {"duration": output.seconds, "face_rate": RATE, "map_rate": RATE / MAP_EVERY}
-    return timing | {"cast": list(reel.cast), "marks": reel.marks, "maps": reel.maps, "faces": reel.faces}
+    frames = {"maps": sampler.maps, "faces": sampler.faces, "dialogue": sampler.dialogue}
+    return timing | frames | {"cast": list(sampler.cast), "marks": sampler.marks}

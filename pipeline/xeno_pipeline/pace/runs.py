@@ -31,10 +31,16 @@ def is_feed(source: str, library: Library) -> bool:
     return source not in library.scenarios and not source.lower().endswith(".toml") and Path(source).is_file()
 
 
-def moments_of(source: str, library: Library, seed: int, report: Report = lambda fault: None) -> Iterable[Moment]:
+def open_fight(source: str, library: Library, seed: int, report: Report) -> Simulation | Iterable[Moment]:
+    """A scenario that is ready to run, or the moments of a feed."""
     if is_feed(source, library):
         return moments(read_file(Path(source), FeedReader(source, report)))
-    return Simulation(library, library.scenario(source), seed).moments()
+    return Simulation(library, library.scenario(source), seed)
+
+
+def moments_of(source: str, library: Library, seed: int, report: Report = lambda fault: None) -> Iterable[Moment]:
+    fight = open_fight(source, library, seed, report)
+    return fight.moments() if isinstance(fight, Simulation) else fight
 
 
 def with_rules(project: Project, other: Path) -> Project:

@@ -40,7 +40,7 @@ class Tally:
             self.repeats[row] += gaps
 
 
-class _Listener:
+class _Counter:
     """Pauses are left out of the time."""
 
     def __init__(self, narrator: Narrator) -> None:
@@ -86,9 +86,9 @@ def _spelling(category: str) -> str:
 def play(project: Project, moments: Iterable[Moment], seed: int) -> Tally:
     """From the feed's first event to its last, or to the end of the last line if that is later."""
     narrator = Narrator(project, seed=seed)
-    narrator.subscribe(listener := _Listener(narrator))
+    narrator.subscribe(counter := _Counter(narrator))
     for t, events in moments:
         narrator.step(t, events)
-        listener.catch_up()
+        counter.catch_up()
     narrator.finish()
-    return listener.tally
+    return counter.tally

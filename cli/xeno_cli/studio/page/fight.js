@@ -2,7 +2,8 @@
 
 const fightView = (() => {
   const LANE = 28, RULER = 20, audio = $("fight-audio");
-  let fight = null, members = new Map(), playhead = null, scale = 1, upload = null, asked = 0, listed = "";
+  let fight = null, members = new Map(), playhead = null, scale = 1, upload = null, asked = 0, listed = "", inBox;
+  const idleFace = (expression) => (expression ? [0, 0, 0, 0, 0, expression, 1] : AT_REST);
   const clock = (t) => `${Math.floor(t / 60)}:${(t % 60).toFixed(1).padStart(4, "0")}`;
   const visible = (mark) => mark.kind !== "dropped" || !mark.grunt || $("fight-grunts").checked;
   const explain = (mark) => [`${clock(mark.t)}  ${mark.speaker}, ${mark.category}: ${mark.kind}`, mark.subtitle, mark.why].filter(Boolean);
@@ -64,6 +65,21 @@ const fightView = (() => {
       return [(dy * Math.cos(yaw) - dx * Math.sin(yaw)) / 6, -(dx * Math.cos(yaw) + dy * Math.sin(yaw)) / 6];
     };
     const [ex, ey] = place(ear), at = (from, to, ...parts) => svg("g", { transform: `translate(${place(between(from, to))})` }, parts);
+    const spotOf = (name) => {
+      const side = Object.hasOwn(map.members, name) ? "members" : "enemies";
+      return place(between(map[side][name], next[side][name]));
+    };
+    /** An arrow to whoever a line makes them look at; else a short stroke the way that the head is turned. */
+    const look = (name) => {
+      const target = Object.hasOwn(map.gaze, name) && map.gaze[name], head = Object.hasOwn(map.heads, name) && map.heads[name];
+      if (!target && !(head && map.members[name][2])) return null;
+      const [x, y] = spotOf(name), [tx, ty] = target ? spotOf(target) : place(head), reach = Math.max(16, Math.hypot(tx - x, ty - y) - 9);
+      const where = target ? `at ${target}` : { ahead: "ahead", view: "at the view" }[head[2]] ?? `at ${head[2]}`;
+      return svg("path", {
+        class: target ? "gaze" : "head", d: target ? `M7 0H${reach}m-5 -3l5 3l-5 3` : "M7 0H16", "data-tip": `${name} looks ${where}`,
+        transform: `translate(${x} ${y}) rotate(${(Math.atan2(ty - y, tx - x) * 180) / Math.PI})`,
+      });
+    };
     show($("fight-map"), svg("svg", { viewBox: "-215 -180 430 360" },
       svg("path", { class: "view-cone", d: `M${ex} ${ey}l-900 -900h1800Z` }),
       [5, 10, 15].map((metres) => [svg("circle", { class: "ring", cx: ex, cy: ey, r: metres * 100 / 6 }),
@@ -72,23 +88,31 @@ const fightView = (() => {
       Object.entries(map.enemies).map(([name, enemy]) => at(enemy, next.enemies[name],
         svg("rect", { class: enemy[3] ? "enemy engaged" : "enemy", x: -6, y: -6, width: 12, height: 12, transform: "rotate(45)", "data-tip": name }),
         svg("rect", { class: "enemy engaged", x: -10, y: 11, width: 20 * Math.max(0, enemy[2]), height: 2 }))),
+      Object.keys(map.members).map(look).filter(Boolean),
       Object.entries(map.members).map(([name, member]) => at(member, next.members[name],
         name in speaking && svg("circle", { class: "voice", r: 12 }),
         svg("circle", { r: 7, fill: `hsl(${hueOf(name)} 50% 52%)`, opacity: member[2] ? 1 : 0.3 }),
         svg("text", { class: "strong", y: -13, "text-anchor": "middle", style: { fontSize: "10px" } }, name)))));
   }
 
+  function drawDialogueBox(line) {
+    if (inBox === (inBox = line)) return;
+    $("fight-dialogue").hidden = !line?.speaker;
+    show($("fight-dialogue"), line?.speaker ? [html("b", {}, line.speaker), html("p", {}, line.text)] : []);
+  }
+
   function draw() {
     if (!fight) return;
-    const t = audio.currentTime, speaking = fight.faces[Math.round(t * fight.face_rate)] ?? {};
+    const t = audio.currentTime, frame = Math.round(t * fight.face_rate), speaking = fight.faces[frame] ?? {};
     const index = Math.min(Math.floor(t * fight.map_rate), fight.maps.length - 1), map = fight.maps[index];
     drawMap(map, fight.maps[index + 1] ?? map, (t * fight.map_rate) % 1, speaking);
     for (const [name, { face, card, health }] of members) {
-      face.pose(speaking[name]);
+      face.pose(speaking[name] ?? idleFace(map.heads[name]?.[3]));
       health.value = map.members[name]?.[2] ?? 1;
       card.classList.toggle("speaking", name in speaking);
       card.classList.toggle("down", map.members[name]?.[2] === 0);
     }
+    drawDialogueBox(fight.dialogue.findLast((change) => change.frame <= frame));
     const past = fight.marks.filter((mark) => mark.t <= t && visible(mark)), heard = past.filter((mark) => t < mark.end);
     if (listed !== (listed = `${past.length} ${heard.length}`)) {
       show($("fight-subtitles"), heard.slice(-2).map((mark) => html("p", { class: mark.grunt ? "muted" : "" }, html("b", {}, `${mark.speaker}: `), mark.subtitle)));
