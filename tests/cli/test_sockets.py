@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from dataclasses import asdict
 
 import pytest
 import soundfile
@@ -14,8 +15,10 @@ from websockets.exceptions import InvalidStatus
 
 from live import running
 from projects import ROOT, SURE_RULES, as_feed, ask, at, party, row, run, wait_for, write_project
+from xeno_voice import load_project
 from xeno_voice.live.address import Address
 from xeno_voice.live.peers import MAX_CLIENTS
+from xeno_voice.project.compiling import lip_sync
 
 ALL = ("tcp://0", "udp://0", "ws://0")
 KEYS = {"curves": {"aa": [[0, 0], [0.1, 0.9], [0.2, 0]]}}
@@ -58,6 +61,32 @@ def test_a_game_gets_its_records_back_and_may_reconnect_pause_and_load_a_level(g
         assert link.read("ended")["t"] - began > 2.4
         assert narrator.stop() == 1
     assert "Kael: long" in narrator.printed
+
+
+@pytest.mark.parametrize("scheme", ["tcp", "udp", "ws"])
+def test_a_client_gets_all_that_it_needs_to_show_a_line_from_the_export(tmp_path, scheme):
+    rows = [row("talk", "Field.Talk"), row("art", "Art")]
+    config = "listener_glance_chance = 0\nattention_linger = 2\ndialogue_box_linger = 0.75"
+    write_project(tmp_path, {"Kael": rows, "Mira": rows, "Ash": rows}, config=config)
+    (tmp_path / "lines/Kael/art_1.keys.json").write_text(json.dumps(KEYS))
+    with running(tmp_path, "narrate", f"{scheme}://0", "--mute") as narrator:
+        link = narrator.client(scheme)
+        link.send(party())
+        talk = link.speak("Mira", "Field.Talk", to="Ash")
+        art = link.speak("Kael", "Art", force=True)
+    assert talk["gaze"] == [{"who": "Mira", "at": "Ash", "linger": 2}, {"who": "Ash", "at": "Mira", "linger": 2}]
+    assert (talk["dialogue_box"], art["dialogue_box"], art["gaze"]) == (0.75, None, [])
+    assert talk["keys"] is None
+    assert max(weight for _, weight in talk["flap"]["curves"]["aa"]) > 0.2
+    assert art["keys"]["curves"]["aa"] == KEYS["curves"]["aa"]
+    assert "flap" not in art
+
+    run("export", "json", "-o", "out", cwd=tmp_path)
+    manifest = json.loads((tmp_path / "out/manifest.json").read_text())
+    for spoke in (talk, art):
+        assert spoke["lip_sync"] == asdict(lip_sync(load_project(tmp_path).config))
+        assert manifest["takes"][spoke["take"]]["duration"] == spoke["duration"]
+        assert (tmp_path / "out" / spoke["take"]).read_bytes() == (tmp_path / spoke["take"]).read_bytes()
 
 
 def test_a_web_page_of_another_origin_is_refused(game):
