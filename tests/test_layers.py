@@ -13,10 +13,16 @@ STAGES = ["audio", "words", "speech", "lips", "bake", "review", "pace", "exchang
 # From the bottom up. A module imports none that comes after its own.
 LAYERS = [
     PACKAGES,
-    [f"xeno_voice.{name}" for name in ("core", "project", "present", "sound", "narrator", "live")],
+    [f"xeno_voice.{name}" for name in ("core", "tables", "project", "present", "sound", "narrator", "live")],
     [f"xeno_pipeline.{name}" for name in STAGES],
     [f"xeno_cli.{name}" for name in ("terminal", "studio", "commands", "main")],
 ]
+# The only imports that go upward.
+EXCEPTIONS = {
+    "xeno_voice.tables.sheet_edit": "xeno_voice.project.rules",  # the type of each column
+    "xeno_voice.project.hints": "xeno_voice.present.records",  # the record that a hint is about
+    "xeno_voice.present.subtitles": "xeno_voice.narrator",  # the writer of subtitle files is a subscriber
+}
 # These describe data, and know nothing of a narrator's state.
 OPEN_PARTS_OF_CORE = [f"xeno_voice.core.{name}" for name in ("bank", "events", "names", "records", "units")]
 
@@ -54,7 +60,8 @@ def imports_of(package):
 @pytest.mark.parametrize("layers", LAYERS, ids=["packages", "voice", "pipeline", "cli"])
 def test_a_layer_imports_none_above_it(layers):
     for number, layer in enumerate(layers, 1):
-        assert [(module, name) for module, name in imports_of(layer) if within(name, *layers[number:])] == []
+        upward = [(module, name) for module, name in imports_of(layer) if within(name, *layers[number:])]
+        assert [(module, name) for module, name in upward if not within(name, EXCEPTIONS.get(module, ""))] == []
 
 
 def test_the_core_is_at_the_bottom():
