@@ -119,12 +119,12 @@ def test_a_rejected_take_leaves_the_export_and_an_edited_file_is_never_replaced(
     assert manifest["lines"]["Old Tom"][0]["takes"] == ["lines/Old Tom/yes_1.wav"]
     assert {path.relative_to(out).as_posix() for path in out.rglob("*.wav")} == set(manifest["takes"])
     assert (manifest["config"]["gap_seconds"], manifest["rules"][1]["chance"]) == (0.8, 1)
-    assert manifest["takes"]["Kael/sum_1.wav"]["keys"]["curves"]["aa"] == BY_HAND["curves"]["aa"]
-    mine = tone(out / "Kael/map_1.wav").read_bytes()
+    assert manifest["takes"]["lines/Kael/sum_1.wav"]["keys"]["curves"]["aa"] == BY_HAND["curves"]["aa"]
+    mine = tone(out / "lines/Kael/map_1.wav").read_bytes()
     assert (
         run("export", "json", cwd=game).returncode == run("export", "json", "-o", "lines/x", cwd=game).returncode == 2
     )
-    assert (out / "Kael/map_1.wav").read_bytes() == mine
+    assert (out / "lines/Kael/map_1.wav").read_bytes() == mine
 
 
 @pytest.mark.parametrize(("line", "expression"), [(0, {"angry": 0.8}), (2, {"smirk": 1})])
