@@ -21,10 +21,9 @@ LAYERS = [
 EXCEPTIONS = {
     "xeno_voice.tables.sheet_edit": "xeno_voice.project.rules",  # the type of each column
     "xeno_voice.project.hints": "xeno_voice.present.records",  # the record that a hint is about
-    "xeno_voice.present.subtitles": "xeno_voice.narrator",  # the writer of subtitle files is a subscriber
 }
 # These describe data, and know nothing of a narrator's state.
-OPEN_PARTS_OF_CORE = [f"xeno_voice.core.{name}" for name in ("bank", "events", "names", "records", "units")]
+OPEN_PARTS_OF_CORE = [f"xeno_voice.core.{name}" for name in ("bank", "events", "names", "records", "units", "values")]
 
 
 def within(name, *packages):

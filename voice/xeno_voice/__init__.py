@@ -4,7 +4,7 @@ from xeno_voice.errors import InputError, NoDeviceError, VoiceError
 from xeno_voice.feed.parsing import BadEvent
 from xeno_voice.narrator import Narrator
 from xeno_voice.present.face import Face
-from xeno_voice.present.records import Dropped, Ended, Reason, Record, Spoke
+from xeno_voice.present.records import Dropped, Ended, Reason, Record, Saved, Spoke
 from xeno_voice.project.loading import Project, load_project
 from xeno_voice.sound.device import Speakers
 from xeno_voice.sound.wav import WavFile
@@ -20,6 +20,7 @@ __all__ = [
     "Project",
     "Reason",
     "Record",
+    "Saved",
     "Speakers",
     "Spoke",
     "VoiceError",

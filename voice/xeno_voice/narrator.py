@@ -6,10 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 from types import TracebackType
 from typing import Any, Self
 
-from xeno_voice.core import director, records, world
+from xeno_voice.core import director, records, saving, world
 from xeno_voice.core.events import Event
 from xeno_voice.core.names import category_key, fold
 from xeno_voice.core.units import NEVER, ONE, Position, millionths
+from xeno_voice.core.values import Given, as_given
 from xeno_voice.feed.parsing import BadEvent, make_event
 from xeno_voice.feed.reader import MAX_JUMP, FeedClock, moments
 from xeno_voice.present import status
@@ -68,15 +69,35 @@ class Narrator:
         return self.advance(self.now + seconds)
 
     def speak(
-        self, member: str, category: str, art: str | None = None, *, to: str | None = None, force: bool = False
+        self,
+        member: str,
+        category: str | None = None,
+        art: str | None = None,
+        *,
+        to: str | None = None,
+        force: bool = False,
+        line: str | None = None,
+        facts: Mapping[str, Given] | None = None,
     ) -> Spoke | Dropped | None:
-        """Ask for a line. The result is true if one started, and None for a talk that waits its turn."""
-        event = {"event": "speak", "id": member, "category": category, "art": art, "to": to, "force": force}
-        for record in reversed(self.feed(event)):
-            asked = fold(record.speaker) == fold(member) and category_key(record.category) == category_key(category)
-            if asked and not isinstance(record, Ended):
+        """Ask for a category, or for one `line` by name. The result is true if one started, and None if it waits."""
+        asked = {"id": member, "category": category, "art": art, "to": to, "force": force, "line": line}
+        for record in reversed(self.feed({"event": "speak", "facts": dict(facts or {}), **asked})):
+            if not isinstance(record, Spoke | Dropped) or fold(record.speaker) != fold(member):
+                continue
+            if line or category_key(record.category) == category_key(category or ""):
                 return record
         return None
+
+    def save(self) -> dict[str, Any]:
+        """Facts and what has been said, as JSON for the game's own save file."""
+        return saving.save(self._state)
+
+    def load(self, state: Mapping[str, Any]) -> None:
+        """Replace facts and memory with what `save` gave. Raises BadEvent, and changes nothing, if it is not that."""
+        try:
+            saving.load(self._bank, self._state, dict(state) if isinstance(state, Mapping) else state)
+        except ValueError as error:
+            raise BadEvent(str(error)) from error
 
     def use(self, project: Project) -> None:
         """Go on with a project that has been loaded again."""
@@ -124,6 +145,13 @@ class Narrator:
 
     def enemies(self) -> list[status.Figure]:
         return [status.figure(self._state.world, who) for who in tuple(self._state.world.enemies.values())]
+
+    def bystanders(self) -> list[status.Figure]:
+        return [status.figure(self._state.world, who) for who in tuple(self._state.world.npcs.values())]
+
+    def facts(self) -> dict[str, Given]:
+        """Those of the world that have been set."""
+        return {name: as_given(value) for name, value in sorted(self._state.memory.facts.copy().items())}
 
     def listener(self) -> tuple[Position, float]:
         """Its position and yaw."""

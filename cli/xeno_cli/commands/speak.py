@@ -46,7 +46,7 @@ def speak(
     from xeno_cli.commands.shared.playback import Playback
     from xeno_cli.terminal.verdict import print_verdict
     from xeno_cli.terminal.wording import describe_record
-    from xeno_voice import Dropped, Ended, Narrator, load_project
+    from xeno_voice import Dropped, Narrator, Spoke, load_project
     from xeno_voice.events import Event, Leader
     from xeno_voice.live.remote import Remote, speak_event
     from xeno_voice.project.hints import hints
@@ -68,7 +68,7 @@ def speak(
 
     # A rehearsal with the same seed, so that a refusal opens no device and leaves no file.
     verdict = Narrator(project, seed=choices["seed"]).step(0.0, moment)[0]
-    assert not isinstance(verdict, Ended)
+    assert isinstance(verdict, Spoke | Dropped)
     refused = isinstance(verdict, Dropped)
     for line in [describe_record(verdict.as_dict())] * refused + hints(project, verdict):
         terminal.warn(line)

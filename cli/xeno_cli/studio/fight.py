@@ -7,7 +7,7 @@ from typing import Any
 
 from xeno_cli.studio.takes import face_row
 from xeno_combat.simulation import Simulation
-from xeno_voice import Dropped, Narrator, Project, Record, Spoke, VoiceError, WavFile
+from xeno_voice import Dropped, Narrator, Project, Record, Saved, Spoke, VoiceError, WavFile
 from xeno_voice.core.names import fold
 from xeno_voice.feed.reader import Moment
 from xeno_voice.present.status import Figure
@@ -80,6 +80,8 @@ class _Sampler:
         return {name: [*head.point[:2], head.target, head.expression] for name, head in heads.items()}
 
     def _mark(self, record: Record) -> None:
+        if isinstance(record, Saved):
+            return
         t, rule = round(record.t - self._start, 3), self._narrator.project.rules.find(record.category)
         mark: Json = {
             "t": t,

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from xeno_voice.core.names import fold
 from xeno_voice.feed.reader import Moment
 from xeno_voice.narrator import Narrator
-from xeno_voice.present.records import Dropped, Record, Spoke
+from xeno_voice.present.records import Dropped, Record, Saved, Spoke
 from xeno_voice.project.categories import built_in
 from xeno_voice.project.loading import Project
 
@@ -59,6 +59,8 @@ class _Counter:
         self._place = "battle" if self._narrator.in_battle else "field"
 
     def __call__(self, record: Record) -> None:
+        if isinstance(record, Saved):
+            return
         self.catch_up()
         tally, who = self.tally, (record.speaker, _spelling(record.category))
         if isinstance(record, Dropped):

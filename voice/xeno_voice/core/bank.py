@@ -3,9 +3,14 @@ shares and priorities millionths. Whatever is called a key has been folded, as `
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
-from xeno_voice.core.names import category_key, parent_of
+from xeno_voice.core.names import art_key, category_key, parent_of
 from xeno_voice.core.units import ONE
+from xeno_voice.core.values import Value
+
+ANYONE = "anyone"
+PARTY_CHANNEL = "party"
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,11 +20,46 @@ class Take:
 
 
 @dataclass(frozen=True, slots=True)
+class Condition:
+    """`and`, `or` or `not` of its `parts`; or a test of a `fact` against `values` or against another fact.
+
+    `=` holds for any of the values and `!=` for none. `set` holds for a fact that is not 0, false or empty.
+    """
+
+    op: Literal["and", "or", "not", "set", "=", "!=", "<", "<=", ">", ">="]
+    fact: str = ""
+    values: tuple[Value, ...] = ()
+    other_fact: str = ""
+    parts: tuple["Condition", ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """One step of a Remember cell. A `value` of None forgets the fact."""
+
+    fact: str
+    value: Value | None
+    adds: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Story:
+    """When a row may be said, and what follows from it. `tests` counts those in the condition."""
+
+    condition: Condition | None = None
+    tests: int = 0
+    once: Literal["", "fight", "ever"] = ""
+    remember: tuple[Change, ...] = ()
+    cooldown: int = 0
+
+
+@dataclass(frozen=True, slots=True)
 class Line:
     """A row that has a take to play. Its id is its table's key and its own."""
 
     name: str
     key: str
+    category: str
     takes: tuple[Take, ...]
     art_key: str = ""
     addressee_key: str = ""
@@ -28,14 +68,21 @@ class Line:
     expression: str = ""
     expression_weight: float = 0.0
     volume: float = 0.0
+    wording: int = 0  # a checksum of its words, by which a saved state knows it under another name
+    weight: int = ONE
+    reply_from: str = ""  # a key, or ANYONE
+    story: Story | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """One character's lines, by the key of their category."""
+    """The lines of one character, or of one kind of enemy. `key` is its name as it stands in `said.KEY.row`."""
 
     name: str
-    categories: Mapping[str, tuple[Line, ...]]
+    key: str
+    lines: Mapping[str, Line]
+    categories: Mapping[str, tuple[str, ...]]  # the keys of each one's lines
+    facts: frozenset[str] = frozenset()  # that its rows test or set
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +99,8 @@ class Rule:
     overlaps: bool = False
     volume: float = 0.0
     wait: int = 0
+    channel: str = PARTY_CHANNEL
+    art_key: str = ""  # if it is for one art alone
     always_answers: bool = False  # as when the player stops to talk: no roll, cooldown or gap, and it cuts banter
 
 
@@ -90,21 +139,25 @@ class Settings:
     subtitles: bool
     dialogue_volume: float
     full_volume_distance: int
+    hearing_distance: int
+    duck_volume: float
 
 
 @dataclass(frozen=True, slots=True)
 class Bank:
     settings: Settings
-    rules: Mapping[str, Rule]  # by the key of their category; the root's is empty
+    rules: Mapping[str, Rule]  # by the key of their category; the root's is empty, and one art's is `key|art`
     tables: Mapping[str, Table]
     party: tuple[str, ...]  # the keys of the party that stands until the game names one, leader first
     lip_sync: LipSync = LipSync()
     own_lip_sync: Mapping[str, LipSync] = field(default_factory=dict)  # by the key of a table
 
 
-def rule_for(bank: Bank, category: str) -> Rule | None:
-    """A rule covers its children: the category's own rule, else its nearest ancestor's."""
+def rule_for(bank: Bank, category: str, art: str | None = None) -> Rule | None:
+    """A rule covers its children: the category's own rule, else its nearest ancestor's. One for the art comes first."""
     key = category_key(category)
-    while key and key not in bank.rules:
+    while True:
+        rule = (bank.rules.get(f"{key}|{art_key(art)}") if art else None) or bank.rules.get(key)
+        if rule or not key:
+            return rule
         key = parent_of(key)
-    return bank.rules.get(key)

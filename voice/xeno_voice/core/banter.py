@@ -63,7 +63,8 @@ def enemy_sighted(bank: Bank, state: State, first: Actor) -> list[Request]:
     world, here, radius = state.world, place(state.world, first), bank.settings.enemy_sighted_radius
     seen = [key for key in world.unsighted if (pos := world.enemies[key].pos) and is_near(pos, here, radius)]
     world.unsighted.difference_update(seen)
-    return call_for_party(bank, state, "Field.EnemySighted") if seen else []
+    nearest = min(seen, key=lambda key: (apart(world, world.enemies[key], first), key), default=None)
+    return call_for_party(bank, state, "Field.EnemySighted", nearest) if nearest else []
 
 
 def wait_up(bank: Bank, state: State, first: Actor) -> list[Request]:

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from xeno_voice.core import events as ev
+from xeno_voice.core import saving
 from xeno_voice.core.bank import Bank
+from xeno_voice.core.facts import count, given_facts, set_facts
 from xeno_voice.core.names import fold
 from xeno_voice.core.order import in_order, is_ordered
-from xeno_voice.core.state import Actor, State, World
+from xeno_voice.core.roster import MAX_ENEMIES, add_enemy, forget_enemy, forget_npc, seat_default_party, take_off_field
+from xeno_voice.core.state import Actor, State
 from xeno_voice.core.units import LONG_AGO, NEVER, ORIGIN
 from xeno_voice.core.world import actor, enemy, health, in_battle, is_alive, member, spelling
-
-MAX_ENEMIES = 10_000  # past this the oldest is forgotten, so a game that never removes them costs no memory
 
 
 @dataclass(slots=True)
@@ -33,10 +34,14 @@ class Moment:
     blows: list[Blow] = field(default_factory=list)
     fallen: list[Actor] = field(default_factory=list)
     silenced: list[str] = field(default_factory=list)  # keys
+    defeated: list[Actor] = field(default_factory=list)
+    saved: list[dict[str, Any]] = field(default_factory=list)
     gone: list[str] = field(default_factory=list)  # the keys of enemies that have left
     engaged_before: set[str] | None = None  # each of these three is None unless an event has touched it
     gauge_before: tuple[int, bool] | None = None
     leader_before: str | None = None
+    saves_due: int = 0
+    wiped: bool = False
     all_silenced: bool = False
     moved: bool = False
     enemy_left: bool = False
@@ -46,7 +51,12 @@ class Moment:
 
     def is_only_movement(self) -> bool:
         return not (
-            self.deeds or self.blows or self.fallen or self.engaged_before or self.gauge_before or self.leader_before
+            self.deeds
+            or self.blows
+            or self.fallen
+            or self.engaged_before is not None
+            or self.gauge_before
+            or self.leader_before
         )
 
 
@@ -57,15 +67,6 @@ def apply(bank: Bank, state: State, events: Sequence[ev.Event]) -> Moment:
     if moment.enemy_left and in_battle(state) and not state.world.engaged:
         _end_fight(state)
     return moment
-
-
-def seat_default_party(bank: Bank, world: World) -> None:
-    """Until the game names a party, it is the whole cast."""
-    if not world.party_is_named:
-        world.members = {key: world.members.get(key) or Actor(bank.tables[key].name, key) for key in bank.party}
-        world.party = list(bank.party)
-        if world.leader not in world.members:
-            world.leader = bank.party[0] if bank.party else ""
 
 
 def _deed(bank: Bank, state: State, moment: Moment, event: ev.Event) -> None:
@@ -80,7 +81,7 @@ def _party(bank: Bank, state: State, moment: Moment, event: ev.Party) -> None:
     before, members = world.party, {}
     for entry in event.members:
         key = fold(entry.id)
-        members[key] = world.members.get(key) or Actor(spelling(bank, world, entry.id), key)
+        members[key] = world.members.get(key) or Actor(spelling(bank, world, entry.id), key, key)
         _describe(members[key], entry)
     world.members, world.party = members, list(dict.fromkeys(fold(entry.id) for entry in event.members))
     world.leader = fold(event.leader) if fold(event.leader) in members else next(iter(world.party), "")
@@ -91,9 +92,31 @@ def _party(bank: Bank, state: State, moment: Moment, event: ev.Party) -> None:
 def _enemy(bank: Bank, state: State, moment: Moment, event: ev.Enemy) -> None:
     known = enemy(state.world, event.id)
     if known and not is_alive(known):  # a dead enemy's id is being used again
-        _forget_enemy(state, known.key)
-    _describe(enemy(state.world, event.id) or _add_enemy(bank, state, event.id), event)
-    moment.moved = True
+        forget_enemy(state, known.key)
+    foe = enemy(state.world, event.id) or add_enemy(bank, state, event.id)
+    _describe(foe, event)
+    _introduce(bank, state, moment, foe, event)
+
+
+def _npc(bank: Bank, state: State, moment: Moment, event: ev.Npc) -> None:
+    world, key = state.world, fold(event.id)
+    if key in world.enemies:  # it has stopped fighting for good
+        _note_ranks(state, moment)
+        take_off_field(state, key)
+    if key not in world.npcs and len(world.npcs) >= MAX_ENEMIES:
+        forget_npc(state, next(iter(world.npcs)))
+    who = world.npcs.setdefault(key, Actor(spelling(bank, world, event.id), key, key))
+    who.pos = event.pos or who.pos
+    _introduce(bank, state, moment, who, event)
+
+
+def _introduce(bank: Bank, state: State, moment: Moment, who: Actor, event: ev.Enemy | ev.Npc) -> None:
+    """A table that an enemy or a bystander speaks from is not a party member's."""
+    who.table, moment.moved = fold(event.kind) if event.kind else who.table, True
+    set_facts(bank, state, who.key, given_facts(event.facts))
+    if who.table in bank.party and who.table not in state.world.outsiders:
+        state.world.outsiders.add(who.table)
+        seat_default_party(bank, state.world)
 
 
 def _describe(who: Actor, entry: ev.PartyMember | ev.Enemy) -> None:
@@ -105,24 +128,9 @@ def _describe(who: Actor, entry: ev.PartyMember | ev.Enemy) -> None:
     who.pos = entry.pos or who.pos
 
 
-def _add_enemy(bank: Bank, state: State, name: str) -> Actor:
-    world, key = state.world, fold(name)
-    if len(world.enemies) >= MAX_ENEMIES:
-        _forget_enemy(state, next(iter(world.enemies)))
-    world.enemies[key] = added = Actor(spelling(bank, world, name), key)
-    world.unsighted.add(key)
-    return added
-
-
-def _forget_enemy(state: State, key: str) -> None:
-    del state.world.enemies[key]
-    state.world.engaged.discard(key)
-    state.world.unsighted.discard(key)
-
-
 def _move(bank: Bank, state: State, moment: Moment, event: ev.Move) -> None:
-    key = fold(event.id)
-    who = state.world.members.get(key) or state.world.enemies.get(key)
+    world, key = state.world, fold(event.id)
+    who = world.members.get(key) or world.enemies.get(key) or world.npcs.get(key)
     if who and who.pos != event.pos:
         who.came_from, who.pos, who.moved_at = who.pos or ORIGIN, event.pos, state.clock
         moment.moved = True
@@ -211,10 +219,13 @@ def _begin_fight(state: State, moment: Moment) -> None:
     if not in_battle(state):
         fight = state.fight
         fight.began, fight.start_was_called, fight.victory_due = state.clock, False, NEVER
-        state.banter_since, moment.fight_began = None, True
+        state.banter_since, moment.fight_began, fight.mightiest_beaten = None, True, ""
+        state.memory.fights += 1
 
 
 def _end_fight(state: State) -> None:
+    if state.fight.began is not None:
+        state.fight.lasted = state.clock - state.fight.began
     state.fight.began, state.banter_since = None, state.clock
     state.world.engaged.clear()
 
@@ -232,7 +243,7 @@ def _draw(bank: Bank, state: State, moment: Moment, event: ev.Draw) -> None:
 def _engaged(bank: Bank, state: State, moment: Moment, event: ev.Engaged) -> None:
     _begin_fight(state, moment)
     _note_ranks(state, moment)
-    foe = enemy(state.world, event.id) or _add_enemy(bank, state, event.id)
+    foe = enemy(state.world, event.id) or add_enemy(bank, state, event.id)
     state.world.engaged.add(foe.key)
     state.world.unsighted.discard(foe.key)
 
@@ -244,31 +255,68 @@ def _disengaged(bank: Bank, state: State, moment: Moment, event: ev.Disengaged) 
         moment.enemy_left = True
 
 
-def _defeated(bank: Bank, state: State, moment: Moment, event: ev.Defeated | ev.Removed) -> None:
-    if foe := enemy(state.world, event.id):
-        _note_ranks(state, moment)
-        _forget_enemy(state, foe.key)
-        foe.down = True
-        moment.gone.append(foe.key)
-        moment.silenced.append(foe.key)
+def _defeated(bank: Bank, state: State, moment: Moment, event: ev.Defeated) -> None:
+    if foe := _depart(state, moment, event.id):
+        moment.defeated.append(foe)
+        rival = state.world.departed.get(state.fight.mightiest_beaten, foe)
+        state.fight.mightiest_beaten = max(foe, rival, key=lambda who: (who.max_hp or 0, who.level or 0, who.key)).key
 
 
 def _removed(bank: Bank, state: State, moment: Moment, event: ev.Removed) -> None:
     if foe := enemy(state.world, event.id):
         moment.enemy_left |= foe.key in state.world.engaged or len(state.world.enemies) == 1
-        _defeated(bank, state, moment, event)
+    _depart(state, moment, event.id)
+
+
+def _depart(state: State, moment: Moment, name: str) -> Actor | None:
+    world, key = state.world, fold(name)
+    if key in world.npcs:
+        forget_npc(state, key)
+        moment.silenced.append(key)
+    if key not in world.enemies:
+        return None
+    _note_ranks(state, moment)
+    world.departed[key] = foe = take_off_field(state, key)
+    foe.down = True
+    moment.gone.append(key)
+    moment.silenced.append(key)
+    return foe
 
 
 def _won(bank: Bank, state: State, moment: Moment, event: ev.Won) -> None:
     _end_fight(state)
+    if not moment.won:
+        count(state, "wins")
     moment.won = True
 
 
 def _wiped(bank: Bank, state: State, moment: Moment, event: ev.Wiped) -> None:
     _end_fight(state)
+    if not moment.wiped:
+        count(state, "wipes")
+    moment.wiped = True
 
 
 # The game's own controls
+
+
+def _facts(bank: Bank, state: State, moment: Moment, event: ev.Facts) -> None:
+    set_facts(bank, state, fold(event.id or ""), given_facts(event.set))
+
+
+def _save(bank: Bank, state: State, moment: Moment, event: ev.Save) -> None:
+    moment.saves_due += 1
+
+
+def _load(bank: Bank, state: State, moment: Moment, event: ev.Load) -> None:
+    answer_saves(state, moment)
+    saving.load(bank, state, event.state)
+
+
+def answer_saves(state: State, moment: Moment) -> None:
+    """When the moment is over, or before a load would lose what they ask for."""
+    moment.saved += [saving.save(state)] * moment.saves_due if moment.saves_due else []
+    moment.saves_due = 0
 
 
 def _conversation(bank: Bank, state: State, moment: Moment, event: ev.Conversation) -> None:
@@ -295,8 +343,11 @@ def _reset(bank: Bank, state: State, moment: Moment, event: ev.Reset) -> None:
     moment.engaged_before = moment.gauge_before = moment.leader_before = None
     state.fight.someone_fell = state.paused = world.in_conversation = world.gauge_full = False
     world.gauge_bars = 0
-    world.enemies.clear()
-    world.unsighted.clear()
+    moment.defeated, state.fight.mightiest_beaten = [], ""
+    for key in tuple(world.enemies):
+        forget_enemy(state, key)
+    for key in tuple(world.npcs):
+        forget_npc(state, key)
     for who in world.members.values():
         who.down, who.hp, who.moved_at = False, who.max_hp, LONG_AGO
 
@@ -304,6 +355,10 @@ def _reset(bank: Bank, state: State, moment: Moment, event: ev.Reset) -> None:
 _CHANGES: dict[type[ev.Event], Callable[[Bank, State, Moment, Any], None]] = {
     ev.Party: _party,
     ev.Enemy: _enemy,
+    ev.Npc: _npc,
+    ev.Facts: _facts,
+    ev.Save: _save,
+    ev.Load: _load,
     ev.Move: _move,
     ev.Listener: _listener,
     ev.Leader: _leader,

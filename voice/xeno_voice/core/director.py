@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from xeno_voice.core import speaking
 from xeno_voice.core.bank import Bank, rule_for
 from xeno_voice.core.banter import banter, banter_due, look_around
-from xeno_voice.core.changes import Moment, apply, seat_default_party
+from xeno_voice.core.changes import Moment, answer_saves, apply
 from xeno_voice.core.events import Event
-from xeno_voice.core.records import Record
-from xeno_voice.core.replies import call_off_field_answers
-from xeno_voice.core.state import Request, State, new_state
+from xeno_voice.core.foes import foe_requests
+from xeno_voice.core.records import Record, Saved
+from xeno_voice.core.replies import call_off_field_answers, outlasts
+from xeno_voice.core.roster import forget_departed, seat_default_party
+from xeno_voice.core.state import Request, State, Waiting, new_state
 from xeno_voice.core.triggers import asked_by_game, triggered
 from xeno_voice.core.units import LONG_AGO, NEVER
 from xeno_voice.core.victory import schedule_victory, victory_line
@@ -55,6 +57,8 @@ def step(bank: Bank, state: State, t: int, events: Sequence[Event]) -> list[Reco
     out = advance(bank, state, t)
     if not events:
         return out
+    if state.world.departed:
+        forget_departed(state)
     moment = apply(bank, state, events)
     _interrupt(bank, state, moment, out)
     if moment.won:
@@ -63,6 +67,9 @@ def step(bank: Bank, state: State, t: int, events: Sequence[Event]) -> list[Reco
         speaking.judge(bank, state, request, out)
     if state.waiting:
         speaking.release_waiting(bank, state, out)
+    if moment.saves_due or moment.saved:
+        answer_saves(state, moment)
+        out += [Saved(speaking.now(state), saved) for saved in moment.saved]
     return out
 
 
@@ -76,10 +83,14 @@ def _interrupt(bank: Bank, state: State, moment: Moment, out: list[Record]) -> N
         speaking.silence_all(state, out)
     for key in sorted(moment.silenced):
         speaking.silence(state, key, out)
-    if moment.fight_began:
-        state.waiting.clear()
     if moment.fight_began or moment.conversation_began:
         call_off_field_answers(state, only_banter=not moment.fight_began)
+
+        def is_off(entry: Waiting) -> bool:
+            stays = outlasts(entry.in_field, entry.request.category, only_banter=not moment.fight_began)
+            return moment.fight_began if entry.is_talk else bool(entry.request.said_so_far) and not stays
+
+        speaking.call_off_waiting(state, is_off, "the conversation was broken off", out)
 
 
 def _requests(bank: Bank, state: State, moment: Moment) -> list[Request]:
@@ -87,17 +98,21 @@ def _requests(bank: Bank, state: State, moment: Moment) -> list[Request]:
     if moment.is_only_movement():
         asked, requests = [], []
     else:
-        asked, requests = asked_by_game(bank, state, moment), list(triggered(bank, state, moment))
+        asked, requests = (
+            asked_by_game(bank, state, moment),
+            [*triggered(bank, state, moment), *foe_requests(bank, state, moment)],
+        )
     if moment.moved:
         requests += look_around(bank, state)
     if len(asked) + len(requests) < 2:
         return asked + requests
 
-    def turn(request: Request) -> tuple[tuple[int, str], str, str, str]:
-        return precedence(state.world, request.speaker), request.category, request.art or "", request.addressee or ""
+    def turn(request: Request) -> tuple[tuple[int, str], tuple[str, ...]]:
+        details = request.category, request.art or "", request.addressee or "", request.about
+        return precedence(state.world, request.speaker), details
 
     def urgency(request: Request) -> int:
-        return -(rule.priority if (rule := rule_for(bank, request.category)) else LONG_AGO)
+        return -(rule.priority if (rule := rule_for(bank, request.category, request.art)) else LONG_AGO)
 
     return sorted(asked + sorted(requests, key=turn), key=urgency)
 

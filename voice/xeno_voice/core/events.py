@@ -1,9 +1,10 @@
 """What a game tells the core. Positions are centimetres on Unreal's axes, and yaw is degrees."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from xeno_voice.core.units import Position
+from xeno_voice.core.values import Given
 
 
 @dataclass(slots=True)
@@ -40,6 +41,31 @@ class Enemy(Event):
     level: int | None = None
     max_hp: float | None = None
     pos: Position | None = None
+    kind: str | None = None
+    facts: dict[str, Given] | None = None
+
+
+@dataclass(slots=True)
+class Npc(Event):
+    id: str
+    kind: str | None = None
+    pos: Position | None = None
+    facts: dict[str, Given] | None = None
+
+
+@dataclass(slots=True)
+class Facts(Event):
+    set: dict[str, Given]
+    id: str | None = None
+
+
+class Save(Event):
+    __slots__ = ()
+
+
+@dataclass(slots=True)
+class Load(Event):
+    state: dict[str, Any]
 
 
 @dataclass(slots=True)
@@ -175,11 +201,13 @@ class Reset(Event):
 @dataclass(slots=True)
 class Speak(Event):
     id: str
-    category: str
+    category: str | None = None
     art: str | None = None
     to: str | None = None
     force: bool = False
     ref: str | None = None
+    line: str | None = None
+    facts: dict[str, Given] | None = None
 
 
 class Ping(Event):
@@ -193,6 +221,10 @@ class Describe(Event):
 KINDS: tuple[type[Event], ...] = (
     Party,
     Enemy,
+    Npc,
+    Facts,
+    Save,
+    Load,
     Move,
     Listener,
     Draw,

@@ -46,3 +46,9 @@ def is_within(category: str, parent: str) -> bool:
 def parent_of(key: str) -> str:
     """The key of the category above; the root's is empty."""
     return key.rpartition(".")[0]
+
+
+@lru_cache(maxsize=4096)
+def fact_key(name: str) -> str:
+    """A fact's name, or a word that one holds: also the same with a space, a hyphen or an underscore."""
+    return fold(name).replace(" ", "_").replace("-", "_")

@@ -1,7 +1,8 @@
 """Puts one moment's events in a fixed order, so that the order in which a game sends them changes nothing.
 
 Actors arrive, then a fight begins, blows land, the beaten leave, the fight ends, and last everyone moves. The game's
-order is kept only where it is the meaning: round a `reset`, among `speak` events, and between two that set one thing.
+order is kept only where it is the meaning: round a `reset` or a `load`, among `speak` events, and between two
+that set one thing.
 """
 
 from collections.abc import Iterator, Sequence
@@ -15,7 +16,7 @@ from xeno_voice.core.world import in_battle
 _STEPS: tuple[tuple[type[ev.Event], ...], ...] = (
     (ev.Stop,),
     (ev.Party,),
-    (ev.Enemy,),
+    (ev.Enemy, ev.Npc),
     (ev.Leader,),
     (ev.Engaged, ev.Draw),
     (ev.Hit, ev.Health),
@@ -30,7 +31,7 @@ _STEPS: tuple[tuple[type[ev.Event], ...], ...] = (
 )
 _STEP = {kind: number for number, kinds in enumerate(_STEPS) for kind in kinds}
 _AGAIN, _LAST = len(_STEPS), 2 * len(_STEPS)
-_DIVIDERS = (ev.Reset,)
+_DIVIDERS = (ev.Reset, ev.Load)
 
 
 def in_order(state: State, events: Sequence[ev.Event]) -> Iterator[ev.Event]:

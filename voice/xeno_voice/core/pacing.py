@@ -4,10 +4,19 @@ from xeno_voice.core.bank import Bank, Rule, rule_for
 from xeno_voice.core.dice import roll
 from xeno_voice.core.names import category_key, fold, is_within, short_category
 from xeno_voice.core.records import Reason, Refusal
-from xeno_voice.core.selection import candidates
+from xeno_voice.core.selection import has_line
 from xeno_voice.core.state import Actor, Playing, Request, State
-from xeno_voice.core.units import LONG_AGO, ONE, as_text
-from xeno_voice.core.world import in_battle
+from xeno_voice.core.units import LONG_AGO, ONE, as_text, distance
+from xeno_voice.core.world import can_be_heard, ear, in_battle
+
+
+def out_of_earshot(bank: Bank, state: State, speaker: Actor) -> Refusal | None:
+    if speaker.pos is None or can_be_heard(bank, state.world, speaker):
+        return None
+    return (
+        Reason.TOO_FAR,
+        f"{speaker.name} is {distance(speaker.pos, ear(state.world)[0])} cm away, past hearing_distance",
+    )
 
 
 def cannot_speak(state: State, request: Request, rule: Rule, speaker: Actor) -> Refusal | None:
@@ -22,6 +31,8 @@ def not_its_turn(bank: Bank, state: State, request: Request, rule: Rule) -> Refu
     """What holds a request back only for now."""
     if rule.overlaps:
         return one_mouth(state, request)
+    if refusal := own_line_elsewhere(state, request, rule):
+        return refusal
     if rule.always_answers:
         return behind_urgent_line(bank, state, rule)
     return one_line_at_a_time(state, rule) or gap_after_line(state, rule)
@@ -40,9 +51,11 @@ def own_line(state: State, speaker: str) -> Playing | None:
     return next((playing for playing in state.playing if playing.speaker == key), None)
 
 
-def main_line(state: State) -> Playing | None:
-    """The one that is not an Overlaps line."""
-    return next((playing for playing in state.playing if not playing.overlaps), None)
+def main_line(state: State, channel: str) -> Playing | None:
+    """The channel's one line that is not an Overlaps line. Lines compete only within a channel."""
+    return next(
+        (playing for playing in state.playing if playing.rule.channel == channel and not playing.rule.overlaps), None
+    )
 
 
 def one_mouth(state: State, request: Request) -> Refusal | None:
@@ -51,27 +64,36 @@ def one_mouth(state: State, request: Request) -> Refusal | None:
     return None
 
 
+def own_line_elsewhere(state: State, request: Request, rule: Rule) -> Refusal | None:
+    """A speaker has one mouth, whatever the channel."""
+    own = own_line(state, request.speaker) if state.playing else None
+    is_held = own and not own.rule.overlaps and own.rule.channel != rule.channel and rule.priority <= own.rule.priority
+    return one_mouth(state, request) if is_held else None
+
+
 def one_line_at_a_time(state: State, rule: Rule) -> Refusal | None:
-    rival = main_line(state)
-    return _outranked(rule, rival.request, rival.priority) if rival and rule.priority <= rival.priority else None
+    rival = main_line(state, rule.channel)
+    return (
+        _outranked(rule, rival.request, rival.rule.priority) if rival and rule.priority <= rival.rule.priority else None
+    )
 
 
 def gap_after_line(state: State, rule: Rule) -> Refusal | None:
     for gap in state.gaps:
-        if state.clock < gap.until and rule.priority <= gap.priority:
+        if state.clock < gap.until and rule.priority <= gap.priority and gap.channel == rule.channel:
             return Reason.GAP, f"{as_text(gap.until - state.clock, 2)} s left of the gap after {gap.after}"
     return None
 
 
 def behind_urgent_line(bank: Bank, state: State, rule: Rule) -> Refusal | None:
     """A talk cuts banter. It gives way to a more urgent line, and to the answer to one, which would cut it short."""
-    rival = main_line(state)
-    if rival and rival.priority > rule.priority and not is_within(rival.request.category, "Field"):
-        return _outranked(rule, rival.request, rival.priority)
+    rival = main_line(state, rule.channel)
+    if rival and rival.rule.priority > rule.priority and not is_within(rival.request.category, "Field"):
+        return _outranked(rule, rival.request, rival.rule.priority)
     for answer in state.answers:
         theirs = rule_for(bank, answer.request.category)
         is_urgent = theirs and theirs.priority > rule.priority and not is_within(answer.request.category, "Field")
-        if theirs and is_urgent and candidates(bank, state, answer.request):
+        if theirs and is_urgent and theirs.channel == rule.channel and has_line(bank, state, answer.request):
             return _outranked(rule, answer.request, theirs.priority)
     return None
 
@@ -83,7 +105,7 @@ def _outranked(rule: Rule, rival: Request, priority: int) -> Refusal:
 
 def cooldown(state: State, request: Request, rule: Rule) -> Refusal | None:
     """Speaker Cooldown stops one character repeating a category, and Category Cooldown stops anyone."""
-    key, memory = category_key(request.category), state.memory
+    key, memory = _cooldown_key(request, rule), state.memory
     own = memory.speaker_began.get(fold(request.speaker), {}).get(key, LONG_AGO)
     if (left := own + rule.speaker_cooldown - state.clock) > 0:
         return Reason.SPEAKER_COOLDOWN, f"{request.speaker} may say it again in {as_text(left, 1)} s"
@@ -92,10 +114,15 @@ def cooldown(state: State, request: Request, rule: Rule) -> Refusal | None:
     return None
 
 
-def start_cooldowns(state: State, request: Request) -> None:
-    key = category_key(request.category)
-    state.memory.category_began[key] = state.clock
-    state.memory.speaker_began.setdefault(fold(request.speaker), {})[key] = state.clock
+def start_cooldowns(state: State, request: Request, rule: Rule) -> None:
+    for key in (category_key(request.category), _cooldown_key(request, rule)):
+        state.memory.category_began[key] = state.clock
+        state.memory.speaker_began.setdefault(fold(request.speaker), {})[key] = state.clock
+
+
+def _cooldown_key(request: Request, rule: Rule) -> str:
+    """An art with a rule of its own is not held up by other arts."""
+    return f"{category_key(request.category)}|{rule.art_key}" if rule.art_key else category_key(request.category)
 
 
 def chance(bank: Bank, state: State, request: Request, rule: Rule) -> Refusal | None:

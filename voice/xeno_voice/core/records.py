@@ -13,6 +13,10 @@ class Reason(StrEnum):
     UNKNOWN_SPEAKER = "unknown_speaker"
     NO_RULE = "no_rule"
     NO_LINE = "no_line"
+    CONDITION = "condition"
+    SPENT = "spent"
+    LINE_COOLDOWN = "line_cooldown"
+    TOO_FAR = "too_far"
     DOWNED = "downed"
     BUSY = "busy"
     PRIORITY = "priority"
@@ -40,6 +44,7 @@ class Spoke:
     """A line has started. `volume` is the row's and the rule's gain together, in dB.
 
     `dialogue_box` is how long the box stays open after the line, or None if the line does not open it.
+    `passed_over` says why some other rows could not be said.
     """
 
     t: float
@@ -55,6 +60,9 @@ class Spoke:
     gaze: tuple[Look, ...]
     dialogue_box: float | None
     lip_sync: LipSync
+    table: str
+    channel: str
+    passed_over: tuple[str, ...]
     ref: str | None = None
 
     @property
@@ -76,7 +84,11 @@ class Spoke:
             "volume": self.volume,
             "gaze": [{"who": look.who, "at": look.at, "linger": look.linger} for look in self.gaze],
             "dialogue_box": self.dialogue_box,
+            "table": self.table,
+            "channel": self.channel,
         }
+        if self.passed_over:
+            fields["passed_over"] = list(self.passed_over)
         return fields | {"lip_sync": asdict(self.lip_sync)} if keys else fields
 
 
@@ -113,9 +125,20 @@ class Dropped:
         return _opening(self, "dropped", self.ref) | cause
 
 
-Record = Spoke | Ended | Dropped
+@dataclass(slots=True)
+class Saved:
+    """The answer to a `save` event."""
+
+    t: float
+    state: dict[str, Any]
+
+    def as_dict(self, *, keys: bool = False) -> dict[str, Any]:
+        return {"t": self.t, "event": "saved", "state": self.state}
 
 
-def _opening(record: Record, event: str, ref: str | None = None) -> dict[str, Any]:
+Record = Spoke | Ended | Dropped | Saved
+
+
+def _opening(record: Spoke | Ended | Dropped, event: str, ref: str | None = None) -> dict[str, Any]:
     fields = {"t": record.t, "event": event, "speaker": record.speaker, "category": record.category}
     return fields | {"ref": ref} if ref else fields

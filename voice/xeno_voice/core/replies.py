@@ -1,7 +1,14 @@
 """Who answers a line, and what calls an answer off."""
 
+from dataclasses import replace
+from functools import partial
+
+from xeno_voice.core.bank import Bank
+from xeno_voice.core.dice import pick
 from xeno_voice.core.names import category_key, fold, is_within
-from xeno_voice.core.state import Playing, Request, State
+from xeno_voice.core.scenes import answerers
+from xeno_voice.core.selection import has_line
+from xeno_voice.core.state import Actor, Playing, Request, State
 from xeno_voice.core.world import actor
 
 _USUAL_ANSWERS = {
@@ -17,19 +24,23 @@ def usual_answer(category: str, addressee: str | None) -> tuple[str, str] | None
     return (addressee, answer) if addressee and answer else None
 
 
-def answer_to(state: State, playing: Playing) -> Request | None:
-    """The addressee answers in the row's Reply, which skips chance and cooldowns, or else in the usual way."""
-    asked = playing.request
+def answer_to(bank: Bank, state: State, playing: Playing, speaker: Actor) -> Request | None:
+    """The row's Reply, which skips chance and cooldowns; or else the usual answer, if there is one."""
+    asked, line = playing.request, playing.line
     name, category = asked.answer or (None, "")
-    if playing.reply:
-        name, category = asked.addressee or name, playing.reply
-    who = actor(state.world, name) if name and playing.may_be_answered else None
-    if who is None or who.down or who.key == playing.speaker:
+    if not playing.may_be_answered or not (name or line.reply):
         return None
-    is_written, so_far = bool(playing.reply), (*asked.said_so_far, (playing.speaker, playing.line_key))
-    return Request(
-        who.name, category, None, asked.speaker, skips_chance=is_written, skips_cooldowns=is_written, said_so_far=so_far
-    )
+    answer = Request("", line.reply or category, None, asked.speaker, about=asked.about)
+    answer.skips_chance = answer.skips_cooldowns = bool(line.reply)
+    answer.said_so_far = (*asked.said_so_far, (speaker.table, line.key))
+    if line.reply:
+        among = answerers(bank, state, speaker, asked.addressee or name, line)
+    else:
+        among = [who] if (who := actor(state.world, name or "")) and not who.down and who is not speaker else []
+    if len(among) > 1:
+        able = [who for who in among if has_line(bank, state, replace(answer, speaker=who.name))]
+        among = [pick(state.speaker_dice, able or among)]
+    return replace(answer, speaker=among[0].name) if among else None
 
 
 def call_off_answers_with(state: State, key: str) -> None:
@@ -37,16 +48,20 @@ def call_off_answers_with(state: State, key: str) -> None:
     state.answers = [a for a in state.answers if key not in (fold(a.request.speaker), fold(a.request.addressee or ""))]
     for playing in state.playing:
         asked = playing.request
-        if key in (fold(asked.addressee or ""), fold(asked.answer[0] if asked.answer else "")):
+        answering = (
+            (playing.line.reply_from,) if playing.line.reply_from else (asked.addressee, *(asked.answer or ())[:1])
+        )
+        if key in (fold(name) for name in answering if name):
             playing.may_be_answered = False
 
 
-def call_off_field_answers(state: State, *, only_banter: bool) -> None:
+def outlasts(in_field: bool, category: str, *, only_banter: bool) -> bool:
     """A fight ends all talk that began in the field, and a conversation ends banter."""
+    return not in_field or (only_banter and not is_within(category, "Field"))
 
-    def stays(in_field: bool, category: str) -> bool:
-        return not in_field or (only_banter and not is_within(category, "Field"))
 
+def call_off_field_answers(state: State, *, only_banter: bool) -> None:
+    stays = partial(outlasts, only_banter=only_banter)
     state.answers = [answer for answer in state.answers if stays(answer.in_field, answer.request.category)]
     for playing in state.playing:
         playing.may_be_answered &= stays(playing.in_field, playing.request.category)

@@ -1,46 +1,141 @@
 """Which rows fit a request, and who is asked when any of several could be."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
-from xeno_voice.core.bank import Bank, Line
+from xeno_voice.core.bank import Bank, Line, Story
+from xeno_voice.core.conditions import holds, why_not
 from xeno_voice.core.dice import pick
-from xeno_voice.core.names import art_key, category_key, fold
-from xeno_voice.core.state import Actor, Request, State
-from xeno_voice.core.world import leader, standing
+from xeno_voice.core.facts import Lookup
+from xeno_voice.core.names import art_key, fold
+from xeno_voice.core.records import Reason, Refusal
+from xeno_voice.core.scenes import absentee, fitting, most_specific
+from xeno_voice.core.state import Actor, LineMemory, Request, State
+from xeno_voice.core.units import as_text
+from xeno_voice.core.world import actor, leader, standing
+
+_NEVER_SAID = LineMemory()
+_MOST_EXPLAINED = 5  # rows
+_NEAREST_FIRST = (Reason.LINE_COOLDOWN, Reason.SPENT, Reason.CONDITION)  # to being said
 
 
-def candidates(bank: Bank, state: State, request: Request) -> list[Line]:
-    """The most specific rows that fit. A chain of replies uses no row twice."""
-    speaker = fold(request.speaker)
-    table = bank.tables.get(speaker)
-    art, addressee = art_key(request.art or ""), fold(request.addressee or "")
-    fitting = [
-        line
-        for line in (table.categories.get(category_key(request.category), ()) if table else ())
-        if line.art_key in ("", art) and line.addressee_key in ("", addressee)
-        if (speaker, line.key) not in request.said_so_far
-    ]
-    return most_specific(fitting)
+@dataclass(slots=True)
+class Choice:
+    """The rows that may be said, and those that fit but are held back."""
+
+    facts: Lookup
+    lines: list[Line] = field(default_factory=list)
+    held_back: list[tuple[Line, Reason]] = field(default_factory=list)
 
 
-def most_specific(lines: list[Line]) -> list[Line]:
-    """Those that name the art and the addressee, else the art, else the addressee, else neither."""
-    lines = [line for line in lines if line.art_key] or lines
-    return [line for line in lines if line.addressee_key] or lines
+def choose(bank: Bank, state: State, request: Request, speaker: Actor) -> Choice:
+    """The most specific of the rows that may be said; failing those, the parent category's, and so on up."""
+    choice = Choice(Lookup(bank, state, request, speaker))
+    for lines in _fitting(bank, state, request, speaker):
+        for line in lines:
+            if (line.story or line.reply) and (reason := held_back_by(choice.facts, line)):
+                choice.held_back.append((line, reason))
+            else:
+                choice.lines.append(line)
+        if choice.lines:
+            break
+    if request.forced and not choice.lines:  # an audition plays what there is
+        choice.lines, choice.held_back = next(filter(None, _fitting(bank, state, request, speaker)), []), []
+    choice.lines = most_specific(choice.lines)
+    return choice
 
 
-def can_say(bank: Bank, state: State, who: Actor, category: str, to: Actor | None = None) -> bool:
-    return bool(candidates(bank, state, Request(who.name, category, addressee=to.name if to else None)))
+def _fitting(bank: Bank, state: State, request: Request, speaker: Actor) -> Iterator[list[Line]]:
+    """A chain of replies uses no row twice."""
+    if request.line:
+        table = bank.tables.get(speaker.table)
+        yield [table.lines[request.line]] if table and request.line in table.lines else []
+        return
+    other = actor(state.world, request.addressee) if request.addressee else None
+    addressee = (other.key, other.table) if other else (fold(request.addressee or ""),)
+    for lines in fitting(bank, speaker, request.category, art_key(request.art or ""), addressee):
+        yield (
+            [line for line in lines if (speaker.table, line.key) not in request.said_so_far]
+            if request.said_so_far
+            else lines
+        )
 
 
-def anyone_of(bank: Bank, state: State, among: Sequence[Actor], category: str, to: Actor | None = None) -> Actor | None:
+def held_back_by(facts: Lookup, line: Line) -> Reason | None:
+    if story := line.story:
+        if story.condition and not holds(story.condition, facts):
+            return Reason.CONDITION
+        if story.once and is_spent(facts, line, story):
+            return Reason.SPENT
+        if story.cooldown and not facts.request.is_repeat and cooldown_left(facts, line, story) > 0:
+            return Reason.LINE_COOLDOWN
+    return Reason.CONDITION if line.reply and _absentee(facts, line) else None
+
+
+def is_spent(facts: Lookup, line: Line, story: Story) -> bool:
+    """Once it has ended uncut; and while it plays, so that another of its kind does not begin it too."""
+    memory, table = _memory_of(facts, line), facts.bank.tables[facts.speaker.table].key
+    is_playing = any(playing.table == table and playing.line.key == line.key for playing in facts.state.playing)
+    return is_playing or (
+        memory.said > 0 if story.once == "ever" else memory.said_in_fight == facts.state.memory.fights
+    )
+
+
+def cooldown_left(facts: Lookup, line: Line, story: Story) -> int:
+    return _memory_of(facts, line).began + story.cooldown - facts.state.clock
+
+
+def _memory_of(facts: Lookup, line: Line) -> LineMemory:
+    return facts.state.memory.lines.get(facts.bank.tables[facts.speaker.table].key, {}).get(line.key, _NEVER_SAID)
+
+
+def _absentee(facts: Lookup, line: Line) -> str | None:
+    request = facts.request
+    addressee = request.addressee or (request.answer[0] if request.answer else None)
+    return absentee(facts.bank, facts.state, facts.speaker, addressee, line)
+
+
+def explain(choice: Choice) -> tuple[str, ...]:
+    """Why rows were held back, those that came nearest first."""
+    nearest = sorted(choice.held_back, key=lambda held: _NEAREST_FIRST.index(held[1]))
+    more = [f"and {len(nearest) - _MOST_EXPLAINED} more"] * (len(nearest) > _MOST_EXPLAINED)
+    return (*(f"{line.name} {_why(choice.facts, line, reason)}" for line, reason in nearest[:_MOST_EXPLAINED]), *more)
+
+
+def refusal_of(choice: Choice) -> Refusal:
+    return min((reason for _, reason in choice.held_back), key=_NEAREST_FIRST.index), "; ".join(explain(choice))
+
+
+def _why(facts: Lookup, line: Line, reason: Reason) -> str:
+    story = line.story or Story()
+    if reason is Reason.SPENT:
+        return f"is said once{' a fight' * (story.once == 'fight')}, and has been"
+    if reason is Reason.LINE_COOLDOWN:
+        return f"may be said again in {as_text(cooldown_left(facts, line, story), 1)} s"
+    if story.condition and not holds(story.condition, facts):
+        return why_not(story.condition, facts)
+    return f"needs {_absentee(facts, line)} to answer"
+
+
+def has_line(bank: Bank, state: State, request: Request) -> bool:
+    speaker = actor(state.world, request.speaker)
+    return bool(speaker and choose(bank, state, request, speaker).lines)
+
+
+def can_say(bank: Bank, state: State, who: Actor, category: str, to: Actor | None = None, about: str = "") -> bool:
+    return has_line(bank, state, Request(who.name, category, addressee=to.name if to else None, about=about))
+
+
+def anyone_of(
+    bank: Bank, state: State, among: Sequence[Actor], category: str, to: Actor | None = None, about: str = ""
+) -> Actor | None:
     """One of them at random, and one who has such a line if any has."""
-    able = [who for who in among if can_say(bank, state, who, category, to)] or among
+    able = [who for who in among if can_say(bank, state, who, category, to, about)] or among
     return pick(state.speaker_dice, able) if able else None
 
 
-def call_for_party(bank: Bank, state: State, category: str) -> list[Request]:
+def call_for_party(bank: Bank, state: State, category: str, about: str = "") -> list[Request]:
     """The leader speaks, or a standing member when the leader is down."""
     first = leader(state.world)
-    who = first if first and not first.down else anyone_of(bank, state, standing(state.world), category)
-    return [Request(who.name, category)] if who else []
+    who = first if first and not first.down else anyone_of(bank, state, standing(state.world), category, about=about)
+    return [Request(who.name, category, about=about)] if who else []

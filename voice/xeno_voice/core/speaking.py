@@ -1,62 +1,69 @@
 """Judges a request, and starts, cuts and ends lines. Each adds its records to `out`."""
 
-from xeno_voice.core import pacing, showing
+from collections.abc import Callable
+from dataclasses import replace
+
+from xeno_voice.core import pacing, showing, waiting
 from xeno_voice.core.bags import draw
-from xeno_voice.core.bank import Bank, Line, Rule, rule_for
+from xeno_voice.core.bank import Bank, Rule, rule_for
+from xeno_voice.core.facts import Lookup, remember
 from xeno_voice.core.names import ROOT, fold, short_category
 from xeno_voice.core.records import Dropped, Ended, Reason, Record, Refusal, Spoke
 from xeno_voice.core.replies import answer_to, call_off_answers_with
-from xeno_voice.core.selection import candidates
-from xeno_voice.core.state import Actor, Answer, Gap, Playing, Request, State, Waiting
-from xeno_voice.core.units import ONE, as_text
-from xeno_voice.core.world import actor, in_battle
+from xeno_voice.core.selection import Choice, choose, explain, refusal_of
+from xeno_voice.core.state import Actor, Answer, Gap, LineMemory, Playing, Request, State, Waiting
+from xeno_voice.core.units import ONE
+from xeno_voice.core.world import actor, in_battle, speaker_named
 
 Records = list[Record]
 
 
 def judge(bank: Bank, state: State, request: Request, out: Records) -> None:
-    speaker, has_table = actor(state.world, request.speaker), fold(request.speaker) in bank.tables
-    rule = rule_for(bank, request.category) or (Rule(ROOT) if request.forced else None)
+    speaker = (speaker_named if request.said_while_down else actor)(state.world, request.speaker)
+    rule = rule_for(bank, request.category, request.art) or (Rule(ROOT) if request.forced else None)
     if speaker is None:
-        where = "the active party" if has_table else "the cast"
+        where = "the active party" if fold(request.speaker) in bank.tables else "the cast"
         return drop(state, request, (Reason.UNKNOWN_SPEAKER, f"{request.speaker} is not in {where}"), out)
+    table = bank.tables.get(speaker.table)
+    if table and request.line and request.line not in table.lines:
+        return drop(
+            state, request, (Reason.NO_LINE, f"{table.name} has no row {request.line} with a take that plays"), out
+        )
     if rule is None:
         return drop(state, request, (Reason.NO_RULE, f"no row of the rules covers it, and there is no {ROOT} row"), out)
-    lines = candidates(bank, state, request)
-    if not lines:
-        detail = "has no row for it with a take that plays" if has_table else "has no table in lines/"
-        return drop(state, request, (Reason.NO_LINE, f"{request.speaker} {detail}"), out)
+    choice = choose(bank, state, request, speaker)
+    if not choice.lines:
+        detail = f"{request.speaker} has no {'row for it with a take that plays' if table else 'table in lines/'}"
+        return drop(state, request, refusal_of(choice) if choice.held_back else (Reason.NO_LINE, detail), out)
     if not request.forced:
-        if refusal := pacing.cannot_speak(state, request, rule, speaker):
+        if refusal := pacing.out_of_earshot(bank, state, speaker) or pacing.cannot_speak(state, request, rule, speaker):
             return drop(state, request, refusal, out)
         if refusal := pacing.not_its_turn(bank, state, request, rule):
-            return wait(bank, state, request, rule, out) if rule.wait else drop(state, request, refusal, out)
+            return wait(state, request, rule, out) if rule.wait else drop(state, request, refusal, out)
         if refusal := pacing.said_too_often(bank, state, request, rule):
             return drop(state, request, refusal, out)
-    return start(bank, state, request, rule, speaker, lines, out)
+    return start(bank, state, rule, choice, out)
 
 
 def drop(state: State, request: Request, refusal: Refusal, out: Records) -> None:
     asked = (request.speaker, short_category(request.category), request.art, request.addressee)
-    out.append(Dropped(_now(state), *asked, *refusal, request.ref))
+    out.append(Dropped(now(state), *asked, *refusal, request.ref))
 
 
-def start(
-    bank: Bank, state: State, request: Request, rule: Rule, speaker: Actor, lines: list[Line], out: Records
-) -> None:
+def start(bank: Bank, state: State, rule: Rule, choice: Choice, out: Records) -> None:
     """A higher priority cuts in, and so does a speaker on their own grunt."""
-    cut(state, pacing.own_line(state, request.speaker), out)
+    request, speaker, passed_over = choice.facts.request, choice.facts.speaker, explain(choice)
+    cut_in_on(state, pacing.own_line(state, request.speaker), out)
     if not rule.overlaps:
-        cut(state, pacing.main_line(state), out)
-    line, take = draw(state, speaker.key, lines)
+        cut_in_on(state, pacing.main_line(state, rule.channel), out)
+    table = bank.tables[speaker.table]
+    line, take = draw(state, table.key, choice.lines)
     end, in_field = state.clock + take.length, not in_battle(state)
-    state.playing.append(
-        Playing(request, speaker.key, line.name, line.key, line.reply, rule.priority, rule.overlaps, end, in_field)
-    )
-    pacing.start_cooldowns(state, request)
+    state.playing.append(Playing(request, speaker.key, table.key, line, rule, state.memory.fights, end, in_field))
+    pacing.start_cooldowns(state, request, rule)
     out.append(
         Spoke(
-            _now(state),
+            now(state),
             request.speaker,
             short_category(request.category),
             request.art,
@@ -68,7 +75,10 @@ def start(
             line.volume + rule.volume,
             showing.gaze(bank, state, speaker, request),
             showing.dialogue_box(bank, request),
-            bank.own_lip_sync.get(speaker.key, bank.lip_sync),
+            bank.own_lip_sync.get(speaker.table, bank.lip_sync),
+            table.name,
+            rule.channel,
+            passed_over,
             request.ref,
         )
     )
@@ -76,57 +86,83 @@ def start(
 
 def finish(bank: Bank, state: State, playing: Playing, out: Records) -> None:
     """A gap follows every line but an Overlaps one, and the answer comes when the gap ends."""
-    gap = 0 if playing.overlaps else bank.settings.gap_seconds
+    rule, gap = playing.rule, 0 if playing.rule.overlaps else bank.settings.gap_seconds
     _end(state, playing, out, was_cut=False)
     if gap:
         state.gaps = [running for running in state.gaps if running.until > state.clock]
-        state.gaps.append(Gap(state.clock + gap, playing.priority, short_category(playing.request.category)))
-    if answer := answer_to(state, playing):
+        state.gaps.append(Gap(state.clock + gap, rule.priority, short_category(playing.request.category), rule.channel))
+    speaker = speaker_named(state.world, playing.speaker) or Actor(playing.request.speaker, playing.speaker, "")
+    note_said(bank, state, playing, speaker)
+    if answer := answer_to(bank, state, playing, speaker):
         state.answers.append(Answer(state.clock + gap, answer, playing.in_field))
 
 
-def cut(state: State, playing: Playing | None, out: Records) -> None:
-    """A line that is cut leaves no gap, and gets no answer."""
+def note_said(bank: Bank, state: State, playing: Playing, speaker: Actor) -> None:
+    """Only a line that ends uncut is counted, spent and remembered."""
+    line = playing.line
+    memory = state.memory.lines.setdefault(playing.table, {}).setdefault(line.key, LineMemory(wording=line.wording))
+    memory.said, memory.said_in_fight = memory.said + 1, playing.fight
+    if line.story and line.story.remember:
+        remember(Lookup(bank, state, playing.request, speaker), line.story.remember)
+
+
+def cut_in_on(state: State, playing: Playing | None, out: Records) -> None:
+    """A line that is cut leaves no gap and gets no answer. With a Wait, it waits to be said again."""
     if playing:
         _end(state, playing, out, was_cut=True)
+        if playing.rule.wait and not playing.rule.always_answers and not playing.request.forced:
+            again = replace(
+                playing.request, line=playing.line.key, skips_chance=True, skips_cooldowns=True, is_repeat=True
+            )
+            wait(state, again, playing.rule, out)
 
 
 def silence(state: State, key: str, out: Records) -> None:
-    cut(state, pacing.own_line(state, key), out)
+    if playing := pacing.own_line(state, key):
+        _end(state, playing, out, was_cut=True)
     call_off_answers_with(state, key)
-    state.waiting = [waiting for waiting in state.waiting if fold(waiting.request.speaker) != key]
+    call_off_waiting(state, lambda entry: fold(entry.request.speaker) == key, "its speaker was stopped", out)
 
 
 def silence_all(state: State, out: Records) -> None:
     for playing in tuple(state.playing):
-        cut(state, playing, out)
-    state.answers, state.gaps, state.waiting = [], [], []
+        _end(state, playing, out, was_cut=True)
+    state.answers, state.gaps = [], []
+    call_off_waiting(state, lambda entry: True, "all speech was stopped", out)
 
 
-def wait(bank: Bank, state: State, request: Request, rule: Rule, out: Records) -> None:
-    """Only the latest talk waits."""
-    for earlier in state.waiting:
-        drop(state, earlier.request, (Reason.PRIORITY, "a later talk took its place"), out)
-    state.waiting = [Waiting(state.clock + rule.wait, request)]
+def wait(state: State, request: Request, rule: Rule, out: Records) -> None:
+    entry = Waiting(state.clock + rule.wait, request, rule.priority, rule.always_answers, not in_battle(state))
+    for turned_away, refusal in waiting.join(state, entry):
+        drop(state, turned_away.request, refusal, out)
 
 
 def release_waiting(bank: Bank, state: State, out: Records) -> None:
-    """Judge afresh each request whose turn has come, and drop those whose time is up."""
-    for waiting in tuple(state.waiting):
-        request, rule = waiting.request, rule_for(bank, waiting.request.category)
-        if rule is None or not pacing.not_its_turn(bank, state, request, rule):
-            state.waiting.remove(waiting)
-            judge(bank, state, request, out)
-        elif state.clock >= waiting.until:
-            state.waiting.remove(waiting)
-            drop(state, request, (Reason.EXPIRED, f"it waited {as_text(rule.wait)} s"), out)
+    """Judge afresh each request whose turn has come, most urgent first, and drop those whose time is up."""
+    for entry in tuple(state.waiting):
+        has_turn = waiting.has_its_turn(bank, state, entry)
+        if has_turn or state.clock >= entry.until:
+            state.waiting = [other for other in state.waiting if other is not entry]
+            if has_turn:
+                judge(bank, state, entry.request, out)
+            else:
+                drop(state, entry.request, (Reason.EXPIRED, "its Wait ran out before its turn came"), out)
+
+
+def call_off_waiting(state: State, is_off: Callable[[Waiting], bool], why: str, out: Records) -> None:
+    """A talk goes without a record: the player has already moved on."""
+    called_off = [entry for entry in state.waiting if is_off(entry)]
+    state.waiting = [entry for entry in state.waiting if not is_off(entry)]
+    for entry in called_off:
+        if not entry.is_talk:
+            drop(state, entry.request, (Reason.EXPIRED, f"{why} while it waited"), out)
 
 
 def _end(state: State, playing: Playing, out: Records, *, was_cut: bool) -> None:
     state.playing = [other for other in state.playing if other is not playing]
     asked = playing.request
-    out.append(Ended(_now(state), asked.speaker, short_category(asked.category), playing.line_name, was_cut))
+    out.append(Ended(now(state), asked.speaker, short_category(asked.category), playing.line.name, was_cut))
 
 
-def _now(state: State) -> float:
+def now(state: State) -> float:
     return (state.origin + state.clock) / ONE

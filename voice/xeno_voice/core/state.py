@@ -2,16 +2,19 @@
 
 from dataclasses import dataclass, field
 
+from xeno_voice.core.bank import Line, Rule
 from xeno_voice.core.dice import Dice, seeded
 from xeno_voice.core.units import LONG_AGO, NEVER, Position
+from xeno_voice.core.values import Value
 
 
 @dataclass(slots=True)
 class Actor:
-    """A party member or an enemy."""
+    """A party member, an enemy or a bystander. `table` is the key of the table that they speak from."""
 
     name: str
     key: str
+    table: str
     level: int | None = None
     max_hp: float | None = None
     hp: float | None = None
@@ -31,6 +34,9 @@ class World:
     leader: str = ""
     members: dict[str, Actor] = field(default_factory=dict)
     enemies: dict[str, Actor] = field(default_factory=dict)  # oldest first
+    npcs: dict[str, Actor] = field(default_factory=dict)  # oldest first
+    departed: dict[str, Actor] = field(default_factory=dict)  # enemies that have gone, while a line still needs them
+    outsiders: set[str] = field(default_factory=set)  # tables that the game has given to an enemy or a bystander
     engaged: set[str] = field(default_factory=set)
     unsighted: set[str] = field(default_factory=set)
     listener: tuple[Position, float] | None = None
@@ -48,6 +54,8 @@ class Fight:
     victory_due: int = NEVER
     victory_category: str = ""
     last_victor: str = ""
+    lasted: int = 0
+    mightiest_beaten: str = ""  # whom the victory line is about
 
 
 @dataclass(slots=True)
@@ -64,18 +72,21 @@ class Request:
     forced: bool = False  # an audition, which skips every rule and cuts in
     said_while_down: bool = False
     ref: str | None = None  # the asker's own label, given back in the verdict
-    said_so_far: tuple[tuple[str, str], ...] = ()  # in a chain of replies: the keys of each speaker and row
+    said_so_far: tuple[tuple[str, str], ...] = ()  # in a chain of replies: the keys of each table and row
+    line: str = ""  # the key of the one row that is asked for
+    facts: dict[str, Value | None] = field(default_factory=dict)  # for this request alone
+    about: str = ""  # an enemy's key
+    is_repeat: bool = False  # of a line that was cut
 
 
 @dataclass(slots=True)
 class Playing:
     request: Request
     speaker: str  # a key
-    line_name: str
-    line_key: str
-    reply: str
-    priority: int
-    overlaps: bool
+    table: str  # as memory files it
+    line: Line
+    rule: Rule
+    fight: int  # the count of fights when it began
     end: int
     in_field: bool
     may_be_answered: bool = True
@@ -86,6 +97,7 @@ class Gap:
     until: int
     priority: int
     after: str
+    channel: str
 
 
 @dataclass(slots=True)
@@ -99,19 +111,30 @@ class Answer:
 class Waiting:
     until: int
     request: Request
+    priority: int
+    is_talk: bool
+    in_field: bool
 
 
 @dataclass(slots=True)
 class LineMemory:
+    said: int = 0  # to its end
+    said_in_fight: int = -1
+    began: int = LONG_AGO  # kept only for a row with a Cooldown
+    wording: int = 0
     turn: int = 0  # the count of all lines when this one last began; 0 if it never has
     last_take: int = 0
+    heard_in_round: bool = False
     drawn: list[int] = field(default_factory=list)  # for each take, in millionths, how much of its share is used
 
 
 @dataclass(slots=True)
 class Memory:
-    """What has been said. It outlasts a reset."""
+    """Facts, and what has been said. It outlasts a reset, and is what is saved."""
 
+    facts: dict[str, Value] = field(default_factory=dict)
+    own_facts: dict[str, dict[str, Value]] = field(default_factory=dict)  # by the key of an actor
+    fights: int = 0
     turns: int = 0
     lines: dict[str, dict[str, LineMemory]] = field(default_factory=dict)  # by the keys of a table and a row
     category_began: dict[str, int] = field(default_factory=dict)

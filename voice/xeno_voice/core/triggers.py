@@ -8,12 +8,13 @@ from xeno_voice.core import pacing
 from xeno_voice.core.bank import Bank, rule_for
 from xeno_voice.core.changes import Blow, Moment
 from xeno_voice.core.dice import roll
-from xeno_voice.core.names import fold
+from xeno_voice.core.facts import given_facts
+from xeno_voice.core.names import fact_key, fold
 from xeno_voice.core.replies import usual_answer
-from xeno_voice.core.selection import anyone_of, call_for_party, candidates
+from xeno_voice.core.selection import anyone_of, call_for_party, has_line
 from xeno_voice.core.state import Actor, Request, State
 from xeno_voice.core.units import ONE
-from xeno_voice.core.world import enemy, in_battle, leader, member, nearest_enemy, precedence, spelling
+from xeno_voice.core.world import actor, enemy, in_battle, leader, member, nearest_enemy, precedence, spelling
 
 LEVEL_UP_BURST = 2 * ONE
 Requests = list[Request]
@@ -32,7 +33,9 @@ def triggered(bank: Bank, state: State, moment: Moment) -> Iterator[Request]:
             yield from trigger(bank, state, event)
     for blow in moment.blows:
         for reaction in (hit_roll, hurt, low_health, enemy_low):
-            yield from reaction(bank, state, blow)
+            for request in reaction(bank, state, blow):
+                request.about = fold(blow.hit.target if member(state.world, blow.hit.id) else blow.hit.id)
+                yield request
     for change in (downed, take_control, party_gauge, enemy_ranks):
         yield from change(bank, state, moment)
 
@@ -43,7 +46,7 @@ def asked_by_game(bank: Bank, state: State, moment: Moment) -> Requests:
 
 
 def _in_turn(state: State, moment: Moment) -> list[ev.Event]:
-    """The deeds that may ask for a line: the leader's first, and no enemy's."""
+    """The deeds that may ask for a line: the leader's first, no enemy's, and of a bystander only a talk."""
     world = state.world
 
     def doer(event: ev.Event) -> str:
@@ -52,6 +55,8 @@ def _in_turn(state: State, moment: Moment) -> list[ev.Event]:
     deeds = [
         e for e in moment.deeds if doer(e) in world.members or not (enemy(world, doer(e)) or doer(e) in moment.gone)
     ]
+    if world.npcs:
+        deeds = [e for e in deeds if type(e) is ev.Talk or doer(e) in world.members or doer(e) not in world.npcs]
     if len(deeds) > 1:
         deeds.sort(key=lambda event: (precedence(world, doer(event)), type(event).__name__, _details(event)))
     return deeds
@@ -63,17 +68,33 @@ def _details(event: ev.Event) -> tuple[str, ...]:
     return (event.kind, event.target) if type(event) is ev.Reaction else ()
 
 
-def _ask(bank: Bank, state: State, name: str, category: str, art: str | None = None) -> Requests:
-    return [Request(spelling(bank, state.world, name), category, art)]
+def _ask(bank: Bank, state: State, name: str, category: str) -> Requests:
+    return [Request(spelling(bank, state.world, name), category)]
 
 
 # Deeds
 
 
 def speak(bank: Bank, state: State, event: ev.Speak) -> Request:
-    speaker, to = spelling(bank, state.world, event.id), event.to and spelling(bank, state.world, event.to)
-    answer = usual_answer(event.category, to)
-    return Request(speaker, event.category, event.art, to, answer, forced=event.force, ref=event.ref)
+    """A row that is asked for by name brings its own category, and its addressee unless one is given."""
+    world, key = state.world, fact_key(event.line or "")
+    who = actor(world, event.id)
+    table = bank.tables.get(who.table) if who and key else None
+    line = table.lines.get(key) if table else None
+    category = line.category if line else event.category or event.line or ""
+    name = event.to or (line.addressee_key if line else None)
+    to = spelling(bank, world, name) if name else None
+    return Request(
+        spelling(bank, world, event.id),
+        category,
+        event.art or (line.art_key if line else None) or None,
+        to,
+        usual_answer(category, to),
+        forced=event.force,
+        ref=event.ref,
+        line=key,
+        facts=given_facts(event.facts),
+    )
 
 
 def own_line(bank: Bank, state: State, event: ev.About) -> Requests:
@@ -105,7 +126,8 @@ def enemy_strength(bank: Bank, state: State, who: Actor) -> str:
 def art(bank: Bank, state: State, event: ev.Art) -> Requests:
     caster = member(state.world, event.id)
     if caster is None or event.kind not in ("heal", "buff"):
-        return _ask(bank, state, event.id, "Art", event.art)
+        about = next((foe.key for name in event.targets if (foe := enemy(state.world, name))), "")
+        return [Request(spelling(bank, state.world, event.id), "Art", event.art, about=about)]
     ally = aid_received(bank, state, caster, event)
     call = Request(caster.name, "Art", event.art)
     if ally:
@@ -123,8 +145,8 @@ def aid_received(bank: Bank, state: State, caster: Actor, event: ev.Art) -> Acto
 def aid_given(bank: Bank, state: State, caster: Actor, call: Request) -> Request | None:
     """In place of the art's name, some of the time; but only if it would be said, so it takes its roll here."""
     offer = Request(caster.name, "Aid.Given", call.art, call.addressee, call.answer)
-    rule = rule_for(bank, offer.category)
-    if not (roll(state.speaker_dice, bank.settings.aid_given_chance) and rule and candidates(bank, state, offer)):
+    rule = rule_for(bank, offer.category, offer.art)
+    if not (roll(state.speaker_dice, bank.settings.aid_given_chance) and rule and has_line(bank, state, offer)):
         return None
     if pacing.not_its_turn(bank, state, offer, rule) or pacing.said_too_often(bank, state, offer, rule):
         return None
@@ -141,7 +163,7 @@ def reaction(bank: Bank, state: State, event: ev.Reaction) -> Requests:
     """The leader calls one that lands on an enemy. A member who is toppled or dazed cries out."""
     who = member(state.world, event.target)
     if who is None:
-        return call_for_party(bank, state, f"Reaction.{event.kind.title()}")
+        return call_for_party(bank, state, f"Reaction.{event.kind.title()}", fold(event.target))
     return [Request(who.name, "Hurt.Heavy")] if event.kind != "break" and not who.down else []
 
 
@@ -201,7 +223,7 @@ def low_health(bank: Bank, state: State, blow: Blow) -> Requests:
 
 def enemy_low(bank: Bank, state: State, blow: Blow) -> Requests:
     attacker, foe = member(state.world, blow.hit.id), blow.target
-    if not (attacker and foe and lands(blow)) or member(state.world, blow.hit.target):
+    if not (attacker and foe and lands(blow)) or member(state.world, blow.hit.target) or foe.key in state.world.npcs:
         return []
     survives = not foe.down and foe.hp is not None and foe.hp > 0
     return (
@@ -228,7 +250,18 @@ def _wounded_member(state: State, blow: Blow) -> Actor | None:
 
 
 def downed(bank: Bank, state: State, moment: Moment) -> Requests:
-    return [Request(who.name, "Downed", said_while_down=True) for who in moment.fallen if who.down]
+    return [
+        Request(who.name, "Downed", said_while_down=True, about=foe.key if (foe := feller(state, moment, who)) else "")
+        for who in moment.fallen
+        if who.down
+    ]
+
+
+def feller(state: State, moment: Moment, victim: Actor) -> Actor | None:
+    """The enemy whose blow left the member with least; of several, the first by name."""
+    blows = [blow for blow in moment.blows if blow.target is victim and blow.hit.roll != "miss" and victim.down]
+    last = min(blows, key=lambda blow: (blow.hit.hp or 0, blow.hit.id), default=None)
+    return enemy(state.world, last.hit.id) if last else None
 
 
 def take_control(bank: Bank, state: State, moment: Moment) -> Requests:
@@ -252,5 +285,5 @@ def enemy_ranks(bank: Bank, state: State, moment: Moment) -> Requests:
     if before is None or began is None:
         return []
     if state.clock >= began + bank.settings.reinforcement_after_seconds and engaged - before and engaged & before:
-        return call_for_party(bank, state, "Enemy.Reinforcement")
-    return call_for_party(bank, state, "Enemy.Last") if len(before) > 1 and len(engaged) == 1 else []
+        return call_for_party(bank, state, "Enemy.Reinforcement", min(engaged - before))
+    return call_for_party(bank, state, "Enemy.Last", min(engaged)) if len(before) > 1 and len(engaged) == 1 else []

@@ -25,12 +25,16 @@ def was_close(bank: Bank, state: State) -> bool:
 def victory_line(bank: Bank, state: State) -> list[Request]:
     """The standing members take it in turns, and another of them answers."""
     fight, world, order = state.fight, state.world, party(state.world)
-    fight.victory_due = NEVER
+    fight.victory_due, about = NEVER, fight.mightiest_beaten
     first = world.party.index(fight.last_victor) + 1 if fight.last_victor in world.members else 0
     in_turn = [who for who in order[first:] + order[:first] if not who.down]
     if not in_turn:
         return []
-    victor = next((who for who in in_turn if can_say(bank, state, who, fight.victory_category)), in_turn[0])
+    victor = next(
+        (who for who in in_turn if can_say(bank, state, who, fight.victory_category, about=about)), in_turn[0]
+    )
     fight.last_victor = victor.key
-    ally = anyone_of(bank, state, [who for who in in_turn if who is not victor], "Victory.Reply", victor)
-    return [Request(victor.name, fight.victory_category, answer=(ally.name, "Victory.Reply") if ally else None)]
+    ally = anyone_of(bank, state, [who for who in in_turn if who is not victor], "Victory.Reply", victor, about)
+    return [
+        Request(victor.name, fight.victory_category, answer=(ally.name, "Victory.Reply") if ally else None, about=about)
+    ]

@@ -3,14 +3,23 @@
 from xeno_voice.core.bank import Bank
 from xeno_voice.core.names import fold
 from xeno_voice.core.state import Actor, State, World
-from xeno_voice.core.units import ONE, ORIGIN, Position, distance, millionths
+from xeno_voice.core.units import ONE, ORIGIN, Position, distance, is_near, millionths
 
 _MOVING_FOR = ONE  # since the last step
 
 
 def actor(world: World, name: str) -> Actor | None:
     key = fold(name)
-    return world.members.get(key) or world.enemies.get(key)
+    return world.members.get(key) or world.enemies.get(key) or world.npcs.get(key)
+
+
+def speaker_named(world: World, name: str) -> Actor | None:
+    """Also an enemy that has just gone, who may still cry out."""
+    return actor(world, name) or world.departed.get(fold(name))
+
+
+def everyone(world: World) -> list[Actor]:
+    return party(world) + sorted((*world.npcs.values(), *world.enemies.values()), key=lambda who: who.key)
 
 
 def member(world: World, name: str) -> Actor | None:
@@ -74,6 +83,10 @@ def apart(world: World, one: Actor, other: Actor) -> int:
 def ear(world: World) -> tuple[Position, float]:
     """The listener's position and yaw."""
     return world.listener or (place(world, None), 0.0)
+
+
+def can_be_heard(bank: Bank, world: World, who: Actor) -> bool:
+    return who.pos is None or is_near(who.pos, ear(world)[0], bank.settings.hearing_distance)
 
 
 def nearest_enemy(world: World, who: Actor) -> Actor | None:

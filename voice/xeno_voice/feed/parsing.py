@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import fields
 from functools import lru_cache
-from typing import Any, Union
+from typing import Any, Union, cast
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from xeno_voice.core.events import KINDS, Event, Party, PartyMember
+from xeno_voice.core import saving
+from xeno_voice.core.events import KINDS, Event, Load, Party, PartyMember, Speak
 from xeno_voice.core.names import squash
 from xeno_voice.errors import VoiceError
 from xeno_voice.feed.schema import KIND_OF, MEMBER, tag_of
@@ -30,7 +31,8 @@ _ANY_EVENT: Any = Union[tuple(KIND_OF)]  # noqa: UP007 - the members are only kn
 _TAGS = {kind: tag_of(kind) for kind in KINDS}
 _DEFAULTS = {kind: [(own.name, own.default) for own in fields(kind)] for kind in (*KINDS, PartyMember)}
 _decode = msgspec.json.Decoder(_ANY_EVENT).decode
-_NAMES = ("id", "target", "leader", "to", "art", "ref")
+_CHECKED_WHOLE = {Party, Speak, Load}
+_NAMES = ("id", "kind", "line", "target", "leader", "to", "art", "ref")
 _ONE_A_LINE = "a feed has one whole event on each line, not indented over several or in an array"
 
 
@@ -51,11 +53,23 @@ def parse_event(line: str) -> Event:
 def _as_event(checked: Struct) -> Event:
     values = astuple(checked)
     event = KIND_OF[type(checked)](*values[:-1], t=values[-1])
-    if type(event) is Party:
-        event.members = tuple(PartyMember(*astuple(member)) for member in values[1])
+    if type(event) in _CHECKED_WHOLE:
+        _check(event)
+    return event
+
+
+def _check(event: Event) -> None:
+    if isinstance(event, Speak) and not (event.category or event.line):
+        raise BadEvent("speak: missing field `category`, or `line`")
+    if isinstance(event, Load):
+        try:
+            saving.read(event.state)
+        except ValueError as error:
+            raise BadEvent(f"load: {error}") from error
+    if isinstance(event, Party):
+        event.members = tuple(PartyMember(*astuple(member)) for member in cast(Any, event.members))
         if squash(event.leader) not in {squash(member.id) for member in event.members}:
             raise BadEvent(f"party: the leader '{event.leader}' is not among the members")
-    return event
 
 
 def make_event(document: object) -> Event:

@@ -10,7 +10,7 @@ from xeno_voice.core.events import Event, Reset
 from xeno_voice.errors import InputError
 from xeno_voice.feed.parsing import BadEvent, UnknownEvent, parse_event
 
-MAX_LINE = 65_536  # characters
+MAX_LINE, MAX_LOAD = 65_536, 1_000_000  # characters; a `load` carries a whole saved state
 MAX_JUMP = 3600.0  # seconds between two events
 MAX_TOGETHER = 10_000  # events judged as one moment
 _CHUNK = 65_536
@@ -81,9 +81,9 @@ class FeedReader:
                     self._name_once(error)
                 except BadEvent as error:
                     self._refuse(str(error), self._number)
-        if len(self._rest) > MAX_LINE:
+        if len(self._rest) > (limit := _limit(self._rest)):
             if not self._overlong:
-                self._refuse(f"longer than the limit of {MAX_LINE} characters", self._number + 1)
+                self._refuse(f"longer than the limit of {limit} characters", self._number + 1)
             self._rest, self._overlong = "", True
         return found
 
@@ -116,9 +116,13 @@ def _decoder() -> Callable[[bytes, bool], str]:
     return lambda data, final: newlines.decode(characters.decode(data, final), final)
 
 
+def _limit(line: str) -> int:
+    return MAX_LOAD if '"load"' in line[:200] or '"state"' in line[:200] else MAX_LINE
+
+
 def _parse(line: str) -> Event:
-    if len(line) > MAX_LINE:
-        raise BadEvent(f"longer than the limit of {MAX_LINE} characters")
+    if len(line) > MAX_LINE and len(line) > _limit(line):
+        raise BadEvent(f"longer than the limit of {_limit(line)} characters")
     if "\ufffd" in line:
         raise BadEvent("not UTF-8")
     try:

@@ -17,8 +17,11 @@ _LIMITED: dict[Any, Any] = {
     float: Annotated[float, Meta(ge=-1e15, le=1e15)],
     int: Annotated[int, Meta(ge=-(10**15), le=10**15)],
 }
+_FACTS: Any = dict[_LIMITED[str], bool | _LIMITED[float] | Annotated[str, Meta(max_length=MAX_NAME)] | None]  # type: ignore[valid-type]
 _OWN_LIMITS: dict[str, Any] = {
     "t": Annotated[float, Meta(ge=-MAX_TIME, le=MAX_TIME)] | None,
+    "set": _FACTS,
+    "facts": _FACTS | None,
     "bars": Annotated[int, Meta(ge=0, le=10**15)],
 }
 

@@ -11,7 +11,7 @@ from xeno_voice.feed.logs import encode_record
 from xeno_voice.live.description import describe_project
 from xeno_voice.live.inbox import Inbox
 from xeno_voice.live.session import Session
-from xeno_voice.present.records import Ended, Record, Spoke, mouth_of
+from xeno_voice.present.records import Dropped, Record, Spoke, mouth_of
 from xeno_voice.project.hints import hints
 from xeno_voice.project.loading import Project
 from xeno_voice.project.takes import Take
@@ -24,7 +24,7 @@ def serve(session: Session, inbox: Inbox, broadcast: Callable[[str], None]) -> N
     narrator = session.narrator
 
     def tell(record: Record) -> None:
-        more = {"hints": hints(narrator.project, record)} if not isinstance(record, Ended) and record.ref else {}
+        more = {"hints": hints(narrator.project, record)} if isinstance(record, Spoke | Dropped) and record.ref else {}
         line = encode_record(record, keys=False, **more)
         broadcast(f"{line[:-2]}, {_mouth(record.file, record.lip_sync)[1:]}\n" if isinstance(record, Spoke) else line)
 

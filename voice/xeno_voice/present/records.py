@@ -5,12 +5,12 @@ from functools import cached_property
 from typing import Any
 
 from xeno_voice.core import records
-from xeno_voice.core.records import Dropped, Reason
+from xeno_voice.core.records import Dropped, Reason, Saved
 from xeno_voice.present.face import flap
 from xeno_voice.project.keys import Keys
 from xeno_voice.project.takes import Take
 
-__all__ = ["Dropped", "Ended", "Reason", "Record", "Spoke", "mouth_of"]
+__all__ = ["Dropped", "Ended", "Reason", "Record", "Saved", "Spoke", "mouth_of"]
 
 
 @dataclass(eq=False)
@@ -31,7 +31,7 @@ class Ended(records.Ended):
     spoke: Spoke
 
 
-Record = Spoke | Ended | Dropped
+Record = Spoke | Ended | Dropped | Saved
 
 
 def mouth_of(keys: Keys | None, duration: float) -> dict[str, Any]:

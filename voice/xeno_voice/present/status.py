@@ -43,9 +43,9 @@ def cooldowns(bank: Bank, state: State, clock: int) -> list[Cooldown]:
         begun += [(began, speaker, key) for key, began in categories.copy().items()]
     running = []
     for began, speaker, key in sorted(begun, key=lambda entry: (-entry[0], entry[1])):
-        rule = rule_for(bank, key)
+        rule = rule_for(bank, *key.partition("|")[::2])
         left = began + (rule.speaker_cooldown if speaker else rule.category_cooldown) - clock if rule else 0
         if rule and not rule.overlaps and left > 0:
-            name = known.name if (known := built_in(key)) else key
+            name = known.name if (known := built_in(key)) else key.replace("|", " ")
             running.append(Cooldown(spelling(bank, state.world, speaker) or None, name, left / ONE))
     return running

@@ -2,11 +2,11 @@
 
 import html
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import TextIO
 
 from xeno_voice.errors import InputError
-from xeno_voice.narrator import Narrator
 from xeno_voice.present.records import Ended, Record, Spoke
 
 
@@ -18,8 +18,8 @@ def check_subtitle_path(path: Path) -> None:
 class Subtitles:
     """Subscribe it to a narrator. Cues are written in order of their start, once nobody is speaking."""
 
-    def __init__(self, narrator: Narrator, file: TextIO, path: Path) -> None:
-        self._narrator, self._file, self._is_vtt = narrator, file, path.suffix.lower() == ".vtt"
+    def __init__(self, began: Callable[[], float], file: TextIO, path: Path) -> None:
+        self._began, self._file, self._is_vtt = began, file, path.suffix.lower() == ".vtt"
         self._open: set[Spoke] = set()
         self._ended: list[Ended] = []
         self._count = 0
@@ -48,6 +48,6 @@ class Subtitles:
         return html.escape(text, quote=False) if self._is_vtt else re.sub(r"[<{]|-(?=->)", "\\g<0>\u2060", text)
 
     def _stamp(self, t: float) -> str:
-        seconds, milliseconds = divmod(round(1000 * (t - self._narrator.began)), 1000)
+        seconds, milliseconds = divmod(round(1000 * (t - self._began())), 1000)
         clock = f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
         return f"{clock}{'.' if self._is_vtt else ','}{milliseconds:03}"

@@ -16,6 +16,8 @@ def bank_as_json(part: Any) -> Any:
         }
     if isinstance(part, Mapping):
         return {key: bank_as_json(value) for key, value in part.items()}
+    if isinstance(part, frozenset):
+        return sorted(part)
     return list(map(bank_as_json, part)) if isinstance(part, tuple) else part
 
 

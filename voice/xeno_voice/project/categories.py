@@ -57,8 +57,18 @@ _ALL = [
     Category("Field.Exchange", "Starting a chat", has_addressee=True),
     Category("Field.Reply", "Answering in a chat", has_addressee=True),
 ]
-CATEGORIES = {category_key(category.name): category for category in _ALL}
+_FOE = [
+    Category("Foe.Engage", "An enemy, noticing the party and attacking"),
+    Category("Foe.Art", "An enemy, using an art", has_art=True),
+    Category("Foe.Attack", "An enemy, striking"),
+    Category("Foe.Hurt", "An enemy, taking a hit"),
+    Category("Foe.LowHP", "An enemy, nearly beaten"),
+    Category("Foe.Taunt", "An enemy, having downed one of the party", has_addressee=True),
+    Category("Foe.Defeated", "An enemy, falling"),
+]
+CATEGORIES = {category_key(category.name): category for category in _ALL}  # the party's
+FOE_CATEGORIES = {category_key(category.name): category for category in _FOE}
 
 
 def built_in(name: str) -> Category | None:
-    return CATEGORIES.get(category_key(name))
+    return CATEGORIES.get(category_key(name)) or FOE_CATEGORIES.get(category_key(name))

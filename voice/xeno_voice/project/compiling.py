@@ -1,16 +1,18 @@
 """A project's tables, rules and settings as the bank that the core runs on."""
 
+import zlib
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import fields
+from dataclasses import fields, replace
 from weakref import WeakKeyDictionary
 
 from xeno_voice.core import bank
-from xeno_voice.core.names import art_key, category_key, fold
+from xeno_voice.core.names import art_key, category_key, fact_key, fold
 from xeno_voice.core.units import millionths
 from xeno_voice.project.config import Config
 from xeno_voice.project.lines import Character, Line
 from xeno_voice.project.rules import Rule, Rules
+from xeno_voice.project.story import facts_in
 
 TALK = "Field.Talk"
 TALK_WAIT = 60.0  # seconds
@@ -23,7 +25,7 @@ def compile_bank(cast: Mapping[str, Character], rules: Rules, config: Config) ->
         _settings(config),
         _rules(rules),
         {key: _tables.get(who) or _tables.setdefault(who, _table(who)) for key, who in cast.items()},
-        tuple(sorted(cast)),
+        tuple(key for key in sorted(cast) if not cast[key].is_foe),
         lip_sync(config),
         {key: lip_sync(config.for_face(key)) for key in config.faces},
     )
@@ -45,11 +47,13 @@ def _rules(rules: Rules) -> dict[str, bank.Rule]:
     """The player has stopped to talk, so Field.Talk always answers."""
     compiled = {key: _rule(rule) for key, rule in zip(rules.rows, rules.all(), strict=True)}
     if talk := rules.find(TALK):
-        compiled[category_key(TALK)] = _rule(talk, is_talk=True)
+        own = rules.rows.get(category_key(TALK))
+        wait = talk.wait if talk.wait or (own and own["Wait"]) else TALK_WAIT
+        compiled[category_key(TALK)] = replace(_rule(talk), wait=millionths(wait), always_answers=True)
     return compiled
 
 
-def _rule(rule: Rule, *, is_talk: bool = False) -> bank.Rule:
+def _rule(rule: Rule) -> bank.Rule:
     return bank.Rule(
         rule.category,
         millionths(rule.priority),
@@ -60,28 +64,37 @@ def _rule(rule: Rule, *, is_talk: bool = False) -> bank.Rule:
         millionths(rule.category_cooldown),
         rule.overlaps,
         float(rule.volume),
-        wait=millionths(TALK_WAIT) * is_talk,
-        always_answers=is_talk,
+        millionths(rule.wait),
+        rule.channel,
+        art_key(rule.art),
     )
 
 
 def _chance(share: float) -> int:
-    """However slight, it is not 0, which turns a category off."""
+    """However slight, it is not 0, which turns a category or a row off."""
     return max(millionths(share), int(share > 0))
 
 
 def _table(character: Character) -> bank.Table:
+    lines: dict[str, bank.Line] = {}
     categories = defaultdict(list)
     for line in character.lines:
         if takes := tuple([bank.Take(take.name, max(1, millionths(take.duration))) for take in line.playable]):
-            categories[category_key(line.category)].append(_line(line, takes))
-    return bank.Table(character.name, {key: tuple(lines) for key, lines in categories.items()})
+            key = fact_key(line.name)
+            while key in lines:  # "go on" beside "go_on"
+                key += "_"
+            lines[key] = _line(line, key, takes)
+            categories[category_key(line.category)].append(key)
+    facts = frozenset(name for line in lines.values() if line.story for name in facts_in(line.story))
+    by_category = {category: tuple(keys) for category, keys in categories.items()}
+    return bank.Table(character.name, fact_key(character.name).replace(".", "_"), lines, by_category, facts)
 
 
-def _line(line: Line, takes: tuple[bank.Take, ...]) -> bank.Line:
+def _line(line: Line, key: str, takes: tuple[bank.Take, ...]) -> bank.Line:
     return bank.Line(
         line.name,
-        fold(line.name),
+        key,
+        line.category,
         takes,
         art_key(line.art),
         fold(line.addressee),
@@ -90,4 +103,8 @@ def _line(line: Line, takes: tuple[bank.Take, ...]) -> bank.Line:
         line.expression,
         line.expression_weight,
         line.volume,
+        zlib.crc32(line.subtitle.encode(errors="replace")),
+        _chance(line.weight),
+        fold(line.reply_from),
+        line.story,
     )

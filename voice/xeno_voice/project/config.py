@@ -80,6 +80,8 @@ class Config:
     subtitles: Switch = True
     dialogue_volume: Fraction = 1.0
     full_volume_distance: Annotated[float, _within(replace(values.centimetres, low=1))] = 2500.0
+    hearing_distance: Centimetres = 10_000.0
+    duck_volume: Annotated[float, _within(replace(values.decibels, high=0))] = -9.0
     lip_sync: Switch = True
     lip_sync_weight_scale: Annotated[float, _within(Number(0, 4, (("%", 0.01),)))] = 1.0
     lip_sync_blend_speed: Annotated[float, _within(Number(0, 1000))] = 0.0

@@ -6,8 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import chain, count
 from pathlib import Path
+from typing import Any
 
-from xeno_voice.core.names import art_key, category_key, fold, short_category
+from xeno_voice.core.bank import Story
+from xeno_voice.core.names import art_key, category_key, fold, is_within, short_category
+from xeno_voice.project.story import read_story
 from xeno_voice.project.take_lists import Parts, TakeLists, parts_of
 from xeno_voice.project.takes import Take, TakeFolder, stem_of, unnumbered
 from xeno_voice.tables import values
@@ -26,7 +29,9 @@ COLUMNS = (
     "Subtitle",
     "Direction",
     "Volume",
+    *("Condition", "Once", "Remember", "Cooldown", "Weight", "Reply From"),
 )
+STORY_COLUMNS = COLUMNS[-6:]
 EXPRESSIONS = ("happy", "angry", "sad", "relaxed", "surprised", "neutral")
 
 
@@ -48,6 +53,10 @@ class Line:
     volume: float = 0.0
     listed: tuple[str, ...] = ()
     takes: tuple[Take, ...] = ()
+    story: Story | None = None
+    weight: float = 1.0
+    reply_from: str = ""
+    story_cells: Mapping[str, str] = field(default_factory=dict)  # those that are filled, as they were typed
 
     @property
     def playable(self) -> list[Take]:
@@ -83,6 +92,11 @@ class Character:
             self._by_category[category_key(line.category)].append(line)
         self._by_name = {fold(line.name): line for line in self.lines if not line.listed}
         self._by_entry = {parts_of(stem_of(entry)): line for line in self.lines for entry in line.listed}
+
+    @property
+    def is_foe(self) -> bool:
+        """A table with a `Foe` line is an enemy's, and is not in the party."""
+        return any(is_within(category, "Foe") for category, lines in self._by_category.items() if lines)
 
     def in_category(self, category: str) -> list[Line]:
         return self._by_category.get(category_key(category), [])
@@ -154,4 +168,20 @@ def _read_line(character: str, row: Row, folder: TakeFolder, lists: TakeLists, n
         volume=row.parse("Volume", values.decibels) or 0.0,
         listed=listed,
         takes=tuple(dict.fromkeys(takes)),
+        **_story_fields(row),
     )
+
+
+def _story_fields(row: Row) -> dict[str, Any]:
+    cells = {column: text for column in STORY_COLUMNS if (text := row.cells.get(column))}
+    if not cells:
+        return {}
+    if row["Reply From"] and not row["Reply"]:
+        raise row.fault("says who answers, but Reply does not say in which category", "Reply From")
+    weight = row.parse("Weight", values.Number(0, 1000, (("x", 1), ("%", 0.01))))
+    return {
+        "story": read_story(row),
+        "weight": 1.0 if weight is None else weight,
+        "reply_from": row["Reply From"],
+        "story_cells": cells,
+    }

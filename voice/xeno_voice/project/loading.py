@@ -55,6 +55,11 @@ class Project:
         return [character.name for character in self.cast.values()]
 
     @property
+    def party(self) -> list[str]:
+        """The names of those who are not enemies."""
+        return [character.name for character in self.cast.values() if not character.is_foe]
+
+    @property
     def lines(self) -> list[Line]:
         return [line for character in self.cast.values() for line in character.lines]
 

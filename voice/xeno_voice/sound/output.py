@@ -3,9 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
-from xeno_voice.core.bank import Settings
+from xeno_voice.core.bank import PARTY_CHANNEL, Settings
 from xeno_voice.core.state import World
-from xeno_voice.core.world import actor, ear
+from xeno_voice.core.world import ear, speaker_named
 from xeno_voice.present.records import Ended, Spoke
 from xeno_voice.project.loading import Project
 from xeno_voice.sound.clips import FULL_SCALE, Clips
@@ -52,7 +52,7 @@ class Output(ABC):
 
     def follow(self, world: World, settings: Settings, *, paused: bool) -> None:
         for spoke, voice in self._voices.items():
-            if actor(world, spoke.speaker):
+            if speaker_named(world, spoke.speaker):
                 voice.aim = self._aim(spoke, world, settings)
         if paused != self._paused:
             self._paused = paused
@@ -66,6 +66,11 @@ class Output(ABC):
             self.mixer.cut(self._voices.popitem()[1])
 
     def _aim(self, spoke: Spoke, world: World, settings: Settings) -> tuple[float, float]:
-        who, (here, yaw) = actor(world, spoke.speaker), ear(world)
+        who, (here, yaw) = speaker_named(world, spoke.speaker), ear(world)
         pan, gain = place((who and who.pos) or here, here, yaw, settings.full_volume_distance)
-        return pan, gain * 10 ** (spoke.volume / 20) * settings.dialogue_volume * self.volume / FULL_SCALE
+        is_ducked = spoke.channel != PARTY_CHANNEL and any(
+            other.channel == PARTY_CHANNEL and not other.overlaps for other in self._voices
+        )
+        return pan, gain * 10 ** (
+            (spoke.volume + settings.duck_volume * is_ducked) / 20
+        ) * settings.dialogue_volume * self.volume / FULL_SCALE

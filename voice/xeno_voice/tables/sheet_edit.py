@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 Changes = Mapping[tuple[int, str], str]  # by row number and column; a number past the end is a new row
 # The columns that a workbook holds as numbers or switches. All others are text, even where it looks like a number.
 _PARSERS: dict[str, Callable[[str], float | bool]] = {
-    **{column: parser for column, (_, parser) in rules.FIELDS.items()},
+    **{column: parser for column, (_, parser) in rules.FIELDS.items() if column != "Channel"},
     "Expression Weight": values.fraction,
 }
 

@@ -88,7 +88,7 @@ class Playback:
                 )
             if self.subtitles:
                 file = stack.enter_context(open_text(self.subtitles, live=live))
-                session.narrator.subscribe(Subtitles(session.narrator, file, self.subtitles))
+                session.narrator.subscribe(Subtitles(lambda: session.narrator.began, file, self.subtitles))
             for number in (signal.SIGINT, signal.SIGTERM):
                 stack.callback(signal.signal, number, signal.signal(number, lambda *_: session.stop()))
             for member, address in faces:

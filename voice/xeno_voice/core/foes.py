@@ -1,0 +1,51 @@
+"""What enemies ask for. One whose kind has no table asks for nothing."""
+
+from collections.abc import Iterator
+
+from xeno_voice.core import events as ev
+from xeno_voice.core.bank import Bank
+from xeno_voice.core.changes import Blow, Moment
+from xeno_voice.core.state import Actor, Request, State
+from xeno_voice.core.triggers import crosses, feller, lands
+from xeno_voice.core.world import enemy, is_alive, member
+
+
+def foe_requests(bank: Bank, state: State, moment: Moment) -> Iterator[Request]:
+    world = state.world
+
+    def ask(foe: Actor | None, category: str, art: str | None = None, to: str | None = None) -> list[Request]:
+        is_voiced = foe and foe.table in bank.tables and foe.key not in world.members
+        return [Request(foe.name, category, art, to, about=foe.key)] if foe and is_voiced else []
+
+    if moment.engaged_before is not None:
+        for key in sorted(world.engaged - moment.engaged_before):
+            yield from ask(world.enemies[key], "Foe.Engage")
+    for event in moment.deeds:
+        if type(event) is ev.Art:
+            yield from ask(enemy(world, event.id), "Foe.Art", event.art)
+        elif type(event) is ev.Swing:
+            yield from ask(enemy(world, event.id), "Foe.Attack")
+    for blow in moment.blows:
+        for category in wound_cries(bank, state, blow):
+            yield from ask(blow.target, category)
+    for victim in moment.fallen:
+        yield from ask(feller(state, moment, victim), "Foe.Taunt", to=victim.name)
+    for foe in moment.defeated:
+        for request in ask(foe, "Foe.Defeated"):
+            request.said_while_down = True
+            yield request
+
+
+def wound_cries(bank: Bank, state: State, blow: Blow) -> list[str]:
+    foe = blow.target
+    if (
+        not foe
+        or member(state.world, foe.key)
+        or foe.key in state.world.npcs
+        or not lands(blow)
+        or foe.down
+        or not is_alive(foe)
+    ):
+        return []
+    is_hurt = blow.hit.damage is None or blow.hit.damage > 0
+    return ["Foe.LowHP"] * crosses(blow, bank.settings.enemy_low_health_fraction) + ["Foe.Hurt"] * is_hurt

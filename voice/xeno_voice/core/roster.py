@@ -1,0 +1,66 @@
+"""Actors coming and going, and what is forgotten with them."""
+
+from xeno_voice.core.bank import Bank
+from xeno_voice.core.names import fold
+from xeno_voice.core.state import Actor, State, World
+from xeno_voice.core.world import spelling
+
+MAX_ENEMIES = 10_000  # past this the oldest is forgotten, so a game that never removes them costs no memory
+
+
+def seat_default_party(bank: Bank, world: World) -> None:
+    """Until the game names a party, it is the whole cast, less enemies and bystanders."""
+    if not world.party_is_named:
+        world.party = [key for key in bank.party if key not in world.outsiders]
+        world.members = {key: world.members.get(key) or Actor(bank.tables[key].name, key, key) for key in world.party}
+        if world.leader not in world.members:
+            world.leader = next(iter(world.party), "")
+
+
+def add_enemy(bank: Bank, state: State, name: str) -> Actor:
+    world, key = state.world, fold(name)
+    if len(world.enemies) >= MAX_ENEMIES:
+        forget_enemy(state, next(iter(world.enemies)))
+    if world.departed.pop(key, None):
+        _forget_own(state, key)
+    world.enemies[key] = added = world.npcs.pop(key, None) or Actor(spelling(bank, world, name), key, key)
+    world.unsighted.add(key)
+    return added
+
+
+def take_off_field(state: State, key: str) -> Actor:
+    state.world.engaged.discard(key)
+    state.world.unsighted.discard(key)
+    return state.world.enemies.pop(key)
+
+
+def forget_enemy(state: State, key: str) -> None:
+    take_off_field(state, key)
+    _forget_own(state, key)
+
+
+def _forget_own(state: State, key: str) -> None:
+    """An enemy's facts and cooldowns go with it, since its id may be used again."""
+    if key not in state.world.members:
+        state.memory.own_facts.pop(key, None)
+        state.memory.speaker_began.pop(key, None)
+
+
+def forget_npc(state: State, key: str) -> None:
+    """A bystander's facts stay, for when they are met again."""
+    del state.world.npcs[key]
+    state.memory.speaker_began.pop(key, None)
+
+
+def forget_departed(state: State) -> None:
+    """Those that no line is by or about any more."""
+    requests = [
+        *(p.request for p in state.playing),
+        *(a.request for a in state.answers),
+        *(w.request for w in state.waiting),
+    ]
+    needed = {state.fight.mightiest_beaten, *(request.about for request in requests)}
+    for key in state.world.departed.keys() - needed:
+        del state.world.departed[key]
+        if key not in state.world.npcs:
+            _forget_own(state, key)
