@@ -32,6 +32,10 @@ def make_world(library: Library, scenario: Scenario, seed: int | None, explain: 
     for body in active:
         body.reported = body.pos
     world.announce_party()
+    if facts := scenario.facts.given():
+        world.emit(ev.Facts(facts, t=world.now))
+    for who in scenario.bystanders:
+        world.emit(ev.Npc(who.id, who.kind, position(who.at), who.facts.given(), t=world.now))
     world.gauge = scenario.gauge  # not an event, since no bar has just filled
     return world
 
@@ -64,7 +68,9 @@ def spawn_enemies(world: World, spawn: Spawn, ids: list[str]) -> list[Enemy]:
             squad.append(enemy)
         world.set_level(enemy, spawn.level or world.scenario.level)
         world.enemies.append(enemy)
-        world.emit(ev.Enemy(name, enemy.level, enemy.max_hp, position(home), t=world.now))
+        world.emit(
+            ev.Enemy(name, enemy.level, enemy.max_hp, position(home), kind.name, spawn.facts.given(), t=world.now)
+        )
     for enemy in group if spawn.provoked else ():
         provoke(world, enemy)
     return group

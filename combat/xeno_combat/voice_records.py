@@ -19,7 +19,7 @@ class HeadTurn(msgspec.Struct, frozen=True):
 class VoiceRecord(msgspec.Struct):
     t: float
     event: str
-    speaker: str
+    speaker: str = ""  # a `saved` record has none
     category: str = ""
     addressee: str | None = None
     duration: float = 0

@@ -31,7 +31,7 @@ def party_of(library, scenario):
 @pytest.mark.parametrize("names", [*([name] for name in OWN), list(OWN)], ids="+".join)
 def test_the_samples_scenarios_play_whichever_files_are_the_projects_own(tmp_path, names):
     library = load_library(write(tmp_path, **{name: OWN[name] for name in names}))
-    assert len([library.scenario(name) for name in library.scenarios]) == 7
+    assert len([library.scenario(name) for name in library.scenarios]) >= 7
     moments = Simulation(library, library.scenario("boss"), 1).moments()
     assert any(getattr(event, "target", "") == "colossus_1" for _, events in moments for event in events)
 

@@ -11,7 +11,7 @@ from xeno_combat.data.adapting import adapt_to_party
 from xeno_combat.data.definitions import Art, Enemy, Fighter, Member
 from xeno_combat.data.named import Fault, Named
 from xeno_combat.data.reading import read
-from xeno_combat.data.scenario import ABOUT_A_MEMBER, Scenario
+from xeno_combat.data.scenario import ABOUT_A_MEMBER, ABOUT_ANYONE, Scenario
 from xeno_combat.data.tuning import Tuning
 from xeno_voice import InputError, VoiceError
 from xeno_voice.core.names import squash
@@ -63,12 +63,19 @@ class Library:
             if leg.talk:
                 active.require(leg.talk, "active member", f"route[{number}].talk")
         placed = Named((name, name) for names in scenario.enemy_ids() for name in names)
+        anyone = Named((name, name) for name in (*active, *scenario.outsiders()))
+        if len(anyone) < len(Named((name, name) for name in (*active, *placed))) + len(scenario.bystanders):
+            raise Fault("bystanders", "each needs an id that nobody else has")
         for number, step in enumerate(scenario.inputs, 1):
             key = f"inputs[{number}].name"
+            if step.addressee:
+                anyone.require(step.addressee, "active member, enemy or bystander", f"inputs[{number}].addressee")
             if step.name and step.do in ABOUT_A_MEMBER:
                 active.require(step.name, "active member", key)
             elif step.name and step.do in ("provoke", "befriend", "remove"):
                 placed.require(step.name, "enemy", key)
+            elif step.name and step.do in ABOUT_ANYONE:
+                anyone.require(step.name, "active member, enemy or bystander", key)
             elif step.name and step.do == "art":
                 self.arts.require(step.name, "art", key)
 

@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast, get_args
 
 import msgspec
 
+from xeno_combat.data.facts import Facts
 from xeno_combat.data.named import Fault, Named
 from xeno_combat.data.spelling import distinct_items, faults_under, respell
 from xeno_voice.tables.documents import read_toml
@@ -35,13 +36,15 @@ def convert(value: Any, kind: Any, name: str = "") -> Any:
 
 
 def _convert_own_type(kind: Any, value: Any) -> Any:
-    """A point, which is [x, y], or a `Named` table."""
+    """A point, which is [x, y], a table of facts, or a `Named` table."""
     if kind is complex:
         if not isinstance(value, list) or len(value) != 2:
             raise Fault("", "should be [x, y]")
         return complex(*convert(value, tuple[float, float]))
     if not isinstance(value, dict):
         raise Fault("", "should be a table")
+    if kind is Facts:
+        return Facts(value)
     entries = []
     for name, item in distinct_items(value):
         with faults_under(name):

@@ -4,11 +4,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 from xeno_combat.combo.graph import Trigger
+from xeno_combat.data.facts import Facts
 from xeno_combat.data.named import Fault
 from xeno_combat.data.quantities import Amount, Count, Length, Level, Positive, Seconds
 
 MAX_ENEMIES = 2000
+NO_FACTS = Facts()
 ABOUT_A_MEMBER = ("switch", "talk", "revive")  # inputs whose `name` is a member's
+ABOUT_ANYONE = ("facts", "speak")  # those whose `name` may also be an enemy's or a bystander's
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +29,17 @@ class Spawn:
     patrol: tuple[complex, ...] = ()
     squad: bool = True
     provoked: bool = False
+    facts: Facts = NO_FACTS
+
+
+@dataclass(frozen=True, slots=True)
+class Bystander:
+    """Someone who stands there from the start, can be given lines, and does not fight."""
+
+    id: str
+    at: complex
+    kind: str | None = None
+    facts: Facts = NO_FACTS
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +76,7 @@ class Input:
     do: Literal[
         "target_next", "target_prev", "exit", "attack", "art", "cursor_up", "cursor_down", "confirm", "open_switch",
         "switch", "revive", "talk", "jump", "go", "halt", "camera", "press", "stick", "route", "add_tag", "remove_tag",
-        "tactics", "autopilot", "conversation", "provoke", "befriend", "remove", "victory",
+        "tactics", "autopilot", "conversation", "provoke", "befriend", "remove", "victory", "facts", "speak",
     ]  # fmt: skip
     name: str | None = None
     to: complex | None = None
@@ -71,13 +85,21 @@ class Input:
     trigger: Trigger = "started"
     on: bool = True
     tactics: Tactics = Tactics()
+    facts: Facts = NO_FACTS
+    category: str | None = None
+    line: str | None = None
+    addressee: str | None = None
 
     def __post_init__(self) -> None:
         named = ("art", "switch", "talk", "press", "add_tag", "remove_tag", "provoke", "befriend", "remove")
-        if self.do in named and self.name is None:
+        if self.do in (*named, "speak") and self.name is None:
             raise Fault("name", f"is missing, and {self.do} needs one")
         if self.do in ("go", "stick") and self.to is None:
             raise Fault("to", f"is missing, and {self.do} needs [x, y]")
+        if self.do == "facts" and not self.facts.given():
+            raise Fault("facts", 'is missing, and should be such as { zone = "swamp" }')
+        if self.do == "speak" and not (self.category or self.line):
+            raise Fault("category", "is missing, and speak needs it or a line")
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,10 +131,16 @@ class Scenario:
     spawns: tuple[Spawn, ...] = ()
     walls: tuple[Wall, ...] = ()
     inputs: tuple[Input, ...] = ()
+    facts: Facts = NO_FACTS
+    bystanders: tuple[Bystander, ...] = ()
 
     def __post_init__(self) -> None:
         if sum(spawn.count for spawn in self.spawns) > MAX_ENEMIES:
             raise Fault("spawns", f"more than the limit of {MAX_ENEMIES} enemies")
+
+    def outsiders(self) -> list[str]:
+        """The ids of its enemies and bystanders."""
+        return [*(name for names in self.enemy_ids() for name in names), *(who.id for who in self.bystanders)]
 
     def enemy_ids(self) -> list[list[str]]:
         """For each spawn, the ids of its enemies."""

@@ -4,6 +4,7 @@ from collections import deque
 
 from xeno_combat import engagement
 from xeno_combat.battle import Battle
+from xeno_combat.data.named import Named
 from xeno_combat.data.scenario import Input
 from xeno_combat.geometry import heading
 from xeno_combat.player.autopilot import Autopilot
@@ -57,11 +58,23 @@ class Script:
                 self._autopilot.on = step.on
             case "conversation":
                 world.emit(ev.Conversation(step.on, t=world.now))
+            case "facts":
+                world.emit(ev.Facts(step.facts.given() or {}, self._id_of(step.name), t=world.now))
+            case "speak":
+                who, to, facts = self._id_of(name) or name, self._id_of(step.addressee), step.facts.given()
+                world.emit(ev.Speak(who, step.category, to=to, line=step.line, facts=facts, t=world.now))
             case "victory":
                 self._battle.win()
             case "provoke" | "befriend" | "remove":
                 return self._direct_enemy(step.do, name)
         return None
+
+    def _id_of(self, name: str | None) -> str | None:
+        """What the feed calls someone whom the scenario names."""
+        if name is None:
+            return None
+        outsiders = Named((known, known) for known in self._world.scenario.outsiders())
+        return outsiders.get(name) or self._world.member(name).id
 
     def _set_combo_state(self, do: str, name: str) -> bool:
         combos = self._controls.combos
