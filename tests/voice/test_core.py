@@ -126,9 +126,8 @@ def test_a_row_without_a_name_keeps_its_id_when_rows_are_put_in_above(tmp_path):
 
 def test_the_manual_points_to_real_functions_and_cases():
     manual = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
-    rows = re.findall(
-        r"^\|.*\| (`\w+\.\w+`.*) \| (`.*`) \|$", manual.partition("## Where each voice rule")[2], re.MULTILINE
-    )
+    table = manual.partition("## Where each voice rule")[2]
+    rows = re.findall(r"^\|[^|]*\| (`\w+\.\w+`.*) \| (`.*`) \|$", table, re.MULTILINE)
     assert len(rows) > 25
     for functions, cases in rows:
         for module, function in re.findall(r"`(\w+)\.(\w+)`", functions):

@@ -211,7 +211,7 @@ class Narrator:
     def finish(self) -> list[Record]:
         """The feed is over: run lines, answers and a pending victory to their end, without waiting."""
         self.end_feed()
-        return self._publish([]) + self._run_timers(NEVER)
+        return self._publish([]) + self._run_timers(NEVER - 1)
 
     def close(self) -> None:
         """Release the output. What is still being said is cut."""
@@ -221,7 +221,7 @@ class Narrator:
     def _run_timers(self, until: int) -> list[Record]:
         """One at a time, so that a file has each line at its own sample."""
         told: list[Record] = []
-        while (due := director.next_due(self._bank, self._state)) < until:
+        while (due := director.next_due(self._bank, self._state)) <= until:
             if self.output:
                 self.output.reach(due / ONE)
             told += self._publish(director.advance(self._bank, self._state, due))
