@@ -23,7 +23,9 @@ EXCEPTIONS = {
     "xeno_voice.project.hints": "xeno_voice.present.records",  # the record that a hint is about
 }
 # These describe data, and know nothing of a narrator's state.
-OPEN_PARTS_OF_CORE = [f"xeno_voice.core.{name}" for name in ("bank", "events", "names", "records", "units", "values")]
+OPEN_PARTS_OF_CORE = [
+    f"xeno_voice.core.{name}" for name in ("bank", "conditions", "events", "names", "records", "units", "values")
+]
 
 
 def within(name, *packages):

@@ -27,6 +27,7 @@ def rewrite(table, change):
 @pytest.fixture
 def game(tmp_path):
     shutil.copytree(ROOT / "rules", tmp_path / "rules")
+    (tmp_path / "rules/waivers.csv").unlink(missing_ok=True)
     for who, names in KEPT.items():
         (tmp_path / "lines" / who).mkdir(parents=True)
         rewrite(
@@ -46,7 +47,7 @@ def faults(root):
 def test_the_sample_passes():
     done = run("--project", ROOT, "check")
     assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "0 faults, 0 notes.")
-    assert done.stdout.split("\n")[0].split() == ["Lines", *load_project(ROOT).names]
+    assert done.stdout.split("\n")[0].split() == ["Lines", *load_project(ROOT).party]
 
 
 @pytest.mark.parametrize(
@@ -56,7 +57,8 @@ def test_the_sample_passes():
         ("miss", {"Name": "other"}, "missing_take"),
         ("miss", {"Subtitle": "Other words"}, "stale_keys"),
         ("miss", {"Category": "Reaction.Break"}, "never_plays"),
-        ("miss", {"Category": "Victory"}, "never_plays"),
+        ("miss", {"Category": "Victory"}, None),
+        ("miss", {"Category": "Victory", "Art": "BackSlash"}, "never_plays"),
         ("miss", {"Art": "BackSlash"}, "never_plays"),
         ("miss", {"Addressee": "Mira"}, "never_plays"),
         ("ask_mira", {"Reply": ""}, "never_plays"),

@@ -22,9 +22,10 @@ def check(folder: Path | None, as_json: bool) -> int:
 
     from xeno_combat.data.library import load_library
     from xeno_pipeline.check import run
+    from xeno_pipeline.check.coverage_tables import coverage_tables
     from xeno_pipeline.check.finding import Finding
     from xeno_voice import InputError, load_project
-    from xeno_voice.plain_text import columns, count
+    from xeno_voice.plain_text import count
     from xeno_voice.project.loading import find_project, is_project
 
     logging.getLogger("xeno_voice.project.takes").disabled = True  # the findings say it, with the row
@@ -41,11 +42,12 @@ def check(folder: Path | None, as_json: bool) -> int:
         print(json.dumps({"faults": faults, "findings": list(map(asdict, findings)), "coverage": coverage}))
         return int(faults > 0)
     if coverage:
-        off = {name for name in coverage if (rule := project.rules.find(name)) and rule.off}
-        rows = [(name + " (off)" * (name in off), *(n or "-" for n in row.values())) for name, row in coverage.items()]
-        for line in [*columns(("Lines", *project.names), rows), ""]:
+        for line in coverage_tables(project, coverage):
             terminal.say(line)
     for finding in findings:
-        terminal.say(f"{'fault' if finding.is_fault else 'note'}: {finding}")
-    terminal.say(f"{count(faults, 'fault')}, {count(len(findings) - faults, 'note')}.")
+        label = "fault" if finding.is_fault else "waived" if finding.waived else "note"
+        terminal.say(f"{label}: {finding}{f' Reason: {finding.waived}' * bool(finding.waived)}")
+    waived = sum(bool(finding.waived) for finding in findings)
+    notes = count(len(findings) - faults - waived, "note")
+    terminal.say(f"{count(faults, 'fault')}, {notes}{f', {waived} waived' * bool(waived)}.")
     return int(faults > 0)

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 
 from xeno_pipeline.check.finding import Finding
+from xeno_pipeline.scenes import answerers, is_a_kind
 from xeno_voice import Project
 from xeno_voice.core.names import ROOT, art_key, category_key, fold, is_within
-from xeno_voice.project.categories import CATEGORIES, built_in
+from xeno_voice.project.categories import CATEGORIES, FOE_CATEGORIES, built_in
 from xeno_voice.project.lines import EXPRESSIONS, Line
 from xeno_voice.suggestions import nearest, suggest
 
@@ -15,18 +16,34 @@ _LIKE = 0.84
 _RANK = re.compile(r"(\d+|[ivx]+|plus)$")  # Fire II is not a slip for Fire I
 _BUILT_IN = [category.name for category in CATEGORIES.values()]
 _BRANCHES = sorted({name.rsplit(".", depth)[0] for name in _BUILT_IN for depth in range(3)})
+_FOE_BRANCHES = ["Foe", *(category.name for category in FOE_CATEGORIES.values())]
 
 
 def check_rows(project: Project, known_arts: Collection[str]) -> Iterator[Finding]:
     arts = Counter(art_key(line.art) for line in project.lines if line.art)
     spelt = {art_key(line.art): line.art for line in project.lines if line.art} | {art_key(a): a for a in known_arts}
     arts.update(dict.fromkeys(map(art_key, known_arts), len(project.lines) + 1))
+    for rule in project.rules.all():
+        if rule.art:
+            arts[art_key(rule.art)] += 0  # so that any row's spelling is the commoner
     art_slips = {key: spelt[close] for key in arts if (close := _commoner(key, arts))}
     own = Counter(category_key(line.category) for line in project.lines if not built_in(line.category))
-    own.update(key for key in project.rules.rows if key in own)
+    own.update(own.keys() & {category_key(rule.category) for rule in project.rules.all()})
     own_slips = {key: close for key in own if (close := _commoner(key, own))}
+    members = {line.character for line in project.lines if category_key(line.category) in CATEGORIES}
     for line in project.lines:
-        faults = [*_category_faults(project, line), *_addressee_faults(project, line)]
+        faults = [*_rule_faults(project, line), *_addressee_faults(project, line)]
+        if close := _slip_for(line.category):
+            faults.append(("typo", f"the category {line.category} looks like {close}"))
+        elif not is_within(line.category, "Foe") and not _slip_for(line.category, _FOE_BRANCHES):
+            faults += _category_faults(project, line)
+        elif line.character in members:  # the game may ask for it by name, as a category of its own
+            message = f"{line.category} is, or is like, an enemy's category; a table with Foe rows is not in the party"
+            yield Finding.at(project, line, "foe_row", message, is_fault=False)
+        elif close := _slip_for(line.category, _FOE_BRANCHES):
+            faults.append(("typo", f"the category {line.category} looks like {close}"))
+        else:
+            faults += _category_faults(project, line)
         if close := own_slips.get(category_key(line.category)):
             faults.append(("typo", f"the category {line.category} looks like {close}"))
         if close := art_slips.get(art_key(line.art)):
@@ -39,10 +56,16 @@ def check_rows(project: Project, known_arts: Collection[str]) -> Iterator[Findin
                     project, line, "own_expression", f"{line.expression} is not a VRM preset", is_fault=False
                 )
         yield from (Finding.at(project, line, kind, message) for kind, message in faults)
+    table = project.rules_path.relative_to(project.root).as_posix()
     for row in project.rules.rows.values():
-        if (close := _slip_for(row["Category"])) and category_key(row["Category"]):
-            table = project.rules_path.relative_to(project.root).as_posix()
-            yield Finding("typo", f"the category {row['Category']} looks like {close}", table, row.number)
+        category, art, faults = row["Category"], row["Art"], []
+        if (close := _slip_for(category)) and category_key(category):
+            faults.append(("typo", f"the category {category} looks like {close}"))
+        if close := art_slips.get(art_key(art)):
+            faults.append(("typo", f"the art {art} looks like {close}"))
+        if art and (known := built_in(category)) and not known.has_art:
+            faults.append(("never_plays", f"{category} is never asked for with an art; empty the Art cell"))
+        yield from (Finding(kind, message, table, row.number, about=(category, art)) for kind, message in faults)
 
 
 def _commoner(key: str, counts: Counter[str]) -> str | None:
@@ -51,12 +74,12 @@ def _commoner(key: str, counts: Counter[str]) -> str | None:
     return next(iter(nearest(key, rivals, cutoff=_LIKE)), None)
 
 
-def _slip_for(category: str) -> str | None:
+def _slip_for(category: str, branches: list[str] = _BRANCHES) -> str | None:
     """The built-in category that this one is a letter or two from, in any of its parts."""
     key = category_key(category)
-    if key in map(category_key, _BRANCHES):
+    if key in map(category_key, branches):
         return None
-    for name in nearest(category, _BRANCHES, cutoff=0.66):
+    for name in nearest(category, branches, cutoff=0.66):
         ours, theirs = key.split("."), category_key(name).split(".")
         if "".join(ours) == "".join(theirs):
             return name
@@ -69,35 +92,45 @@ def _is_slip(typed: str, meant: str) -> bool:
     return sorted(typed) == sorted(meant) or bool(nearest(typed, [meant], cutoff=0.8))
 
 
-def _category_faults(project: Project, line: Line) -> Iterator[tuple[str, str]]:
-    rule, known = project.rules.find(line.category), built_in(line.category)
+def _rule_faults(project: Project, line: Line) -> Iterator[tuple[str, str]]:
+    """A row also plays under the rule of a child category that falls back to it, and of any art that it fits."""
+    rule = project.rules.find(line.category, line.art)
+    if (rule and not rule.off) or any(
+        not other.off and (not other.art or line.fits(other.art, line.addressee))
+        for other in project.rules.all()
+        if is_within(other.category, line.category) and (other.art or not is_within(line.category, other.category))
+    ):
+        return
     if rule is None:
         yield "no_rule", f"no rule covers {line.category}; add a row for it, or one for {ROOT}"
-    elif rule.off:
-        yield "never_plays", f"both chances are 0 in the rule for {rule.category}"
-    if close := _slip_for(line.category):
-        yield "typo", f"the category {line.category} looks like {close}"
-    elif not known and (under := [name for name in _BUILT_IN if is_within(name, line.category)]):
-        yield "never_plays", f"{line.category} is never asked for, only {', '.join(under)}"
-    elif known and line.art and not known.has_art:
+    else:
+        yield "never_plays", f"both chances are 0 in the rule for {rule.category}{f' with {rule.art}' * bool(rule.art)}"
+
+
+def _category_faults(project: Project, line: Line) -> Iterator[tuple[str, str]]:
+    served = [known for known in (CATEGORIES | FOE_CATEGORIES).values() if is_within(known.name, line.category)]
+    if not served:
+        return
+    if line.art and not any(known.has_art for known in served):
         yield "never_plays", f"{line.category} is never asked for with an art; empty the Art cell"
-    elif known and line.addressee and not known.has_addressee and not _is_an_answer(project, line):
+    elif line.addressee and not any(known.has_addressee for known in served) and not _is_an_answer(project, line):
         yield "never_plays", f"{line.category} is never said to anyone; empty the Addressee cell"
-    elif known and known.name == "Field.Reply" and not _is_an_answer(project, line):
+    elif category_key(line.category) == "field.reply" and line.weight and not _is_an_answer(project, line):
         yield "never_plays", f"no line {f'of {line.addressee} ' * bool(line.addressee)}has it as its Reply"
 
 
 def _is_an_answer(project: Project, line: Line) -> bool:
     asker = project.character(line.addressee) if line.addressee else None
     return any(
-        category_key(opener.reply) == category_key(line.category) and opener.fits(opener.art, line.character)
+        who.name == line.character
         for opener in (asker.lines if asker else project.lines)
-        if opener.reply and opener.character != line.character
+        if opener.reply and is_within(opener.reply, line.category)
+        for who in answerers(project, opener)
     )
 
 
 def _addressee_faults(project: Project, line: Line) -> Iterator[tuple[str, str]]:
     if line.addressee and not project.character(line.addressee):
         yield "unknown_addressee", f"{line.addressee} is not in the cast. {suggest(line.addressee, project.names)}"
-    elif fold(line.addressee) == fold(line.character):
+    elif fold(line.addressee) == fold(line.character) and not is_a_kind(project.cast[fold(line.character)]):
         yield "never_plays", "it is addressed to its own speaker"

@@ -1,27 +1,52 @@
 """The whole check, and who has lines for what."""
 
 from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
 
+from xeno_pipeline.check.columns import check_columns
+from xeno_pipeline.check.conditions import check_conditions
+from xeno_pipeline.check.domains import load_declared
 from xeno_pipeline.check.finding import Finding
 from xeno_pipeline.check.replies import check_replies
 from xeno_pipeline.check.rows import check_rows
+from xeno_pipeline.check.running_dry import check_running_dry
+from xeno_pipeline.check.slips import check_slips
 from xeno_pipeline.check.takes import check_takes
-from xeno_voice import Project
+from xeno_pipeline.check.waivers import waive
+from xeno_voice import InputError, Project
 from xeno_voice.core.names import category_key
-from xeno_voice.project.categories import CATEGORIES
+from xeno_voice.project.categories import CATEGORIES, FOE_CATEGORIES
 
 
 def check(project: Project, known_arts: Collection[str] = ()) -> list[Finding]:
     """Faults first. `known_arts` are spellings to trust over the tables' own."""
     findings = [*check_takes(project), *check_rows(project, known_arts), *check_replies(project)]
+    findings += check_columns(project)
+    try:
+        declared = load_declared(project)
+        findings += [*check_conditions(project, declared), *check_slips(project, declared)]
+        findings += check_running_dry(project, declared)
+    except InputError as error:
+        findings.append(_unreadable(project, error))
+    try:
+        findings = waive(project, findings)
+    except InputError as error:  # it waives nothing, so what it was meant for still fails
+        findings.append(replace(_unreadable(project, error), is_fault=False))
     return sorted(dict.fromkeys(findings), key=lambda finding: (not finding.is_fault, finding.file, finding.row or 0))
+
+
+def _unreadable(project: Project, error: InputError) -> Finding:
+    file = f"{project.rules_path.parent.name}/{Path(error.source).name}"
+    return Finding("unreadable", error.cause, f"{file}, {error.place}" if error.place else file)
 
 
 def coverage(project: Project) -> dict[str, dict[str, int]]:
     """For each category, how many rows that can play each character has."""
     names = {category_key(line.category): line.category for line in project.lines}
-    names = {key: category.name for key, category in CATEGORIES.items()} | {
-        k: names[k] for k in sorted(names.keys() - CATEGORIES)
+    known = CATEGORIES | (FOE_CATEGORIES if len(project.party) < len(project.cast) else {})
+    names = {key: category.name for key, category in known.items()} | {
+        k: names[k] for k in sorted(names.keys() - known.keys())
     }
     return {
         name: {who.name: sum(bool(line.playable) for line in who.in_category(name)) for who in project.cast.values()}

@@ -22,6 +22,8 @@ _NOT_READ = (".xls", ".ods", ".numbers", ".xlsm")
 _DELIMITERS = ",;\t|"
 _TITLE_ROWS = 50  # how far down the header may be
 _GUARD = re.compile(r"^'(?='*[=+\-@])")
+# A user's own column may be called something like these, such as Conditions or Weights. `check` points it out.
+_MAY_BE_RESEMBLED = ("Condition", "Once", "Remember", "Cooldown", "Weight", "Reply From", "Wait", "Channel", "Meaning")
 _UNIT = re.compile(r"\s*[(\[].*[)\]]\s*$")  # "Speaker Cooldown (s)"
 
 
@@ -69,6 +71,11 @@ class Sheet:
                 cause = f"more cells than the header has; put quotes round text that holds '{self.delimiter}'"
                 raise InputError(self.path, cause, f"row {number}")
             yield number, cells
+
+    def other_titles(self) -> list[str]:
+        """Of the columns that are not read."""
+        titles = enumerate(self.grid[self.header])
+        return [title.strip() for index, title in titles if title.strip() and index not in self.columns.values()]
 
     def rows(self) -> Iterator[Row]:
         for number, cells in self.body():
@@ -191,7 +198,7 @@ def _place_columns(path: Path, header: int, titles: list[str], columns: Sequence
         column = by_key.get(_title_key(title))
         if column and placed.setdefault(column, index) != index:
             raise InputError(path, f"two columns are called {column}", f"row {header + 1}")
-    missing = [column for column in columns if column not in placed]
+    missing = [column for column in columns if column not in placed and column not in _MAY_BE_RESEMBLED]
     for index, title in enumerate(titles):
         if index not in placed.values() and (close := nearest(_title_key(title), missing, cutoff=0.88)):
             cause = f"the column '{title.strip()}' looks like {close[0]}; rename it to that, or to something unlike it"

@@ -1,0 +1,26 @@
+"""Who has lines for what, as text: one table for the party and bystanders, and one for enemies."""
+
+from collections.abc import Iterator
+
+from xeno_voice import Project
+from xeno_voice.core.names import category_key, is_within
+from xeno_voice.plain_text import columns
+from xeno_voice.project.categories import CATEGORIES, FOE_CATEGORIES
+
+
+def coverage_tables(project: Project, coverage: dict[str, dict[str, int]]) -> Iterator[str]:
+    """A number in brackets counts the rows of parent categories, which serve where there is none of its own."""
+    party = project.party
+    foes = [name for name in project.names if name not in party]
+    for title, names, usual in (("Lines", party, CATEGORIES), ("Enemies' lines", foes, FOE_CATEGORIES)):
+        rows = []
+        for category, own in coverage.items():
+            if category_key(category) in usual or any(own[name] for name in names):
+                above = [counts for parent, counts in coverage.items() if is_within(category, parent)]
+                inherited = {name: sum(counts[name] for counts in above) for name in names}
+                cells = [own[name] or (f"({inherited[name]})" if inherited[name] else "-") for name in names]
+                rule = project.rules.find(category)
+                rows.append((category + " (off)" * bool(rule and rule.off), *cells))
+        if names:
+            yield from columns((title, *names), rows)
+            yield ""
