@@ -1,10 +1,12 @@
 """The recording script: what each actor says, how, when, and what to call the file."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from xeno_pipeline.bake.provenance import read_stamp
+from xeno_pipeline.scenes import answerers, answers_to
 from xeno_pipeline.take_names import file_places
 from xeno_voice import Project
 from xeno_voice.core.names import category_key, squash
@@ -26,10 +28,15 @@ class Cue:
 
 
 def cues(project: Project, character: Character, takes: int = 2) -> Iterator[Cue]:
+    openers = defaultdict(list)
+    for line in project.lines:
+        if line.reply:
+            openers[category_key(line.reply)].append(line)
     for line in character.lines:
+        context = _context(project, line, openers[category_key(line.category)])
         stems, pickup = _outstanding(character, line)
         files = tuple(f"{stem}.wav" for stem in stems or file_places(character, line, takes))
-        yield Cue(character.name, line.name, line.subtitle, line.direction, _context(project, line), files, pickup)
+        yield Cue(character.name, line.name, line.subtitle, line.direction, context, files, pickup)
 
 
 def _outstanding(character: Character, line: Line) -> tuple[list[str], str]:
@@ -45,16 +52,22 @@ def _outstanding(character: Character, line: Line) -> tuple[list[str], str]:
     return rejected, "rejected" if rejected else ""
 
 
-def _context(project: Project, line: Line) -> str:
+def _context(project: Project, line: Line, openers: list[Line]) -> str:
     known = built_in(line.category)
     parts = [known.context if known else line.category]
     if line.art:
         parts.append(f"The art is {re.sub('(?<=[a-z])(?=[A-Z])', ' ', line.art)}")
     if ally := project.character(line.addressee) if line.addressee else None:
         parts.append(f"To {ally.name}")
-        openers = [o for o in ally.lines if o.reply and category_key(o.reply) == category_key(line.category)]
-        parts += [f"After: “{o.subtitle}”" for o in openers if o.fits(o.art, line.character)][:1]
-        answers = ally.in_category(line.reply) if line.reply else []
-        answers = sorted((a for a in answers if a.fits(None, line.character)), key=lambda a: -a.specificity)
-        parts += [f"Answered by: “{answer.subtitle}”" for answer in answers[:1]]
+    if condition := line.story_cells.get("Condition"):
+        parts.append(f"Only when {' '.join(condition.split())}")
+    if line.story and line.story.once:
+        parts.append("Heard once" + " a fight" * (line.story.once == "fight"))
+    openers = [o for o in openers if line.fits(None, o.character) and (ally or o.reply_from or not known)]
+    if opener := next((o for o in openers if any(who.name == line.character for who in answerers(project, o))), None):
+        parts.append(f"After{f' {opener.character}' * (not ally)}: “{opener.subtitle}”")
+    for who in answerers(project, line) if ally or line.reply_from else ():
+        if answers := answers_to(line, who):
+            parts.append(f"Answered by{f' {who.name}' * (who is not ally)}: “{answers[0].subtitle}”")
+            break
     return ". ".join(parts)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from xeno_voice.plain_text import columns, count
-from xeno_voice.project.lines import Character
+from xeno_voice.project.lines import STORY_COLUMNS, Character
 from xeno_voice.project.loading import Project
 from xeno_voice.project.rules import COLUMNS, FIELDS
 
@@ -21,7 +21,11 @@ def describe_project(project: Project, members: Sequence[str] = ()) -> Iterator[
         yield ""
         yield "Rules, with inherited values filled in"
         rules = [
-            (rule.category + " (off)" * rule.off, *(show_value(getattr(rule, field)) for field, _ in FIELDS.values()))
+            (
+                rule.category + " (off)" * rule.off,
+                *(show_value(getattr(rule, field)) for field, _ in FIELDS.values()),
+                rule.art,
+            )
             for rule in project.rules.all()
         ]
         yield from columns(COLUMNS, rules)
@@ -32,17 +36,22 @@ def describe_project(project: Project, members: Sequence[str] = ()) -> Iterator[
 
 def _describe_character(character: Character) -> Iterator[str]:
     takes = sum(len(line.takes) for line in character.lines)
-    yield f"{character.name}: {count(len(character.lines), 'line')}, {count(takes, 'take')}"
+    used = [column for column in STORY_COLUMNS if any(column in line.story_cells for line in character.lines)]
+    title = character.name + " (an enemy)" * character.is_foe
+    yield f"{title}: {count(len(character.lines), 'line')}, {count(takes, 'take')}"
     rows = [
         (
             *(line.name, line.category, line.art, line.addressee, line.reply, len(line.takes) or "none"),
             f"{line.expression} {line.expression_weight:g}" if line.expression else "",
             f"{line.volume:+g} dB" if line.volume else "",
+            *(line.story_cells.get(column, "") for column in used),
             line.subtitle,
         )
         for line in character.lines
     ]
-    yield from columns(("Name", "Category", "Art", "Addressee", "Reply", "Takes", "Face", "Volume", "Subtitle"), rows)
+    yield from columns(
+        ("Name", "Category", "Art", "Addressee", "Reply", "Takes", "Face", "Volume", *used, "Subtitle"), rows
+    )
 
 
 def show_value(value: object) -> str:

@@ -5,9 +5,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from typing import Any
 
+from xeno_pipeline.check.domains import load_declared
 from xeno_pipeline.exchange.export.source import Exported, Source
 from xeno_pipeline.exchange.export.writer import File
 from xeno_voice import Project
+from xeno_voice.core.bank import Condition, Story
+from xeno_voice.core.units import ONE
+from xeno_voice.core.values import as_given
 from xeno_voice.project.lines import Character, Line
 from xeno_voice.project.takes import Take
 
@@ -22,6 +26,8 @@ _FIELDS = (
     "subtitle",
     "direction",
     "volume",
+    "weight",
+    "reply_from",
 )
 
 
@@ -41,11 +47,43 @@ def tables(project: Project, cast: Iterable[Character], path_of: Callable[[Take]
     """The config, the rules with inherited values filled in, and each character's lines with the takes that play."""
 
     def entry(line: Line) -> dict[str, Any]:
-        return {name: getattr(line, name) for name in _FIELDS} | {"takes": list(map(path_of, line.playable))}
+        return (
+            {name: getattr(line, name) for name in _FIELDS}
+            | _story(line)
+            | {"takes": list(map(path_of, line.playable))}
+        )
 
     lines = {who.name: list(map(entry, who.lines)) for who in cast}
     config = project.config.settings() | {"faces": project.config.faces}
-    return {"config": config, "rules": list(map(asdict, project.rules.all())), "lines": lines}
+    rules = list(map(asdict, project.rules.all()))
+    return {"config": config, "rules": rules, "party": project.party, "lines": lines}
+
+
+def _story(line: Line) -> dict[str, Any]:
+    story = line.story or Story()
+    return {
+        "cells": dict(line.story_cells),
+        "condition": story.condition and _condition(story.condition),
+        "once": story.once,
+        "remember": [
+            {
+                "fact": step.fact,
+                "op": "+=" if step.adds else "=",
+                "value": None if step.value is None else as_given(step.value),
+            }
+            for step in story.remember
+        ],
+        "cooldown": story.cooldown / ONE,
+    }
+
+
+def _condition(condition: Condition) -> dict[str, Any]:
+    if condition.parts:
+        return {"op": condition.op, "parts": list(map(_condition, condition.parts))}
+    test = {"op": condition.op, "fact": condition.fact}
+    if condition.other_fact:
+        return test | {"other_fact": condition.other_fact}
+    return {**test, "values": list(map(as_given, condition.values))}
 
 
 def _manifest(source: Source) -> bytes:
@@ -62,5 +100,9 @@ def _manifest(source: Source) -> bytes:
     manifest: dict[str, Any] = {"version": 1}
     if project := source.project:
         manifest |= tables(project, project.cast.values(), paths.__getitem__)
+        declared = load_declared(project) or {}
+        manifest["facts"] = {
+            k: {"values": own.row["Values"], "meaning": own.row["Meaning"]} for k, own in declared.items()
+        }
     manifest["takes"] = {_path(item): take_entry(item) for item in source.takes}
     return json.dumps(manifest, separators=(",", ":")).encode()

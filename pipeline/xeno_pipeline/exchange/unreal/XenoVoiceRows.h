@@ -35,10 +35,24 @@ struct FXenoVoiceLineRow : public FTableRowBase
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Voice") FText Direction;
 	/** A gain in dB. */
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Voice") float Volume = 0.f;
+	/** As typed, such as: zone = swamp and chapter >= 4 */
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Voice") FString Condition;
+	/** None, fight or ever. */
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Voice") FName Once;
+	/** As typed, such as: met_dragon = true; jokes += 1 */
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Voice") FString Remember;
+	/** In seconds. */
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Voice") float Cooldown = 0.f;
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Voice") float Weight = 1.f;
+	/** Who gives the Reply, if not the addressee: a name, a kind, or anyone. */
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Voice") FName ReplyFrom;
 	/** The Source fields keep what the engine's names cannot, so that xeno-voice import gives the same table back. */
 	UPROPERTY(VisibleAnywhere, Category = "Source") FText SourceCharacter;
 	UPROPERTY(VisibleAnywhere, Category = "Source") FText SourceName;
 	UPROPERTY(VisibleAnywhere, Category = "Source") FText SourceTakes;
+	UPROPERTY(VisibleAnywhere, Category = "Source") FText SourceOnce;
+	UPROPERTY(VisibleAnywhere, Category = "Source") FText SourceCooldown;
+	UPROPERTY(VisibleAnywhere, Category = "Source") FText SourceWeight;
 };
 
 USTRUCT(BlueprintType)
@@ -55,6 +69,11 @@ struct FXenoVoiceRuleRow : public FTableRowBase
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Voice") float CategoryCooldown = 0.f;
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Voice") bool Overlaps = false;
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Voice") float Volume = 0.f;
+	/** Seconds for which a request waits for its turn. */
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Voice") float Wait = 0.f;
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Voice") FName Channel = TEXT("party");
+	/** The row is for this art alone, and comes before its category's row. */
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Voice") FName Art;
 	/** The fields whose values were filled in from a parent's row. */
 	UPROPERTY(VisibleAnywhere, Category = "Source") FString SourceInherited;
 };

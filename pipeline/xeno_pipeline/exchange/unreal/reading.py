@@ -13,12 +13,14 @@ from xeno_voice import InputError
 from xeno_voice.core.names import ROOT, fold, short_category, squash
 from xeno_voice.project import lines, rules
 from xeno_voice.project.rules import FIELDS, Rule, Rules
+from xeno_voice.project.story import read_story
 from xeno_voice.project.takes import stem_of, unnumbered
 from xeno_voice.tables import values
 from xeno_voice.tables.documents import parse_json, read_document
 from xeno_voice.tables.sheet import Row, split_sheet, unguard
 from xeno_voice.tables.text import ENGLISH, CodePage, read_bytes
 
+_STORY_NUMBERS = {"Cooldown": values.seconds, "Weight": values.Number(0, 1000, (("x", 1), ("%", 0.01)))}
 _PREFIX = re.compile(r"^(DT_)?(XenoCore_)?(Voice(Lines)?_|Lines_|VO_)?", re.IGNORECASE)
 
 
@@ -31,7 +33,9 @@ class Table:
     rows: list[Row]
 
     def grid(self) -> list[list[str]]:
-        columns = lines.COLUMNS if self.character else rules.COLUMNS
+        columns: tuple[str, ...] = lines.COLUMNS if self.character else rules.COLUMNS
+        optional = lines.STORY_COLUMNS if self.character else ("Wait", "Channel", "Art")
+        columns = tuple(name for name in columns if name not in optional or any(row[name] for row in self.rows))
         return [list(columns), *([row[column] for column in columns] for row in self.rows)]
 
 
@@ -109,14 +113,15 @@ def _likeness(cells: list[str]) -> int:
     return len(cells) if {"category", "priority"} & set(map(field_key, cells)) else 0
 
 
-def _show(value: float | bool) -> str:
+def _show(value: float | bool | str) -> str:
     """The engine's floats are single, so 0.8 may come as 0.800000011920929."""
-    return str(value).lower() if isinstance(value, bool) else f"{value:.7g}"
+    return str(value).lower() if isinstance(value, bool | str) else f"{value:.7g}"
 
 
 def _rule_rows(entries: list[_Entry]) -> list[Row]:
     def row_of(entry: _Entry) -> Row:
-        cells = {column: entry.number(column, parser) for column, (_, parser) in FIELDS.items()}
+        cells = {column: entry.number(column, parser) for column, (_, parser) in FIELDS.items() if column != "Channel"}
+        cells |= {"Channel": unguard(entry.get("Channel")), "Art": _art(entry)}
         return Row(
             entry.place.path,
             entry.place.number,
@@ -127,9 +132,11 @@ def _rule_rows(entries: list[_Entry]) -> list[Row]:
     filled = Rules(rows)
     for entry, row in zip(entries, rows, strict=True):  # what was inherited is so again, unless it was edited there
         parent = (filled.find(row["Category"].rpartition(".")[0]) if row["Category"] != ROOT else None) or Rule(ROOT)
+        if row["Art"]:
+            parent = filled.find(row["Category"]) or parent
         inherited = entry.get("SourceInherited", as_text).split()
         for column, (field, _) in FIELDS.items():
-            if column.replace(" ", "") in inherited and row[column] == _show(getattr(parent, field)):
+            if column.replace(" ", "") in inherited and fold(row[column]) == _show(getattr(parent, field)):
                 row.cells[column] = ""
     return rows
 
@@ -141,9 +148,7 @@ def _line_row(entry: _Entry, cast: Collection[str]) -> Row:
     cells = {
         "Name": name,
         "Category": short_category(entry.get("Category")),
-        "Art": re.sub(r"(?i)^DA_(XenoCore_)?(Art_)?", "", unguard(entry.get("Art")))
-        if _is_asset(entry, "art")
-        else unguard(entry.get("Art")),
+        "Art": _art(entry),
         "Addressee": _ally(unguard(entry.get("Addressee")), cast),
         "Reply": short_category(entry.get("Reply")),
         "Takes": _takes_cell(entry, name),
@@ -153,11 +158,37 @@ def _line_row(entry: _Entry, cast: Collection[str]) -> Row:
         "Direction": entry.get("Direction", as_text),
         "Volume": "" if volume == "0" else volume,
     }
-    return Row(entry.place.path, entry.place.number, cells)
+    row = Row(entry.place.path, entry.place.number, cells | _story_cells(entry, cast))
+    read_story(row)  # so that a table which would not load is not written
+    if row["Reply From"] and not row["Reply"]:
+        raise row.fault("says who answers, but Reply does not say in which category", "ReplyFrom")
+    return row
 
 
-def _is_asset(entry: _Entry, key: str) -> bool:
-    return "/" in str(entry.fields.get(key))
+def _story_cells(entry: _Entry, cast: Collection[str]) -> dict[str, str]:
+    cells = {
+        "Condition": unguard(entry.get("Condition", as_text)),
+        "Remember": unguard(entry.get("Remember", as_text)),
+        "Reply From": _ally(unguard(entry.get("ReplyFrom")), cast),
+    }
+    for column, usual in (("Once", ""), ("Cooldown", "0"), ("Weight", "1")):
+        held = entry.get(column) if column == "Once" else entry.number(column, _STORY_NUMBERS[column])
+        typed = entry.get(f"Source{column}", as_text)  # as it was typed, unless it was edited in the engine
+        is_same = _meaning(entry, column, typed or usual) == _meaning(entry, column, held or usual)
+        cells[column] = typed if is_same else held
+    return cells
+
+
+def _meaning(entry: _Entry, column: str, text: str) -> str:
+    row = Row(entry.place.path, entry.place.number, {column: text})
+    if column in _STORY_NUMBERS:
+        return _show(row.parse(column, _STORY_NUMBERS[column]) or 0)
+    return story.once if (story := read_story(row)) else ""
+
+
+def _art(entry: _Entry) -> str:
+    name = unguard(entry.get("Art"))
+    return re.sub(r"(?i)^DA_(XenoCore_)?(Art_)?", "", name) if "/" in str(entry.fields.get("art")) else name
 
 
 def _ally(name: str, cast: Collection[str]) -> str:

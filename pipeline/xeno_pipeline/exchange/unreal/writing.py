@@ -13,9 +13,10 @@ from xeno_pipeline.exchange.unreal.names import asset_name, is_valid_tag, row_na
 from xeno_pipeline.exchange.unreal.text import quoted
 from xeno_voice import Project
 from xeno_voice.audio.files import BadAudio, encode_wav, read_audio
-from xeno_voice.core.names import fold
+from xeno_voice.core.names import art_key, fold
+from xeno_voice.core.units import ONE
 from xeno_voice.errors import InputError, refuse
-from xeno_voice.project.categories import CATEGORIES
+from xeno_voice.project.categories import CATEGORIES, FOE_CATEGORIES
 from xeno_voice.project.keys import SHAPES, keys_path, spanning
 from xeno_voice.project.lines import Character
 from xeno_voice.project.rules import FIELDS
@@ -34,7 +35,10 @@ LINE_FIELDS = (
     "Subtitle",
     "Direction",
 )
-LINE_FIELDS_ADDED = ("Volume", "SourceCharacter", "SourceName", "SourceTakes")
+LINE_FIELDS_ADDED = (
+    *("Volume", "Condition", "Once", "Remember", "Cooldown", "Weight", "ReplyFrom"),
+    *("SourceCharacter", "SourceName", "SourceTakes", "SourceOnce", "SourceCooldown", "SourceWeight"),
+)
 
 
 def files(source: Source, content: str) -> list[File]:
@@ -94,7 +98,9 @@ def _name_faults(project: Project) -> list[str]:
 
 
 def _tags(project: Project) -> list[str]:
-    names = [category.name for category in CATEGORIES.values()] + [rule.category for rule in project.rules.all()]
+    names = [category.name for category in (CATEGORIES | FOE_CATEGORIES).values()] + [
+        rule.category for rule in project.rules.all()
+    ]
     names += [name for line in project.lines for name in (line.category, line.reply) if name]
     return sorted({fold(tag(name)): tag(name) for name in reversed(names)}.values())
 
@@ -161,9 +167,16 @@ def _line_table(character: Character, takes: dict[Take, str]) -> bytes:
             *(
                 plain(line.direction),
                 line.volume,
+                guard(line.story_cells.get("Condition", "")),
+                name(line.story.once if line.story else ""),
+                guard(line.story_cells.get("Remember", "")),
+                line.story.cooldown / ONE if line.story else 0.0,
+                line.weight,
+                name(line.reply_from),
                 plain(character.name),
                 plain(line.name),
                 plain("|".join(line.listed)),
+                *(plain(line.story_cells.get(column, "")) for column in ("Once", "Cooldown", "Weight")),
             ),
         )
         for line in character.lines
@@ -175,10 +188,12 @@ def _rule_table(project: Project) -> bytes:
     """The engine's rows do not inherit cell by cell, so every value is filled in."""
     rows = [
         (
-            *(row_name(tag(rule.category)), _tag_cell(rule.category)),
-            *(getattr(rule, field) for field, _ in FIELDS.values()),
+            *(row_name(tag(rule.category) + f"_{art_key(rule.art)}" * bool(rule.art)), _tag_cell(rule.category)),
+            *(getattr(rule, field) for field, _ in FIELDS.values() if field != "channel"),
+            guard(project.rules.row_of(rule)["Channel"] or rule.channel),
+            guard(rule.art) or "None",
             " ".join(column.replace(" ", "") for column in FIELDS if not project.rules.row_of(rule)[column]),
         )
         for rule in project.rules.all()
     ]
-    return _data_table(("Category", *(column.replace(" ", "") for column in FIELDS), "SourceInherited"), rows)
+    return _data_table(("Category", *(column.replace(" ", "") for column in FIELDS), "Art", "SourceInherited"), rows)
