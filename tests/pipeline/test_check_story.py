@@ -83,7 +83,8 @@ def test_the_solver_agrees_with_trying_every_value():
         ([row("a", "Miss", Reply="Art", **{"Reply From": "Mira"})], []),
         ([row("a", "Miss", Reply="Art", **{"Reply From": "Smith"})], ["no_reply"]),
         ([row("a", "Miss", Reply="Scene", **{"Reply From": "anyone"})], ["no_reply"]),
-        ([row("a", "Foe.Engge")], ["typo"]),
+        ([row("a", "Foe.Engge")], ["(typo)"]),
+        ([row("a", "Foe.Hurt"), row("b", "Miss")], ["(foe_row)"]),
         ([row("a", "Art", Conditions="my own notes")], ["(other_columns)"]),
     ],
 )

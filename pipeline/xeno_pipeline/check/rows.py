@@ -37,13 +37,9 @@ def check_rows(project: Project, known_arts: Collection[str]) -> Iterator[Findin
             faults.append(("typo", f"the category {line.category} looks like {close}"))
         elif not is_within(line.category, "Foe") and not _slip_for(line.category, _FOE_BRANCHES):
             faults += _category_faults(project, line)
-        elif line.character in members:  # the game may ask for it by name, as a category of its own
-            message = f"{line.category} is, or is like, an enemy's category; a table with Foe rows is not in the party"
-            yield Finding.at(project, line, "foe_row", message, is_fault=False)
-        elif close := _slip_for(line.category, _FOE_BRANCHES):
-            faults.append(("typo", f"the category {line.category} looks like {close}"))
         else:
-            faults += _category_faults(project, line)
+            notes = _foe_notes(project, line, is_member=line.character in members)
+            yield from (Finding.at(project, line, kind, message, is_fault=False) for kind, message in notes)
         if close := own_slips.get(category_key(line.category)):
             faults.append(("typo", f"the category {line.category} looks like {close}"))
         if close := art_slips.get(art_key(line.art)):
@@ -117,6 +113,16 @@ def _category_faults(project: Project, line: Line) -> Iterator[tuple[str, str]]:
         yield "never_plays", f"{line.category} is never said to anyone; empty the Addressee cell"
     elif category_key(line.category) == "field.reply" and line.weight and not _is_an_answer(project, line):
         yield "never_plays", f"no line {f'of {line.addressee} ' * bool(line.addressee)}has it as its Reply"
+
+
+def _foe_notes(project: Project, line: Line, *, is_member: bool) -> Iterator[tuple[str, str]]:
+    """Never faults, since a game may ask for these by name, as categories of its own."""
+    if close := _slip_for(line.category, _FOE_BRANCHES):
+        yield "typo", f"the category {line.category} looks like {close}"
+    elif is_member:
+        yield "foe_row", f"{line.category} makes this an enemy's table, so {line.character} is not in the party"
+    else:
+        yield from _category_faults(project, line)
 
 
 def _is_an_answer(project: Project, line: Line) -> bool:
