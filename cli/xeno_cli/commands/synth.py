@@ -10,10 +10,12 @@ from xeno_cli.commands.shared import options
 
 @click.command()
 @click.argument("members", nargs=-1, shell_complete=options.members)
-@click.option("--takes", type=click.IntRange(1, 8), default=2, show_default=True, help="Takes of each line.")
+@click.option(
+    "--takes", type=click.IntRange(1, 8), help="Bring each line up to this many takes. Otherwise a new line gets two."
+)
 @options.jobs
 @click.pass_obj
-def synth(folder: Path | None, members: tuple[str, ...], takes: int, jobs: int | None) -> int:
+def synth(folder: Path | None, members: tuple[str, ...], takes: int | None, jobs: int | None) -> int:
     """Give scratch voices to the rows that have no recording.
 
     Each is read from its Subtitle, in the voice that lines/voices.toml gives. Name MEMBERS to voice only them.

@@ -16,9 +16,11 @@ from xeno_pipeline.words.script import spoken_text
 from xeno_voice import Project
 from xeno_voice.core.names import art_key, fold
 from xeno_voice.files.digests import digest_value
+from xeno_voice.project.keys import SUFFIX
 from xeno_voice.project.lines import Character, Line
 
 _OGG_QUALITY = 0.15  # a scratch take is a placeholder, and a cast of them should be small
+_USUAL_TAKES = 2
 _WORDLESS = "Huh!"  # for a row such as "[grunts]"
 
 
@@ -40,7 +42,8 @@ class Plan:
     notes: list[str] = field(default_factory=list)
 
 
-def plan_scratch(project: Project, characters: list[Character], takes: int) -> Plan:
+def plan_scratch(project: Project, characters: list[Character], takes: int | None = None) -> Plan:
+    """Each row is brought up to `takes`. Without it, a row keeps as many as it has, and one with none gets two."""
     check_writable(project)
     settings = replace(Settings.of(project.config), take_format="ogg", ogg_quality=_OGG_QUALITY)
     plan, voices, own = Plan(), load_voices(project), load_pronunciations(project)
@@ -76,8 +79,11 @@ def _is_noise(direction: str) -> bool:
     return any(word in direction.lower() for word in ("grunt", "effort", "pain", "groan", "scream", "shout", "gasp"))
 
 
-def _stems(character: Character, line: Line, takes: int) -> list[str]:
+def _stems(character: Character, line: Line, takes: int | None) -> list[str]:
     """With any more that the row has already, so that none is left saying old words."""
     there = list(map(character.takes.place_of, line.takes))
     key = fold if line.listed else lambda place: fold(place.rpartition("/")[2])  # a named take may be in any folder
-    return list({key(place): place for place in (*file_places(character, line, takes), *there)}.values())
+    wanted = file_places(character, line, takes or _USUAL_TAKES)
+    if there and not takes and not line.listed:  # keys with no sound mark a take deleted to get another reading
+        wanted = [place for place in wanted if (character.folder / f"{place}{SUFFIX}").exists()]
+    return list({key(place): place for place in (*wanted, *there)}.values())
