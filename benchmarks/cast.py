@@ -46,7 +46,7 @@ with tempfile.TemporaryDirectory() as folder:
 
 right, total, pitches = Counter(), Counter(), defaultdict(list)
 for line in load_project(arguments.project).lines:
-    for take in () if line.category.startswith(("Effort", "Hurt")) else line.playable:
+    for take in () if line.category.startswith(("Effort", "Hurt", "Foe.Attack", "Foe.Hurt")) else line.playable:
         samples, rate = librosa.load(take.path, sr=16_000)
         segments, _ = whisper.transcribe(
             samples, "en", beam_size=1, temperature=0, without_timestamps=True, max_new_tokens=40

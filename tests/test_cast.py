@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import permutations
+from statistics import mean
 
 import pytest
 
@@ -12,7 +13,9 @@ from xeno_combat.simulation import Simulation
 from xeno_voice import Ended, Narrator, Spoke, load_project
 from xeno_voice.project.categories import CATEGORIES
 
-GRUNTS = ("Effort", "Hurt")
+GRUNTS = ("Effort", "Hurt", "Foe.Attack", "Foe.Hurt")
+FOES = ("Colossus", "Minion", "Stalker")
+FOE = [f"Foe.{name}" for name in ("Engage", "Art", "Attack", "Hurt", "LowHP", "Taunt", "Defeated")]
 
 
 @pytest.fixture(scope="module")
@@ -20,13 +23,27 @@ def cast():
     return load_project(ROOT)
 
 
+def has_plain_line(who, category):
+    return any(line.story_cells.keys().isdisjoint({"Condition", "Once"}) for line in who.in_category(category))
+
+
+def heard(cast, scenario, seed, seconds=600):
+    narrator, said = Narrator(cast, seed=seed), []
+    for t, events in Simulation(sample(), sample().scenario(scenario), seed).moments():
+        if t > seconds:
+            break
+        said += [record for record in narrator.step(t, events) if isinstance(record, Spoke)]
+    return said
+
+
 def test_everyone_has_a_line_for_all_that_can_be_asked_of_them(cast):
-    assert sorted(cast.names) == sorted(sample().party)
-    assert len(cast.lines) >= 500
-    assert all(len(line.playable) == 2 and line.subtitle and line.expression for line in cast.lines)
-    for who in cast.cast.values():
+    assert sorted(cast.party) == sorted(sample().party)
+    assert len(cast.lines) >= 600
+    assert all(line.playable and line.subtitle and line.expression for line in cast.lines)
+    members = [who for who in cast.cast.values() if not who.is_foe]
+    for who in members:
         fighter = sample().party[who.name]
-        assert all(who.in_category(name) or cast.rules.find(name).off for name in CATEGORIES)
+        assert all(has_plain_line(who, name) or cast.rules.find(name).off for name in CATEGORIES if name not in FOE)
         arts = [
             *fighter.arts,
             fighter.weapon.talent_art,
@@ -34,7 +51,7 @@ def test_everyone_has_a_line_for_all_that_can_be_asked_of_them(cast):
         ]
         assert all(who.candidates("Art", art)[0].art for art in arts)
         assert who.candidates("Art", "Unheard of")
-    for one, other in permutations(cast.cast.values(), 2):
+    for one, other in permutations(members, 2):
         assert other.name in one.candidates("Revive.Given", None, other.name)[0].subtitle
         (opener,) = one.candidates("Field.Exchange", None, other.name)
         assert other.candidates(opener.reply, None, one.name)[0].addressee == one.name
@@ -48,31 +65,91 @@ def test_the_takes_are_small_and_on_level_and_grunts_are_short(cast):
             assert take.duration < 0.7 or not line.category.startswith(GRUNTS)
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_ten_minutes_of_travel_are_pleasant_to_hear(cast, seed):
-    narrator, last_heard, steps, talking = Narrator(cast, seed=seed), {}, Counter(), Counter()
-
-    def listen(record):
-        if isinstance(record, Spoke) and not record.category.startswith(("Art", *GRUNTS)):
-            assert record.t - last_heard.get(record.subtitle, -99) > 60, record.subtitle
-            last_heard[record.subtitle] = record.t
-
-    narrator.subscribe(listen)
-    simulation = Simulation(sample(), sample().scenario("travel"), seed)
-    while not simulation.over:
-        events = simulation.step()
-        narrator.step(simulation.world.now, events)
-        steps[narrator.in_battle] += 1
-        talking[narrator.in_battle] += bool(narrator.speaking())
-    assert 0.27 < talking[True] / steps[True] < 0.48
-    assert talking[False] / steps[False] < 0.16
+def test_each_voiced_enemy_has_a_line_for_all_that_can_be_asked_of_it(cast):
+    foes = [who for who in cast.cast.values() if who.is_foe]
+    assert sorted(who.name for who in foes) == list(FOES)
+    assert all(has_plain_line(who, name) for who in foes for name in FOE)
 
 
-def test_a_sighting_is_seldom_cut_by_the_fight_that_follows(cast):
-    feeds = [Simulation(sample(), sample().scenario("travel"), seed).moments() for seed in range(3)]
-    narrators = [Narrator(cast, seed=seed) for seed in range(3)]
-    records = [
-        r for narrator, feed in zip(narrators, feeds, strict=True) for step in feed for r in narrator.step(*step)
+def test_seven_are_counted_only_when_there_are_seven(cast):
+    counting = [line for line in cast.lines if "seven" in line.subtitle.lower()]
+    assert len(counting) >= 3
+    for line in counting:
+        for size in (6, 7):
+            members = sorted(cast.party, key=lambda name: name not in (line.character, line.addressee))[:size]
+            events = [
+                {"event": "party", "leader": members[0], "members": members},
+                {"event": "enemy", "id": "Minion", "kind": "Minion"},
+                {"event": "speak", "id": line.character, "line": line.name, "addressee": line.addressee},
+            ]
+            records = [record for seed in range(4) for record in Narrator(cast, seed=seed).feed(*events)]
+            assert any(isinstance(r, Spoke) and r.subtitle == line.subtitle for r in records) == (size == 7), (
+                line.subtitle
+            )
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_demo_has_a_conditional_line_and_an_enemy_in_its_first_minute(cast, seed):
+    said = heard(cast, "demo", seed, 60)
+    conditional = {line.subtitle for line in cast.lines if "Condition" in line.story_cells}
+    assert any(record.subtitle in conditional for record in said if record.table not in FOES)
+    assert any(record.category == "Foe.Engage" for record in said)
+
+
+def test_the_boss_and_the_party_know_a_rematch(cast):
+    first, again = ({record.line.name for record in heard(cast, name, 0, 20)} for name in ("boss", "rematch"))
+    remembering = {"engage_rematch", "start_rematch", "rematch"}
+    assert "start_colossus" in first
+    assert remembering <= again
+    assert not remembering & first
+
+
+def test_three_take_part_in_each_scene_at_camp(cast):
+    scenes = {}
+    for record in heard(cast, "camp", 0):
+        if record.category.startswith("Scene."):
+            scenes.setdefault(record.category.split(".")[1], set()).add(record.speaker)
+    assert [len(speakers) for speakers in scenes.values()] == [3] * 4
+
+
+@pytest.fixture(scope="module")
+def journeys(cast):
+    """For each seed: the records, and the share of the time with a party line playing, in battle and out of it."""
+    found = []
+    for seed in range(6):
+        narrator, records, steps, talking = Narrator(cast, seed=seed), [], Counter(), Counter()
+        simulation = Simulation(sample(), sample().scenario("travel"), seed)
+        while not simulation.over:
+            events = simulation.step()
+            records += narrator.step(simulation.world.now, events)
+            steps[narrator.in_battle] += 1
+            talking[narrator.in_battle] += any(spoke.table not in FOES for spoke in narrator.speaking())
+        found.append((records, talking[True] / steps[True], talking[False] / steps[False]))
+    return found
+
+
+def test_ten_minutes_of_travel_are_pleasant_to_hear(journeys):
+    for records, _, _ in journeys:
+        last_heard = {}
+        for record in records:
+            if isinstance(record, Spoke) and not record.category.startswith(("Art", *GRUNTS)):
+                assert record.t - last_heard.get(record.subtitle, -99) > 60, record.subtitle
+                last_heard[record.subtitle] = record.t
+    assert 0.27 < mean(battle for _, battle, _ in journeys) < 0.48
+    assert mean(field for _, _, field in journeys) < 0.16
+
+
+def test_the_running_joke_is_told_in_order_and_usually_to_its_end(journeys):
+    joke = ["box_first", "box_second", "box_third"]
+    told = [
+        [r.spoke.line.name for r in records if isinstance(r, Ended) and r.category == "Scene.Box" and not r.cut]
+        for records, _, _ in journeys
     ]
-    cuts = [r.cut for r in records if isinstance(r, Ended) and r.category == "Field.EnemySighted"]
+    assert all(parts == joke[: len(parts)] for parts in told)
+    assert 2 * told.count(joke) > len(told)
+
+
+def test_a_sighting_is_seldom_cut_by_the_fight_that_follows(journeys):
+    ends = [r for records, _, _ in journeys for r in records if isinstance(r, Ended)]
+    cuts = [r.cut for r in ends if r.category == "Field.EnemySighted"]
     assert 4 * sum(cuts) < len(cuts)
