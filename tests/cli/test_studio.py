@@ -257,3 +257,35 @@ def test_only_its_own_page_is_answered_and_only_with_the_projects_files(studio, 
         assert status(path) == 404
     assert status(f"/api/fight?source={quote(str(game / 'played.jsonl'))}", "POST") == 404
     assert status("/api/rules", "POST") == 400
+
+
+def test_enemies_bystanders_conditions_and_rules_for_one_art_are_shown(page, tmp_path):
+    kael = [row("slash", "Art"), row("bog", "Art", Condition="zone = swamp"), row("sea", "Sight", Once="ever")]
+    cast = {"Kael": kael, "Goblin": [row("charge", "Foe.Engage")], "Smith": [row("hello", "Shop")]}
+    rules = write_project(tmp_path, cast) / "rules/rules.csv"
+    rules.write_text("Category,Art,Priority\nXenoCore.Voice,,1\nArt,,60\nArt,Wild Down,85\n")
+    feed = [party("Kael"), at(0, "npc", id="Smith", pos=[0, 300, 0]), ask(0, "Kael", "Art"), ask(2, "Smith", "Shop")]
+    for t, name in [(4, "g1"), (6, "g2")]:
+        feed += [at(t, "enemy", id=name, kind="Goblin", pos=[400, 50 * t, 0]), at(t, "engaged", id=name)]
+    (tmp_path / "f.jsonl").write_text(as_feed([*feed, ask(8, "Kael", "Sight")]))
+    with running(tmp_path, "studio", "--port", 0) as server:
+        page.goto(f"{server.addresses['http']}/#fight")
+        page.locator("#fight-source").select_option("f.jsonl")
+        expect(page.locator("#lane-names p")).to_have_text(["Kael", "Smith", "Goblin"])
+        for t, name in [("2.5", "Smith"), ("6.5", "Goblin")]:
+            page.get_by_label("Time", exact=True).fill(t)
+            expect(page.locator(".member.speaking")).to_have_text(name)
+            expect(page.locator("#fight-map .voice")).to_have_count(1)
+        expect(page.locator("#fight-recent")).to_contain_text("bog needs zone = swamp, and zone is not set")
+        page.goto(f"{server.addresses['http']}/#pacing")
+        page.locator("#pace-source").select_option("f.jsonl")
+        page.get_by_label("One playthrough").check()
+        expect(page.locator('#pace-charts [data-tip="Sight: 9 spent"]')).to_have_count(1)
+        expect(page.locator("#pace-unreached")).to_contain_text("Kael: bog")
+        page.get_by_label("Art (Wild Down) Wait").fill("3")
+        page.get_by_label("Art Channel", exact=True).fill("calls")
+        expect(page.get_by_label("Art (Wild Down) Channel")).to_have_attribute("placeholder", "calls")
+        page.get_by_role("button", name="Save").click()
+        expect(page.locator("#status")).to_contain_text("Saved")
+    rule = load_project(tmp_path).rules.find("Art", "Wild Down")
+    assert (rule.priority, rule.wait, rule.channel) == (85, 3, "calls")

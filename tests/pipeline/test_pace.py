@@ -87,3 +87,57 @@ def test_an_edit_keeps_the_rest_of_the_file_as_it_was(tmp_path, encoding):
     assert [(rule.category, rule.volume) for rule in load_rules(path).all()][::3] == [("Art", -3), ("=Boss", 0)]
     with pytest.raises(InputError, match="changed on disk"):
         sheet_edit.save(read_sheet(path, COLUMNS, "Category"), {(4, "Chance"): "1"}, data)
+
+
+@pytest.fixture
+def story(tmp_path):
+    kael = [
+        row("sea", "Field.Scenery", Once="ever"),
+        row("third", "Joke", Condition="jokes = 2"),
+        row("joke", "Joke", Remember="jokes += 1"),
+        row("bog", "Joke", Condition="zone = swamp"),
+        row("slash", "Art"),
+    ]
+    write_project(
+        tmp_path, {"Kael": kael, "Goblin": [row("charge", "Foe.Engage", 1, 2)]}, config="field_banter_interval = 0"
+    )
+    rules = "Category,Art,Priority,AI Chance,Chance,Channel\nXenoCore.Voice,,5\nFoe,,,,,enemies\n"
+    rules += "Art\nArt,Wild Down,,,0.000001\n"
+    (tmp_path / "rules/rules.csv").write_text(rules)
+    feed = [party("Kael"), ask(0, "Kael", "Field.Scenery"), ask(5, "Kael", "Joke"), ask(10, "Kael", "Art")]
+    feed += [ask(15, "Kael", "Art", art="WildDown")] * 2
+    for t, name in [(20, "g1"), (30, "g2")]:
+        feed += [at(t, "enemy", id=name, kind="goblin"), at(t, "engaged", id=name)]
+    (tmp_path / "feed.jsonl").write_text(as_feed([*feed, at(35, "swing", id="g1"), at(100, "ping")]))
+    return lambda *more: run("pace", "feed.jsonl", "--runs", 3, *more, cwd=tmp_path).stdout
+
+
+def test_enemies_count_by_kind_and_an_art_is_found_on_its_own_rule(story):
+    report = json.loads(story("--json"))
+    assert {name: who["said"] for name, who in report["characters"].items()} == {"Goblin": 6, "Kael": 9}
+    assert (report["talking"]["all"], report["other_channels"], report["lines_per_minute"]) == (
+        0.03,
+        {"enemies": 0.04},
+        1.8,
+    )
+    assert "sea" not in [entry["line"] for entry in report["repeats"]]
+    assert [(entry["line"], entry["why"]) for entry in report["never_reached"]] == [
+        ("third", "needs jokes = 2, and jokes is not set"),
+        ("bog", "needs zone = swamp, and zone is not set"),
+    ]
+    texts = "\n".join(finding["text"] for finding in report["findings"])
+    wanted = (
+        "raise Category Cooldown of Foe",
+        "of Art (Wild Down) (rules.csv row 5",
+        "Goblin is asked for Foe.Attack 3",
+    )
+    assert all(part in texts for part in wanted), texts
+
+
+def test_a_playthrough_carries_memory_from_run_to_run(story):
+    report = json.loads(story("--playthrough", "--json"))
+    assert report["categories"]["Field.Scenery"]["dropped"] == {"spent": 2}
+    assert [entry["line"] for entry in report["never_reached"]] == ["bog"]
+    assert next(entry["soonest"] for entry in report["repeats"] if entry["line"] == "joke") == 100
+    printed = story("--playthrough")
+    assert all(part in printed for part in ("Never reached", "zone is not set", "Once lines are spent"))

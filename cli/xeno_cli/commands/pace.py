@@ -13,6 +13,7 @@ from xeno_cli.commands.shared import options
 @click.option("--runs", type=click.IntRange(1, 100_000), default=20, show_default=True, help="Seeds for each.")
 @click.option("--seed", type=int, default=1, show_default=True, help="The first of them.")
 @click.option("--against", type=click.Path(path_type=Path), metavar="OTHER_RULES", help="Compare, on the same seeds.")
+@click.option("--playthrough", is_flag=True, help="Play the runs as one, with facts and memory carried over.")
 @options.jobs
 @options.as_json
 @click.pass_obj
@@ -22,6 +23,7 @@ def pace(
     runs: int,
     seed: int,
     against: Path | None,
+    playthrough: bool,
     jobs: int | None,
     as_json: bool,
 ) -> int:
@@ -49,7 +51,11 @@ def pace(
     for fault in faults:
         terminal.warn(fault)
     totals = [Tally() for _ in projects]
-    played = pace_runs.tallies(project, sources, range(seed, seed + runs), against, jobs)
+    seeds = range(seed, seed + runs)
+    if playthrough:
+        played = pace_runs.playthrough(projects, sources, seeds)
+    else:
+        played = pace_runs.tallies(project, sources, seeds, against, jobs)
     for tallies in progress(played, runs * len(sources), "Playing"):
         for total, tally in zip(totals, tallies, strict=True):
             total.add(tally)
@@ -57,6 +63,6 @@ def pace(
     if as_json:
         print(json.dumps(reports[0] | ({"against": reports[1]} if against else {})))
     else:
-        for line in pace_text(project, reports, [project.rules_path.name, *([str(against)] if against else [])]):
+        for line in pace_text(reports, [project.rules_path.name, *([str(against)] if against else [])]):
             terminal.say(line)
     return int(bool(faults))

@@ -20,8 +20,7 @@ from xeno_pipeline import curate
 from xeno_pipeline.check.run import check
 from xeno_pipeline.pace import runs as pace_runs
 from xeno_pipeline.pace.figures import figures
-from xeno_pipeline.pace.findings import wears_out
-from xeno_pipeline.pace.tally import Tally, play
+from xeno_pipeline.pace.tally import Playthrough, Tally, play
 from xeno_pipeline.review.doubt import FAULT_DOUBT
 from xeno_voice import InputError, Project, load_project
 from xeno_voice.feed.reader import FeedReader, Moment, moments
@@ -35,6 +34,7 @@ class _Pacing(msgspec.Struct):
     edits: rules.Edits = []
     source: str = ""
     runs: int = 1
+    playthrough: bool = False
 
 
 class Studio:
@@ -154,9 +154,10 @@ class Studio:
         table, source, total = rules.Table(project).expect(asked.version), self._source(project, asked.source), Tally()
         edited = table.edited(asked.edits)
         files = [*self._root.glob("combat/**/*.toml"), *([Path(source)] if Path(source).is_file() else [])]
-        edition = (*project.names, *((path, path.stat().st_mtime_ns) for path in files))
+        edition = (*project.party, *((path, path.stat().st_mtime_ns) for path in files))
+        carried = Playthrough() if asked.playthrough else None
         for seed in range(1, min(max(asked.runs, 1), 200) + 1):
-            total.add(play(edited, self._fights(source, seed, edition), seed))
+            total.add(play(edited, self._fights(source, seed, edition), seed, carried))
         report = figures(edited, total)
-        report["repeats"] = [entry for entry in report["repeats"] if wears_out(edited, entry["category"])]
+        report["repeats"] = [entry for entry in report["repeats"] if entry["wears_out"]]
         return {"figures": report, "table": table.view(asked.edits)}

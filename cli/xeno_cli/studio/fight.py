@@ -7,10 +7,10 @@ from typing import Any
 
 from xeno_cli.studio.takes import face_row
 from xeno_combat.simulation import Simulation
-from xeno_voice import Dropped, Narrator, Project, Record, Saved, Spoke, VoiceError, WavFile
+from xeno_voice import Dropped, Ended, Narrator, Project, Record, Saved, Spoke, VoiceError, WavFile
 from xeno_voice.core.names import fold
 from xeno_voice.feed.reader import Moment
-from xeno_voice.present.status import Figure
+from xeno_voice.present.status import Figure, Kinds
 
 Json = dict[str, Any]
 RATE = 30  # frames a second
@@ -31,6 +31,8 @@ class _Sampler:
         self.dialogue: list[Json] = []  # each change of the box; no speaker means that it closes
         self._in_box: Spoke | None = None
         self.cast: dict[str, None] = {}
+        self.kinds = Kinds(narrator.project.bank)
+        self.lanes: dict[str, str] = {}  # by speaker. All of one kind share a lane, and a face
         self._open: dict[Spoke, Json] = {}
         self._last_cut: Json | None = None
         narrator.subscribe(self._mark)
@@ -45,7 +47,7 @@ class _Sampler:
                 self.faces[self._frame] = {spoke.speaker: face_row(narrator.face(spoke.speaker)) for spoke in speaking}
             if (line := narrator.dialogue_box()) is not self._in_box:
                 self._in_box = line
-                shown = {"speaker": line and line.speaker, "text": line and line.subtitle}
+                shown = {"speaker": line and line.table, "text": line and line.subtitle}
                 self.dialogue.append({"frame": self._frame} | shown)
             if self._frame % MAP_EVERY == 0:
                 self.maps.append(self._map())
@@ -58,19 +60,21 @@ class _Sampler:
             return [round(who.pos[0]), round(who.pos[1]), round(who.health, 2)]
 
         near = [e for e in self._narrator.enemies() if e.is_placed and math.dist(e.pos, ear) < _NEAR][:_MOST_ENEMIES]
+        bystanders = [who for who in self._narrator.bystanders() if math.dist(who.pos, ear) < _NEAR][:_MOST_ENEMIES]
         self.cast |= dict.fromkeys(member.name for member in party)
         return {
             "ear": [round(ear[0]), round(ear[1]), yaw],
             "battle": self._narrator.in_battle,
             "members": {member.name: entry(member) for member in party},
             "enemies": {enemy.name: [*entry(enemy), enemy.engaged] for enemy in near},
-            "gaze": self._gaze(party, near),
+            "bystanders": {who.name: entry(who) for who in bystanders},
+            "gaze": self._gaze(party, near + bystanders),
             "heads": self._heads(),
         }
 
-    def _gaze(self, party: list[Figure], enemies: list[Figure]) -> dict[str, str]:
+    def _gaze(self, party: list[Figure], others: list[Figure]) -> dict[str, str]:
         """Who looks at whom because of a line, by their names on the map."""
-        names = {fold(who.name): who.name for who in (*enemies, *party)}
+        names = {fold(who.name): who.name for who in (*others, *party)}
         looks = {member.name: self._narrator.gaze(member.name) for member in party}
         return {who: names[fold(at)] for who, at in looks.items() if at and fold(at) in names}
 
@@ -82,10 +86,15 @@ class _Sampler:
     def _mark(self, record: Record) -> None:
         if isinstance(record, Saved):
             return
-        t, rule = round(record.t - self._start, 3), self._narrator.project.rules.find(record.category)
+        asked = record.spoke if isinstance(record, Ended) else record
+        t, rule = round(record.t - self._start, 3), self._narrator.project.rules.find(asked.category, asked.art)
+        lane = self.lanes[record.speaker] = (
+            asked.table if isinstance(asked, Spoke) else self.kinds.table_of(asked.speaker)
+        )
         mark: Json = {
             "t": t,
             "speaker": record.speaker,
+            "lane": lane,
             "category": record.category,
             "grunt": bool(rule and rule.overlaps),
         }
@@ -96,6 +105,7 @@ class _Sampler:
                 "kind": "said",
                 "subtitle": record.subtitle or f"({record.line.name})",
                 "why": "",
+                "passed_over": record.passed_over,
             }
             self.marks.append(self._open[record])
             if self._last_cut and self._last_cut["end"] == t:
@@ -105,7 +115,7 @@ class _Sampler:
             if record.cut:
                 ended.update(kind="cut", why="stopped by the game, or the speaker went down")
                 self._last_cut = ended
-        self.cast.setdefault(record.speaker)
+        self.cast.setdefault(lane)
 
 
 def _every_step(simulation: Simulation) -> Iterator[Moment]:
@@ -126,6 +136,7 @@ def render_fight(project: Project, fight: Simulation | Iterable[Moment], seed: i
         for t, events in _every_step(fight) if isinstance(fight, Simulation) else fight:
             sampler = sampler or _Sampler(narrator, t, simulation)
             sampler.run_to(t)
+            sampler.kinds.note(events)
             narrator.step(t, events)
         if sampler is None:
             raise VoiceError("the feed holds no events")
@@ -136,4 +147,4 @@ def render_fight(project: Project, fight: Simulation | Iterable[Moment], seed: i
         sampler.run_to(narrator.now + MAP_EVERY / RATE)
     timing = {"duration": output.seconds, "face_rate": RATE, "map_rate": RATE / MAP_EVERY}
     frames = {"maps": sampler.maps, "faces": sampler.faces, "dialogue": sampler.dialogue}
-    return timing | frames | {"cast": list(sampler.cast), "marks": sampler.marks}
+    return timing | frames | {"cast": list(sampler.cast), "lanes": sampler.lanes, "marks": sampler.marks}

@@ -15,6 +15,7 @@ from xeno_voice.tables.text import read_bytes
 Json = dict[str, Any]
 Edits = list[tuple[int, str, str]]  # row number, column, text
 _MOST_NEW_ROWS = 200
+_SHOWN = tuple(dict.fromkeys(("Category", "Art", *COLUMNS)))  # the two that name a rule come first
 
 
 class Changed(InputError):
@@ -52,7 +53,7 @@ class Table:
             }
             for row, rule in zip(rules.rows.values(), rules.all(), strict=True)
         ]
-        shape = {"columns": COLUMNS, "rows": rows, "next_row": len(self._sheet.grid) + 1}
+        shape = {"columns": _SHOWN, "rows": rows, "next_row": len(self._sheet.grid) + 1}
         return shape | {"file": self._sheet.path.name, "version": self.version}
 
     def save(self, edits: Edits) -> None:

@@ -2,17 +2,16 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
-from xeno_pipeline.pace.findings import wears_out
-from xeno_voice import Project
 from xeno_voice.plain_text import columns, count
 
 Json = dict[str, Any]
-_SHOWN = 8
+_SHOWN, _UNREACHED = 8, 20
 
 
-def pace_text(project: Project, reports: Sequence[Json], names: Sequence[str]) -> Iterator[str]:
+def pace_text(reports: Sequence[Json], names: Sequence[str]) -> Iterator[str]:
     def cell(pick: Callable[[Json], Any], form: str = "") -> str:
         shown = ["-" if (value := pick(report)) is None else format(value, form) for report in reports]
         return " -> ".join(dict.fromkeys(shown))
@@ -30,6 +29,8 @@ def pace_text(project: Project, reports: Sequence[Json], names: Sequence[str]) -
         ("Lines a minute", cell(lambda r: r["lines_per_minute"], ".1f")),
         ("Art calls heard to their end", cell(lambda r: r["art_calls"]["heard"], ".0%")),
     ]
+    for channel in sorted({name for report in reports for name in report["other_channels"]}):
+        overall.append((f"Talk in the {channel} channel", cell(partial(_share_of, channel), ".0%")))
     yield from table(("Overall", ""), overall)
 
     def character_row(name: str) -> tuple[str, ...]:
@@ -62,7 +63,7 @@ def pace_text(project: Project, reports: Sequence[Json], names: Sequence[str]) -
             _seconds(r["every"]),
         )
         for r in last["repeats"]
-        if wears_out(project, r["category"])
+        if r["wears_out"]
     ]
     yield from table(("Heard again soonest", "Category", "Soonest", "Median", "Over all runs, every"), repeats[:_SHOWN])
     silent: dict[str, list[str]] = {}
@@ -70,11 +71,19 @@ def pace_text(project: Project, reports: Sequence[Json], names: Sequence[str]) -
         silent.setdefault(line["character"], []).append(line["line"])
     rows = [(who, len(lines), ", ".join(lines[:4]) + ", ..." * (len(lines) > 4)) for who, lines in silent.items()]
     yield from table(("Never played", "Lines", "(--json lists them all)"), rows)
+    unreached = [(f"{r['character']}: {r['line']}", r["condition"], r["why"]) for r in last["never_reached"]]
+    yield from table(("Never reached", "Condition", "Why"), unreached[:_UNREACHED])
+    if len(unreached) > _UNREACHED:
+        yield f"and {len(unreached) - _UNREACHED:,} more (--json lists them all)"
 
     for report, name in zip(reports, names, strict=True):
         yield ""
         yield f"Findings{f' under {name}' * (len(reports) > 1)}:{' nothing to change.' * (not report['findings'])}"
         yield from (f"- {finding['text']}" for finding in report["findings"])
+
+
+def _share_of(channel: str, report: Json) -> Any:
+    return report["other_channels"].get(channel, 0)
 
 
 def _seconds(value: float | None) -> str:

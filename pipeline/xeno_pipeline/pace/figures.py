@@ -4,9 +4,11 @@ from collections import Counter, defaultdict
 from statistics import median
 from typing import Any
 
-from xeno_pipeline.pace.findings import findings
+from xeno_pipeline.pace.findings import findings, wears_out
 from xeno_pipeline.pace.tally import Tally
+from xeno_voice.core.names import is_within
 from xeno_voice.present.records import Reason
+from xeno_voice.project.lines import Line
 from xeno_voice.project.loading import Project
 
 Json = dict[str, Any]
@@ -16,7 +18,7 @@ def figures(project: Project, tally: Tally) -> Json:
     seconds = sum(tally.seconds.values())
     by_category: dict[str, Counter[str]] = defaultdict(Counter)
     by_speaker: dict[str, Counter[str]] = {name: Counter() for name in project.names}
-    for (speaker, category, outcome), count in sorted(tally.outcomes.items()):
+    for (speaker, (category, _), outcome), count in sorted(tally.outcomes.items()):
         by_category[category][outcome] += count
         if outcome == "said":
             by_speaker.setdefault(speaker, Counter())[category] += count
@@ -37,7 +39,8 @@ def figures(project: Project, tally: Tally) -> Json:
         "battle_seconds": round(tally.seconds["battle"], 3),
         "talking": {"all": _ratio(sum(tally.talking.values()), seconds)}
         | {place: _ratio(tally.talking[place], tally.seconds[place]) for place in ("battle", "field")},
-        "lines_per_minute": a_minute(tally.plays.total()),
+        "lines_per_minute": a_minute(tally.party_lines),
+        "other_channels": {name: _ratio(talk, seconds) for name, talk in sorted(tally.channels.items())},
         "characters": {
             name: {
                 "said": said.total(),
@@ -58,8 +61,32 @@ def figures(project: Project, tally: Tally) -> Json:
             for line in project.lines
             if not tally.plays[line.character, line.name]
         ],
+        "never_reached": _never_reached(project, tally),
     }
     return report | {"findings": findings(project, tally, report)}
+
+
+def _never_reached(project: Project, tally: Tally) -> list[Json]:
+    """The rows with a Condition that never began, and what is known of why."""
+    asked: dict[str, set[str]] = defaultdict(set)
+    for table, request, _ in tally.outcomes:
+        asked[table].add(request.category)
+
+    def why(line: Line) -> str:
+        if not line.playable:
+            return "has no take that plays"
+        if failed := tally.failed.get((line.character, line.name)):
+            return failed
+        if not any(is_within(category, line.category) for category in asked[line.character]):
+            return f"{line.category} was never asked for"
+        return f"was not chosen when {line.category} was asked for"
+
+    return [
+        {"character": line.character, "line": line.name, "category": line.category, "row": line.row}
+        | {"condition": line.story_cells["Condition"], "why": why(line)}
+        for line in project.lines
+        if line.story and line.story.condition and not tally.plays[line.character, line.name]
+    ]
 
 
 def _repeats(project: Project, tally: Tally, seconds: float) -> list[Json]:
@@ -67,12 +94,14 @@ def _repeats(project: Project, tally: Tally, seconds: float) -> list[Json]:
     found = []
     for line in project.lines:
         gaps, plays = tally.repeats.get((line.character, line.name), []), tally.plays[line.character, line.name]
-        if gaps or plays > 1:
+        is_once = line.story and line.story.once == "ever"  # it plays in each run, and one session hears it once
+        if gaps or (plays > 1 and not is_once):
             named = {
                 "character": line.character,
                 "line": line.name,
                 "category": line.category,
                 "subtitle": line.subtitle,
+                "wears_out": wears_out(project, *tally.said_for[line.character, line.name]),
             }
             timing = {"soonest": min(gaps, default=None), "median": round(median(gaps), 3) if gaps else None}
             found.append(named | timing | {"plays": plays, "repeats": len(gaps), "every": round(seconds / plays, 1)})

@@ -8,7 +8,7 @@ from pathlib import Path
 from xeno_combat.data.library import Library
 from xeno_combat.project_fights import library_of
 from xeno_combat.simulation import Simulation
-from xeno_pipeline.pace.tally import Tally, play
+from xeno_pipeline.pace.tally import Playthrough, Tally, play
 from xeno_pipeline.pool import cores, spread
 from xeno_voice import InputError, Project, VoiceError, load_project
 from xeno_voice.feed.reader import FeedReader, Moment, Report, moments, read_file
@@ -60,6 +60,17 @@ def tallies(
     runs = [Run(project.root, source, seed, against) for source in sources for seed in seeds]
     width = min(workers or cores(), len(runs) // _WORTH_A_PROCESS)
     return spread(_run, _lost, runs, width)
+
+
+def playthrough(projects: Sequence[Project], sources: Sequence[str], seeds: range) -> Iterator[list[Tally]]:
+    """The sources in order, once for each seed, each run remembering those before. A tally for each project."""
+    library, carried = library_of(projects[0]), [Playthrough() for _ in projects]
+    for seed in seeds:
+        for source in sources:
+            yield [
+                play(project, moments_of(source, library, seed), seed, memory)
+                for project, memory in zip(projects, carried, strict=True)
+            ]
 
 
 @lru_cache(maxsize=1)

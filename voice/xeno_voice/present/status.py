@@ -1,8 +1,11 @@
 """How things stand, for a view or a map: where everyone is, and what is holding lines back."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from xeno_voice.core.bank import Bank, rule_for
+from xeno_voice.core.events import Enemy, Event, Npc
+from xeno_voice.core.names import fold
 from xeno_voice.core.state import Actor, State, World
 from xeno_voice.core.units import ONE, Position
 from xeno_voice.core.world import health, place, spelling
@@ -11,7 +14,8 @@ from xeno_voice.project.categories import built_in
 
 @dataclass(frozen=True, slots=True)
 class Figure:
-    """A member or an enemy. `health` is from 0 to 1, and 1 if unknown. `pos` is the leader's unless `is_placed`."""
+    """A member, an enemy or a bystander. `health` is from 0 to 1, and 1 if unknown. `pos` is the leader's unless
+    `is_placed`. `kind` is the folded name of the table that they speak from."""
 
     name: str
     pos: Position
@@ -19,6 +23,7 @@ class Figure:
     health: float
     down: bool
     engaged: bool
+    kind: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,10 +35,28 @@ class Cooldown:
     seconds_left: float
 
 
+class Kinds:
+    """Which table each speaker has, even one who has just gone. Give it each moment's events before the narrator."""
+
+    def __init__(self, bank: Bank) -> None:
+        self._tables, self._kinds = bank.tables, dict[str, str]()
+
+    def note(self, events: Iterable[Event]) -> None:
+        for event in events:
+            if isinstance(event, Enemy | Npc) and event.kind:
+                self._kinds[fold(event.id)] = event.kind
+
+    def table_of(self, speaker: str) -> str:
+        kind = self._kinds.get(fold(speaker), speaker)
+        return table.name if (table := self._tables.get(fold(kind))) else kind
+
+
 def figure(world: World, who: Actor) -> Figure:
     share = 0 if who.down else health(who)
     whole = 1.0 if share is None else min(1.0, max(0.0, share / ONE))
-    return Figure(who.name, place(world, who), who.pos is not None, whole, who.down, who.key in world.engaged)
+    return Figure(
+        who.name, place(world, who), who.pos is not None, whole, who.down, who.key in world.engaged, who.table
+    )
 
 
 def cooldowns(bank: Bank, state: State, clock: int) -> list[Cooldown]:

@@ -6,7 +6,8 @@ const fightView = (() => {
   const idleFace = (expression) => (expression ? [0, 0, 0, 0, 0, expression, 1] : AT_REST);
   const clock = (t) => `${Math.floor(t / 60)}:${(t % 60).toFixed(1).padStart(4, "0")}`;
   const visible = (mark) => mark.kind !== "dropped" || !mark.grunt || $("fight-grunts").checked;
-  const explain = (mark) => [`${clock(mark.t)}  ${mark.speaker}, ${mark.category}: ${mark.kind}`, mark.subtitle, mark.why].filter(Boolean);
+  const explain = (mark) => [`${clock(mark.t)}  ${mark.speaker}, ${mark.category}: ${mark.kind}`, mark.subtitle, mark.why,
+    mark.passed_over?.length && `passed over: ${mark.passed_over.join("; ")}`].filter(Boolean);
 
   const load = guarded(async () => {
     const ticket = ++asked, source = upload?.name ?? $("fight-source").value;
@@ -43,7 +44,7 @@ const fightView = (() => {
     }
     fight.cast.forEach((_, lane) => parts.push(svg("line", { class: "rule", x1: 0, x2: width, y1: RULER + LANE * lane, y2: RULER + LANE * lane })));
     for (const mark of fight.marks.filter(visible)) {
-      const top = RULER + LANE * fight.cast.indexOf(mark.speaker), dropped = mark.kind === "dropped";
+      const top = RULER + LANE * fight.cast.indexOf(mark.lane), dropped = mark.kind === "dropped";
       parts.push(svg("rect", {
         class: mark.grunt ? `${mark.kind} grunt` : mark.kind, "data-tip": explain(mark).join("\n"), rx: dropped ? 1 : 3, x: mark.t * scale,
         y: top + (dropped ? 20 : 3), width: dropped ? 2 : Math.max(3, (mark.end - mark.t) * scale), height: dropped ? 6 : 15,
@@ -66,7 +67,7 @@ const fightView = (() => {
     };
     const [ex, ey] = place(ear), at = (from, to, ...parts) => svg("g", { transform: `translate(${place(between(from, to))})` }, parts);
     const spotOf = (name) => {
-      const side = Object.hasOwn(map.members, name) ? "members" : "enemies";
+      const side = ["members", "enemies", "bystanders"].find((each) => Object.hasOwn(map[each], name));
       return place(between(map[side][name], next[side][name]));
     };
     /** An arrow to whoever a line makes them look at; else a short stroke the way that the head is turned. */
@@ -86,8 +87,13 @@ const fightView = (() => {
         svg("text", { x: ex + 3, y: ey - metres * 100 / 6 - 3 }, `${metres} m`)]),
       svg("path", { d: `M${ex} ${ey - 7}l7 13h-14Z`, style: { fill: "var(--muted)" } }), svg("text", { x: ex, y: ey + 19, "text-anchor": "middle" }, "listener"),
       Object.entries(map.enemies).map(([name, enemy]) => at(enemy, next.enemies[name],
+        Object.hasOwn(speaking, name) && svg("circle", { class: "voice", r: 13 }),
         svg("rect", { class: enemy[3] ? "enemy engaged" : "enemy", x: -6, y: -6, width: 12, height: 12, transform: "rotate(45)", "data-tip": name }),
         svg("rect", { class: "enemy engaged", x: -10, y: 11, width: 20 * Math.max(0, enemy[2]), height: 2 }))),
+      Object.entries(map.bystanders).map(([name, who]) => at(who, next.bystanders[name],
+        Object.hasOwn(speaking, name) && svg("circle", { class: "voice", r: 12 }),
+        svg("rect", { class: "bystander", x: -6, y: -6, width: 12, height: 12, rx: 3, fill: `hsl(${hueOf(name)} 30% 52%)` }),
+        svg("text", { y: -13, "text-anchor": "middle", style: { fontSize: "10px" } }, name))),
       Object.keys(map.members).map(look).filter(Boolean),
       Object.entries(map.members).map(([name, member]) => at(member, next.members[name],
         name in speaking && svg("circle", { class: "voice", r: 12 }),
@@ -107,15 +113,17 @@ const fightView = (() => {
     const index = Math.min(Math.floor(t * fight.map_rate), fight.maps.length - 1), map = fight.maps[index];
     drawMap(map, fight.maps[index + 1] ?? map, (t * fight.map_rate) % 1, speaking);
     for (const [name, { face, card, health }] of members) {
-      face.pose(speaking[name] ?? idleFace(map.heads[name]?.[3]));
+      const voice = Object.keys(speaking).findLast((speaker) => fight.lanes[speaker] === name);
+      face.pose(voice ? speaking[voice] : idleFace(map.heads[name]?.[3]));
       health.value = map.members[name]?.[2] ?? 1;
-      card.classList.toggle("speaking", name in speaking);
+      health.style.visibility = Object.hasOwn(map.members, name) ? "" : "hidden";
+      card.classList.toggle("speaking", Boolean(voice));
       card.classList.toggle("down", map.members[name]?.[2] === 0);
     }
     drawDialogueBox(fight.dialogue.findLast((change) => change.frame <= frame));
     const past = fight.marks.filter((mark) => mark.t <= t && visible(mark)), heard = past.filter((mark) => t < mark.end);
     if (listed !== (listed = `${past.length} ${heard.length}`)) {
-      show($("fight-subtitles"), heard.slice(-2).map((mark) => html("p", { class: mark.grunt ? "muted" : "" }, html("b", {}, `${mark.speaker}: `), mark.subtitle)));
+      show($("fight-subtitles"), heard.slice(-2).map((mark) => html("p", { class: mark.grunt ? "muted" : "" }, html("b", {}, `${mark.lane}: `), mark.subtitle)));
       show($("fight-recent"), past.slice(-14).reverse().map((mark) => html("li", { class: mark.kind === "dropped" ? "muted" : "" }, explain(mark).join(" · "))));
     }
     $("fight-scrub").value = t;

@@ -2,19 +2,21 @@
 
 const pacingView = (() => {
   const OUTCOMES = {
-    said: "var(--accent)", cut: "var(--warn)", chance: "var(--faint)", "priority or gap": "var(--oh)", cooldown: "var(--ih)", other: "var(--aa)",
+    said: "var(--accent)", cut: "var(--warn)", chance: "var(--faint)", "priority or gap": "var(--oh)", cooldown: "var(--ih)", "condition or spent": "var(--ou)",
+    other: "var(--aa)",
   };
   let table = null, before = null, asked = 0, timer = 0, readOnly = false;
   const inputs = () => [...$("rules").querySelectorAll("input")];
   const edits = () => inputs().filter((input) => input.value !== input.defaultValue).map((input) => [+input.dataset.row, input.dataset.column, input.value]);
   const cell = (row, column) => inputs().find((input) => +input.dataset.row === row && input.dataset.column === column);
-  const request = (changes) => JSON.stringify({ version: table.version, edits: changes, source: $("pace-source").value, runs: Math.round($("pace-runs").value) || 1 });
+  const request = (changes) => JSON.stringify({ version: table.version, edits: changes, source: $("pace-source").value, runs: Math.round($("pace-runs").value) || 1,
+    playthrough: $("pace-playthrough").checked });
 
   // The table
 
   const tableRow = ({ number, cells, effective }) => html("tr", {}, table.columns.map((column) => html("td", {}, html("input", {
     value: cells[column] ?? "", placeholder: effective[column], "data-row": number, "data-column": column, spellcheck: "false",
-    "aria-label": `${cells.Category ?? "New rule"} ${column}`,
+    "aria-label": `${cells.Category ?? "New rule"}${cells.Art ? ` (${cells.Art})` : ""} ${column}`,
   }))));
 
   function drawTable(loaded) {
@@ -69,7 +71,8 @@ const pacingView = (() => {
     const counts = (report, name) => report.categories[name] ?? { asked: 0, said: 0, cut: 0, dropped: {} };
     const outcomes = (report, name) => {
       const { asked: total, said, cut, dropped } = counts(report, name);
-      const kind = (reason) => (reason in OUTCOMES ? reason : /priority|gap/.test(reason) ? "priority or gap" : /cooldown/.test(reason) ? "cooldown" : "other");
+      const kind = (reason) => (reason in OUTCOMES ? reason : /priority|gap|expired/.test(reason) ? "priority or gap" :
+        /condition|spent/.test(reason) ? "condition or spent" : /cooldown/.test(reason) ? "cooldown" : "other");
       return Object.entries({ said: said - cut, cut, ...dropped }).map(([reason, count]) => [count / total, OUTCOMES[kind(reason)], `${name}: ${count} ${spaced(reason)}`]);
     };
     const busiest = Math.max(0.01, ...reports.flatMap((report) => Object.values(report.characters).map((who) => who.per_minute)));
@@ -78,7 +81,8 @@ const pacingView = (() => {
     $("pace-span").textContent = `${Math.round(now.seconds / 60)} minutes, ${Math.round(now.battle_seconds / 60)} in battle${reports.length > 1 ? " · thin bars are before your edits" : ""}`;
     show($("pace-figures"), tiles([
       ["Talking in battle", compared((report) => percent(report.talking.battle))], ["In the field", compared((report) => percent(report.talking.field))],
-      ["Lines a minute", compared((report) => report.lines_per_minute.toFixed(1))], ["Art calls heard", compared((report) => percent(report.art_calls.heard))]]));
+      ["Lines a minute", compared((report) => report.lines_per_minute.toFixed(1))], ["Art calls heard", compared((report) => percent(report.art_calls.heard))],
+      ...Object.keys(now.other_channels).map((name) => [`Channel ${name}`, compared((report) => percent(report.other_channels[name] ?? 0))])]));
     show($("pace-charts"),
       card("Findings", now.findings.length ? html("ul", { class: "findings" }, now.findings.map((finding) => html("li", {},
         finding.row ? html("button", { onclick: () => cell(finding.row, finding.column)?.select() }, finding.text) : finding.text))) : "Nothing to change."),
@@ -89,6 +93,8 @@ const pacingView = (() => {
         bars(categories, outcomes, (name) => [compared((report) => String(counts(report, name).said)), ` of ${counts(now, name).asked}`])),
       card("Heard again soonest", html("div", { class: "bars" }, now.repeats.slice(0, 8).map((entry) => [html("span", {}, entry.character),
         html("span", {}, entry.subtitle || entry.line), html("span", {}, entry.soonest === null ? `every ${Math.round(entry.every)} s` : `after ${Math.round(entry.soonest)} s`)]).flat())),
+      now.never_reached.length > 0 && html("details", { class: "card", id: "pace-unreached" }, html("summary", {}, `Conditional lines never reached: ${now.never_reached.length}`),
+        now.never_reached.map((line) => html("p", {}, html("b", {}, `${line.character}: ${line.line}`), ` if ${line.condition} `, html("span", { class: "muted" }, `(${line.why})`)))),
       html("details", { class: "card" }, html("summary", {}, `${now.never_played.length} lines never played`),
         [...Map.groupBy(now.never_played, (line) => line.character)].map(([who, lines]) => html("p", { class: "muted" }, html("b", {}, `${who}: `), lines.map((line) => line.line).join(", ")))));
   }
@@ -122,7 +128,7 @@ const pacingView = (() => {
       blame(error);
     }
   };
-  $("pace-source").onchange = $("pace-runs").onchange = () => { before = null; measure(); };
+  $("pace-source").onchange = $("pace-runs").onchange = $("pace-playthrough").onchange = () => { before = null; measure(); };
   addEventListener("beforeunload", (event) => { if (!readOnly && edits().length) event.preventDefault(); });
 
   return {
