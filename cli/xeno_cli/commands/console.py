@@ -17,7 +17,7 @@ from xeno_cli.commands.shared import options
 @options.vrm1
 @click.pass_obj
 def console(folder: Path | None, /, connect: str | None, **choices: Any) -> None:
-    """Type speak, describe, verbose and victory at a narrator.
+    """Type speak, facts, describe, verbose and victory at a narrator.
 
     It runs one of its own, unless --connect names one that is running.
     """
@@ -28,6 +28,8 @@ def console(folder: Path | None, /, connect: str | None, **choices: Any) -> None
     from xeno_cli.commands.shared.playback import Playback
     from xeno_cli.terminal.console import Console
     from xeno_voice import load_project
+    from xeno_voice.events import Event, Speak
+    from xeno_voice.live.audition import stand_ins
     from xeno_voice.live.inbox import Arrival, Inbox
     from xeno_voice.live.serving import serve
 
@@ -40,8 +42,12 @@ def console(folder: Path | None, /, connect: str | None, **choices: Any) -> None
     def receive(line: str) -> None:
         prompt.remote.receive(json.loads(line))
 
+    def send(event: Event) -> None:
+        placed = stand_ins(session.narrator.project, event) if isinstance(event, Speak) else []
+        inbox.put(Arrival([(0.0, each) for each in (*placed, event)], reply=receive))
+
     inbox = Inbox()
-    prompt.remote.send = lambda event: inbox.put(Arrival([(0.0, event)], reply=receive))
+    prompt.remote.send = send
     with Playback("console", realtime=True, quiet=True, **choices).session(load_project(folder), live=True) as session:
         narrating = threading.Thread(target=serve, args=(session, inbox, receive))
         narrating.start()

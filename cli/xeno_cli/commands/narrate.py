@@ -18,6 +18,12 @@ if TYPE_CHECKING:
 @click.argument("feeds", metavar="FEED...", nargs=-1, required=True)
 @click.option("--follow", is_flag=True, help="Keep reading a file as it grows.")
 @click.option("--record", type=options.FILE, metavar="X.jsonl", help="Save the feed, to replay it with the same seed.")
+@click.option(
+    "--state",
+    type=click.Path(path_type=Path, dir_okay=False),
+    metavar="X.json",
+    help="Load facts and what has been said from this file, if it exists, and write them to it at the end.",
+)
 @click.option("--allow-origin", "origins", multiple=True, metavar="URL", help="Let this web page use a ws:// address.")
 @options.narration
 @click.pass_obj

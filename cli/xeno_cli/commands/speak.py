@@ -11,8 +11,10 @@ from xeno_cli.commands.shared import options
 
 @click.command()
 @click.argument("member", shell_complete=options.members)
-@click.argument("category", shell_complete=options.categories)
+@click.argument("category", required=False, shell_complete=options.categories)
 @click.argument("art", required=False, shell_complete=options.arts)
+@click.option("--line", metavar="ROW", shell_complete=options.rows, help="Ask for one row by Name, not a category.")
+@options.facts
 @click.option("--to", metavar="ALLY", shell_complete=options.members, help="The ally who is spoken to.")
 @click.option("--force", is_flag=True, help="Audition the line whatever the rules say.")
 @click.option("--companion", is_flag=True, help="Ask as for a companion (AI Chance), not as for the leader.")
@@ -29,15 +31,17 @@ def speak(
     folder: Path | None,
     /,
     member: str,
-    category: str,
+    category: str | None,
     art: str | None,
+    line: str | None,
+    facts: tuple[str, ...],
     to: str | None,
     force: bool,
     companion: bool,
     connect: str | None,
     **choices: Any,
 ) -> int:
-    """Ask a member for one line, as gameplay does.
+    """Ask a member, an enemy or a bystander for one line, as gameplay does.
 
     For example: xeno-voice speak Kael Art "Back Slash"
     """
@@ -45,33 +49,44 @@ def speak(
 
     from xeno_cli.commands.shared.playback import Playback
     from xeno_cli.terminal.verdict import print_verdict
-    from xeno_cli.terminal.wording import describe_record
+    from xeno_cli.terminal.wording import describe_record, passed_over
     from xeno_voice import Dropped, Narrator, Spoke, load_project
-    from xeno_voice.events import Event, Leader
-    from xeno_voice.live.remote import Remote, speak_event
+    from xeno_voice.events import Event, Facts, Leader
+    from xeno_voice.live.audition import stand_ins
+    from xeno_voice.live.remote import Remote, can_be_set, speak_event, typed_facts
     from xeno_voice.project.hints import hints
 
-    request = speak_event(member, category, art, to, force)
+    if bool(category) == bool(line):
+        raise click.UsageError("give either a CATEGORY or --line ROW")
+    given = typed_facts(facts)
+    request = speak_event(member, category, art, to, force, line, given)
     if connect:
         if companion or any(value not in (None, False, ()) for value in choices.values()):
             raise click.UsageError("with --connect, the running narrator's own sound, seed and party are used")
         remote = Remote()
         with remote.connected(connect):
-            return int(not print_verdict(remote.speak(request)))
+            answer = remote.speak(request, print_verdict)
+        if answer["event"] == "waiting":
+            terminal.warn("It is still waiting. The narrator will say it when its turn comes, or drop it.")
+            return 1
+        return int(not print_verdict(answer))
 
     project = load_project(folder)
     if choices["seed"] is None:
         choices["seed"] = secrets.randbits(32)
     speaker = project.character(member)
-    leader = next((other for other in project.cast.values() if (other is speaker) != companion), None)
-    moment: list[Event] = [Leader(leader.name), request] if leader else [request]
+    leader = next((who for who in project.cast.values() if (who is speaker) != companion and not who.is_foe), None)
+    moment: list[Event] = [*stand_ins(project, request), *([Leader(leader.name)] if leader else []), request]
+    if lasting := {name: value for name, value in given.items() if can_be_set(name)}:
+        moment.append(Facts(lasting))  # for those who answer
 
     # A rehearsal with the same seed, so that a refusal opens no device and leaves no file.
     verdict = Narrator(project, seed=choices["seed"]).step(0.0, moment)[0]
     assert isinstance(verdict, Spoke | Dropped)
     refused = isinstance(verdict, Dropped)
-    for line in [describe_record(verdict.as_dict())] * refused + hints(project, verdict):
-        terminal.warn(line)
+    record = verdict.as_dict()
+    for note in [describe_record(record)] * refused + passed_over(record) + hints(project, verdict):
+        terminal.warn(note)
     if refused and not choices["log"]:
         return 1
     playback = (

@@ -1,5 +1,6 @@
 """The console's commands, and their completion."""
 
+import re
 import shlex
 import sys
 from collections.abc import Iterable, Iterator
@@ -14,16 +15,18 @@ from prompt_toolkit.patch_stdout import patch_stdout
 
 from xeno_cli import terminal
 from xeno_cli.terminal.verdict import print_verdict
-from xeno_cli.terminal.wording import transcript_line
+from xeno_cli.terminal.wording import transcript_lines
 from xeno_voice import VoiceError
 from xeno_voice.core.names import fold
-from xeno_voice.events import Speak, Won
-from xeno_voice.live.remote import Json, Remote, speak_event
+from xeno_voice.core.values import shown, value_of
+from xeno_voice.events import Facts, Speak, Won
+from xeno_voice.live.remote import Json, Remote, speak_event, typed_facts
 from xeno_voice.plain_text import plain
 from xeno_voice.suggestions import suggest
 
 HELP = {
-    "speak": "speak MEMBER CATEGORY [ART] [--to ALLY] [--force]   ask for a line, as gameplay does",
+    "speak": "speak MEMBER (CATEGORY [ART] | --line ROW) [--to ALLY] [--fact NAME=VALUE] [--force]   ask for a line",
+    "facts": "facts [NAME=VALUE ...] [--of MEMBER]   set facts, or list them; NAME=null forgets one",
     "describe": "describe           print the config, the rules and the tables",
     "verbose": "verbose [on|off]   also say why each line that the game asks for is not said",
     "victory": "victory            run a win, without a fight",
@@ -37,13 +40,14 @@ class Console(Completer):
         self.remote = Remote(self._show_record)
         self._verbose = False
         self._cast: Json = {}
+        self._waiting: set[str] = set()  # the refs of its own requests
 
     def run(self) -> None:
         """From a terminal, or a command a line from a pipe."""
         self._cast = self.remote.describe()["cast"]
         for line in self._prompts() if sys.stdin.isatty() else sys.stdin:
             try:
-                if not self._obey(shlex.split(line.replace("\\", "\\\\"))):
+                if not self._obey(_words(line)):
                     return
             except (VoiceError, ValueError) as error:
                 terminal.warn(f"error: {error}")
@@ -63,7 +67,11 @@ class Console(Completer):
     def _obey(self, words: list[str]) -> bool:
         command = words[0].lower().rpartition(".")[2] if words else ""  # XenoCore.Voice.Speak is speak
         if command == "speak":
-            print_verdict(self.remote.speak(_speak_event(words[1:])))
+            print_verdict(verdict := self.remote.speak(_speak_event(words[1:])))
+            if verdict["event"] == "waiting":
+                self._waiting.add(verdict["request"])
+        elif command == "facts":
+            self._facts(words[1:])
         elif command == "describe":
             described = self.remote.describe()
             self._cast = described["cast"]
@@ -81,8 +89,18 @@ class Console(Completer):
             raise VoiceError(f"there is no command {words[0]}. {suggest(command, HELP)}")
         return command not in ("quit", "exit")
 
+    def _facts(self, words: list[str]) -> None:
+        owners = _take_option(words, "--of")
+        if (owners and not words) or any(word.startswith("--") for word in words):
+            raise _usage("facts")
+        if words:
+            self.remote.send(Facts(typed_facts(words, to_set=True), owners[-1] if owners else None))
+        for line in _fact_lines(self.remote.describe()) or ["No fact is set."]:
+            terminal.say(line)
+
     def _show_record(self, record: Json) -> None:
-        if "t" in record and (line := transcript_line(record, verbose=self._verbose)):
+        verbose = self._verbose or record.get("ref") in self._waiting
+        for line in transcript_lines(record, verbose=verbose) if "t" in record else ():
             terminal.say(line)
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterable[Completion]:
@@ -97,15 +115,44 @@ class Console(Completer):
         if len(before) == 1 or before[-1] == "--to":
             return self._cast
         own: Json = next((own for name, own in self._cast.items() if fold(name) == fold(before[1])), {})
+        if before[-1] == "--line":
+            return list(own.get("lines", []))
         arts = own.get("arts", []) if len(before) == 3 and fold(before[2]) in ("art", "aid.given") else []
-        return list(own.get("categories", [])) if len(before) == 2 else [*arts, "--to", "--force"]
+        return [*own.get("categories", []), "--line"] if len(before) == 2 else [*arts, "--to", "--fact", "--force"]
+
+
+def _take_option(words: list[str], name: str) -> list[str]:
+    """Removes each use of the option from `words`, and gives its values."""
+    values = []
+    while name in words[:-1]:
+        at = words.index(name)
+        values.append(words[at + 1])
+        del words[at : at + 2]
+    return values
+
+
+def _usage(command: str) -> VoiceError:
+    return VoiceError(f"usage: {HELP[command].partition('   ')[0]}")
 
 
 def _speak_event(words: list[str]) -> Speak:
-    force, words, to = "--force" in words, [word for word in words if word != "--force"], None
-    if "--to" in words[:-1]:
-        at = words.index("--to")
-        to, words = words[at + 1], words[:at] + words[at + 2 :]
-    if len(words) < 2:
-        raise VoiceError(f"usage: {HELP['speak'].partition('   ')[0]}")
-    return speak_event(words[0], words[1], " ".join(words[2:]), to, force)
+    force, words = "--force" in words, [word for word in words if word != "--force"]
+    to, line = ([None, *_take_option(words, name)][-1] for name in ("--to", "--line"))
+    facts = typed_facts(_take_option(words, "--fact"))
+    if not words or (len(words) > 1) == bool(line) or any(word.startswith("--") for word in words):
+        raise _usage("speak")
+    return speak_event(words[0], None if line else words[1], " ".join(words[2:]), to, force, line, facts)
+
+
+def _words(line: str) -> list[str]:
+    """`zone = swamp` is one word."""
+    return shlex.split(re.sub(r"(?<!\s)\s*=\s*", "=", line).replace("\\", "\\\\"))
+
+
+def _fact_lines(described: Json) -> list[str]:
+    owners = {"": described.get("facts", {}), **described.get("own_facts", {})}
+    return [
+        f"{f'{owner}: ' if owner else ''}{name} = {shown(value_of(value))}"
+        for owner, facts in owners.items()
+        for name, value in facts.items()
+    ]

@@ -1,6 +1,7 @@
 """The live view on a terminal: the party, who is speaking and from where, and what is holding lines back."""
 
 from collections import deque
+from dataclasses import replace
 from typing import Self
 
 from rich.console import Console, Group, RenderableType
@@ -10,7 +11,8 @@ from rich.table import Table
 from rich.text import Text
 
 from xeno_cli import terminal
-from xeno_voice import Dropped, Face, Record
+from xeno_voice import Dropped, Face, Record, Spoke
+from xeno_voice.core.units import ORIGIN
 from xeno_voice.live.session import Session
 from xeno_voice.plain_text import plain
 from xeno_voice.present.status import Figure
@@ -19,6 +21,8 @@ from xeno_voice.sound.placing import place
 _MOUTHS = {"aa": ("( o )", "( O )"), "ih": ("(---)", "(===)"), "ou": ("( . )", "( o )"), "ee": ("(-o-)", "(=O=)")}
 _MOUTHS["oh"] = ("( o )", "( 0 )")
 _BAR, _STAGE, _REFUSALS, _COOLDOWNS = 10, 9, 4, 6
+_OUTSIDERS = 3  # kinds of enemy and bystander, the latest to speak
+_GRUNTS = ("Effort", "Hurt", "Foe.Attack", "Foe.Hurt")  # their refusals would drown the rest
 _SCROLLED = 50  # lines a frame; drawing a flood that nobody could read would hold up the narrator
 
 
@@ -32,6 +36,7 @@ class View(terminal.Background):
         self._session, self._narrator = session, session.narrator
         self._live = Live(console=console, auto_refresh=False, transient=True)
         self._refusals: deque[Dropped] = deque(maxlen=_REFUSALS)
+        self._outsiders: dict[str, str] = {}  # for each table, who last spoke from it
         self._narrator.subscribe(self._note)
 
     def __enter__(self) -> Self:
@@ -43,10 +48,17 @@ class View(terminal.Background):
         self._live.stop()
 
     def _note(self, record: Record) -> None:
-        if isinstance(record, Dropped) and not record.category.startswith(
-            ("Effort", "Hurt")
-        ):  # these would drown the rest
+        if isinstance(record, Dropped) and not record.category.startswith(_GRUNTS):
             self._refusals.append(record)
+        elif isinstance(record, Spoke) and all(member.name != record.speaker for member in self._narrator.party()):
+            self._outsiders = dict([*(self._outsiders | {record.table: record.speaker}).items()][-_OUTSIDERS:])
+
+    def _figures(self) -> list[Figure]:
+        """The party, then the outsiders. One who has gone keeps their row, so that the view does not jump."""
+        narrator, outsiders = self._narrator, self._outsiders
+        present = {who.name: who for who in (*narrator.enemies(), *narrator.bystanders())} if outsiders else {}
+        gone = Figure("", ORIGIN, is_placed=False, health=0, down=True, engaged=False, kind="")
+        return [*narrator.party(), *(present.get(name) or replace(gone, name=name) for name in outsiders.values())]
 
     def _show(self, lines: list[str]) -> None:
         self._live.update(self.render(max(self._session.heard(), -1e9)), refresh=not lines)
@@ -62,7 +74,7 @@ class View(terminal.Background):
             party.add_column(width=width, no_wrap=True)
         party.add_column(no_wrap=True)
         speaking = {spoke.speaker: spoke for spoke in self._narrator.speaking(t)}
-        for member in narrator.party():
+        for member in self._figures():
             face, spoke = self._narrator.face(member.name, t), speaking.get(member.name)
             mark, style = (
                 "*" if member.name == narrator.leader else " ",
@@ -79,9 +91,7 @@ class View(terminal.Background):
             )
         box = self._narrator.dialogue_box(t)
         shown = dict.fromkeys([*self._narrator.subtitles(t), *([box] if box else [])])
-        subtitles = [
-            _text(f"{spoke.speaker}: {spoke.subtitle}", "dim" if spoke.overlaps else "bold") for spoke in shown
-        ]
+        subtitles = [_text(f"{spoke.table}: {spoke.subtitle}", "dim" if spoke.overlaps else "bold") for spoke in shown]
         refusals = [
             _text(f"no: {r.speaker} {r.category}: {r.reason}, {r.detail}", "dim") for r in tuple(self._refusals)
         ]

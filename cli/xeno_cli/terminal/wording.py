@@ -8,6 +8,10 @@ def describe_record(record: Mapping[str, Any]) -> str:
     speaker, category = record.get("speaker"), record.get("category")
     if record["event"] == "ended":
         return f"{speaker}'s {category} {'was cut' if record['cut'] else 'ended'}"
+    if record["event"] == "waiting":
+        return f"{speaker} is waiting for a turn to say {category}"
+    if (table := record.get("table", speaker)) != speaker:
+        speaker = f"{speaker} ({table})"
     who = f"{speaker} to {record['addressee']}" if record["addressee"] else speaker
     what = f"{category} {record['art']}" if record["art"] else category
     if record["event"] == "dropped":
@@ -15,9 +19,15 @@ def describe_record(record: Mapping[str, Any]) -> str:
     return f"{who}: {record['subtitle'] or '(' + record['line'] + ')'}  [{what}]"
 
 
-def transcript_line(record: Mapping[str, Any], *, verbose: bool) -> str | None:
+def passed_over(record: Mapping[str, Any]) -> list[str]:
+    """Why other rows were not said instead, if any was held back."""
+    return [f"passed over: {'; '.join(record['passed_over'])}"] if record.get("passed_over") else []
+
+
+def transcript_lines(record: Mapping[str, Any], *, verbose: bool) -> list[str]:
     if record["event"] == "spoke":
-        return f"{record['t']:8.2f}  {describe_record(record)}"
+        notes = [f"{'':12}- {note}" for note in passed_over(record)] if verbose else []
+        return [f"{record['t']:8.2f}  {describe_record(record)}", *notes]
     if verbose and (record["event"] == "dropped" or record.get("cut")):
-        return f"{record['t']:8.2f}    - {describe_record(record)}"
-    return None
+        return [f"{record['t']:8.2f}    - {describe_record(record)}"]
+    return []

@@ -8,7 +8,7 @@ from dataclasses import replace
 from queue import Empty
 from typing import TextIO
 
-from xeno_voice.core.events import Describe, Event, Ping, Stop
+from xeno_voice.core.events import Event, Ping, Stop
 from xeno_voice.feed.parsing import encode_event
 from xeno_voice.feed.reader import MAX_TOGETHER, Moment
 from xeno_voice.live.inbox import Arrival, Inbox
@@ -27,12 +27,15 @@ class Session:
     """`paced` waits for each event's time, as live sound must. `each_frame` runs often while the session waits.
 
     `recording` gets the feed with the times at which it was judged, so that a replay with the same seed is the same.
+    `before_first` and `after_first` join the first moment, on either side of its own events, and are recorded with it.
     """
 
     def __init__(self, narrator: Narrator, *, paced: bool) -> None:
         self.narrator, self.paced = narrator, paced
         self.each_frame: list[Callable[[], None]] = []
         self.recording: TextIO | None = None
+        self.before_first: list[Event] = []
+        self.after_first: list[Event] = []
         self.stopped = False
         self._stepped_at = -math.inf
         self._offset: float | None = None
@@ -55,7 +58,7 @@ class Session:
         """End soon, cutting what is being said. Safe in a signal handler."""
         self.stopped = True
 
-    def serve(self, inbox: Inbox, describe: Callable[[], str]) -> None:
+    def serve(self, inbox: Inbox, answer: Callable[[list[Arrival]], None]) -> None:
         """Events from clients, each of which happens as it arrives; until it is stopped, or one is the last."""
         self._offset = -time.perf_counter()
         over = False
@@ -67,10 +70,8 @@ class Session:
             events = [event for arrival in arrivals for _, event in arrival.events]
             for start in range(0, len(events) or not self.stopped, MAX_TOGETHER):
                 self._step_live(self.clock(), events[start : start + MAX_TOGETHER] or [Ping()])
-            for arrival in arrivals:
-                over |= arrival.last
-                if arrival.reply and any(isinstance(event, Describe) for _, event in arrival.events):
-                    arrival.reply(describe())
+            answer(arrivals)
+            over = any(arrival.last for arrival in arrivals)
         self.finish()
 
     def play(self, moments: Iterable[Moment]) -> None:
@@ -130,6 +131,8 @@ class Session:
         self._step(round(max(t, now, self._stepped_at + 1e-6), 6), events)
 
     def _step(self, t: float, events: list[Event]) -> None:
+        if self._stepped_at == -math.inf:
+            events = [*self.before_first, *events, *self.after_first]
         self.narrator.step(t, events)
         self._stepped_at = t
         if self.recording:

@@ -16,7 +16,10 @@ def check_subtitle_path(path: Path) -> None:
 
 
 class Subtitles:
-    """Subscribe it to a narrator. Cues are written in order of their start, once nobody is speaking."""
+    """Subscribe it to a narrator. Cues are written in order of their start, once nobody is speaking.
+
+    Each bears its table's name, since an enemy's id, such as `g1`, is not for a player to read.
+    """
 
     def __init__(self, began: Callable[[], float], file: TextIO, path: Path) -> None:
         self._began, self._file, self._is_vtt = began, file, path.suffix.lower() == ".vtt"
@@ -37,7 +40,7 @@ class Subtitles:
 
     def _cue(self, ended: Ended) -> str:
         self._count += 1
-        speaker, text = (self._as_text(words) for words in (ended.speaker, ended.spoke.subtitle))
+        speaker, text = (self._as_text(words) for words in (ended.spoke.table, ended.spoke.subtitle))
         body = f"<v {speaker}>{text}" if self._is_vtt else f"{speaker}: {text}"
         return f"{self._count}\n{self._stamp(ended.spoke.t)} --> {self._stamp(ended.t)}\n{body}\n\n"
 

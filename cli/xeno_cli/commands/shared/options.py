@@ -25,6 +25,9 @@ vmc = click.option(
 vrm1 = click.option(
     "--vrm1", is_flag=True, help="Name the VMC shapes as VRM 1.0 does (aa, happy), not as 0.x (A, Joy)."
 )
+facts = click.option(
+    "--fact", "facts", multiple=True, metavar="NAME=VALUE", help="Set a fact, such as zone=swamp. May be repeated."
+)
 realtime = click.option("--realtime", is_flag=True, help="Keep to the feed's pace even with --out or --mute.")
 plain = click.option("--plain", is_flag=True, help="Print lines only, even on a terminal.")
 
@@ -52,12 +55,13 @@ def _own_lines(project: Any, context: click.Context) -> Any:
 
 members = _completing(lambda project, context: project.names)
 categories = _completing(lambda project, context: [line.category for line in _own_lines(project, context)])
+rows = _completing(lambda project, context: [line.name for line in _own_lines(project, context)])
 arts = _completing(lambda project, context: [line.art for line in _own_lines(project, context)])
 
 
 def narration(command: F) -> F:
     """The options of every command that narrates a whole feed."""
-    for option in reversed((out, mute, log, subtitles, seed, verbose, device, vmc, vrm1, realtime, plain)):
+    for option in reversed((facts, out, mute, log, subtitles, seed, verbose, device, vmc, vrm1, realtime, plain)):
         command = option(command)
     return command
 

@@ -8,15 +8,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from xeno_cli import terminal
-from xeno_cli.terminal.wording import transcript_line
-from xeno_voice import Narrator, NoDeviceError, Project, Record, Speakers, Spoke, VoiceError, WavFile
+from xeno_cli.terminal.wording import transcript_lines
+from xeno_voice import InputError, Narrator, NoDeviceError, Project, Record, Speakers, Spoke, VoiceError, WavFile
+from xeno_voice.events import Facts, Load
 from xeno_voice.feed.logs import check_unused, encode_record, open_log, open_text
-from xeno_voice.files.writing import fresh_path
+from xeno_voice.feed.parsing import encode_event
+from xeno_voice.feed.reader import MAX_LOAD
+from xeno_voice.feed.schema import MAX_TIME
+from xeno_voice.files.writing import check_unlocked, fresh_path
 from xeno_voice.live.address import Address
+from xeno_voice.live.remote import typed_facts
 from xeno_voice.live.session import Session
+from xeno_voice.live.state_file import read_state, write_state
 from xeno_voice.plain_text import count
 from xeno_voice.present.subtitles import Subtitles, check_subtitle_path
 from xeno_voice.sound.interpreter import tuned_for_real_time
@@ -38,6 +44,8 @@ class Playback:
     log: Path | None = None
     subtitles: Path | None = None
     record: Path | None = None
+    state: Path | None = None
+    facts: Sequence[str] = ()
     seed: int | None = None
     verbose: bool = False
     device: str | None = None
@@ -49,7 +57,8 @@ class Playback:
 
     @property
     def files(self) -> list[Path]:
-        return [path for path in (self.out, self.log, self.subtitles, self.record) if path and str(path) != "-"]
+        named = (self.out, self.log, self.subtitles, self.record, self.state)
+        return [path for path in named if path and str(path) != "-"]
 
     @contextmanager
     def session(self, project: Project, *, live: bool = False, reload: bool = True) -> Iterator[Session]:
@@ -65,8 +74,9 @@ class Playback:
         seed = secrets.randbelow(10**6) if self.seed is None else self.seed
         if self.subtitles:
             check_subtitle_path(self.subtitles)
-        for path in filter(None, (self.record, self.subtitles)):
-            check_unused(path)
+        for kept in filter(None, (self.record, self.subtitles)):
+            check_unused(kept)
+        facts, state = typed_facts(self.facts, to_set=True), self._read_state()
         with ExitStack() as stack:
             recording = stack.enter_context(open_text(self.record, live=True)) if self.record else None
             log = stack.enter_context(open_log(self.log, live=live)) if self.log else None
@@ -80,6 +90,10 @@ class Playback:
                 Narrator(project, output, seed=seed), paced=self.realtime or bool(faces) or isinstance(output, Speakers)
             )
             session.recording = recording
+            session.after_first = [Facts(facts)] if facts else []
+            if state:
+                session.narrator.load(state)  # at once too, so that it is kept if no event ever comes
+                session.before_first = [Load(state)]
             if recording:
                 terminal.warn(f"Recording. To replay it: xeno-voice narrate {self.record} --seed {seed}")
             if log:
@@ -91,6 +105,10 @@ class Playback:
                 session.narrator.subscribe(Subtitles(lambda: session.narrator.began, file, self.subtitles))
             for number in (signal.SIGINT, signal.SIGTERM):
                 stack.callback(signal.signal, number, signal.signal(number, lambda *_: session.stop()))
+            if path := self.state:
+                if not state:  # a place that cannot be written is better found now than after an hour's play
+                    write_state(path, session.narrator.save())
+                stack.callback(lambda: write_state(path, session.narrator.save()))
             for member, address in faces:
                 from xeno_voice.live.vmc import FaceSender
 
@@ -102,6 +120,16 @@ class Playback:
             if session.paced:  # without a device too, and over what the view has imported
                 stack.enter_context(tuned_for_real_time())
             yield session
+
+    def _read_state(self) -> dict[str, Any] | None:
+        if self.state is None or (state := read_state(self.state)) is None:
+            return None
+        check_unlocked(self.state)
+        if self.record and len(encode_event(Load(state, t=-MAX_TIME))) > MAX_LOAD:
+            raise InputError(
+                self.state, f"is past a feed's limit of {MAX_LOAD:,} characters, so --record cannot hold it"
+            )
+        return state
 
     def _open_output(self, live: bool) -> Output | None:
         if self.mute:
@@ -128,10 +156,9 @@ class Playback:
             say = stack.enter_context(terminal.Background()).say
 
         def show(record: Record) -> None:
-            if (self.verbose or isinstance(record, Spoke)) and (
-                line := transcript_line(record.as_dict(), verbose=self.verbose)
-            ):
-                say(line)
+            if self.verbose or isinstance(record, Spoke):
+                for line in transcript_lines(record.as_dict(), verbose=self.verbose):
+                    say(line)
 
         session.narrator.subscribe(show)
 
