@@ -67,7 +67,7 @@ def figures(project: Project, tally: Tally) -> Json:
 
 
 def _never_reached(project: Project, tally: Tally) -> list[Json]:
-    """The rows with a Condition that never began, and what is known of why."""
+    """The rows with a Condition that never began, and what is known of why. Those seen to fail a test come first."""
     asked: dict[str, set[str]] = defaultdict(set)
     for table, request, _ in tally.outcomes:
         asked[table].add(request.category)
@@ -78,13 +78,13 @@ def _never_reached(project: Project, tally: Tally) -> list[Json]:
         if failed := tally.failed.get((line.character, line.name)):
             return failed
         if not any(is_within(category, line.category) for category in asked[line.character]):
-            return f"{line.category} was never asked for"
+            return f"{line.character} was never asked for {line.category}"
         return f"was not chosen when {line.category} was asked for"
 
     return [
         {"character": line.character, "line": line.name, "category": line.category, "row": line.row}
         | {"condition": line.story_cells["Condition"], "why": why(line)}
-        for line in project.lines
+        for line in sorted(project.lines, key=lambda line: (line.character, line.name) not in tally.failed)
         if line.story and line.story.condition and not tally.plays[line.character, line.name]
     ]
 

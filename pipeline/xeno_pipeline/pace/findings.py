@@ -39,7 +39,7 @@ def findings(project: Project, tally: Tally, report: Json) -> list[Json]:
 def wears_out(project: Project, category: str, art: str = "") -> bool:
     """Art calls and grunts are meant to be the same each time."""
     rule = project.rules.find(category, art)
-    return not is_within(category, "Art") and not (rule and rule.overlaps)
+    return not (is_within(category, "Art") or is_within(category, "Foe.Art")) and not (rule and rule.overlaps)
 
 
 def _at_cell(project: Project, problem: str, verb: str, asked: Asked, column: str, otherwise: str = "") -> Json:

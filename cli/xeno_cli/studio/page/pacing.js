@@ -2,7 +2,7 @@
 
 const pacingView = (() => {
   const OUTCOMES = {
-    said: "var(--accent)", cut: "var(--warn)", chance: "var(--faint)", "priority or gap": "var(--oh)", cooldown: "var(--ih)", "condition or spent": "var(--ou)",
+    said: "var(--accent)", cut: "var(--warn)", chance: "var(--faint)", "priority or gap": "var(--oh)", cooldown: "var(--ih)", "condition, spent": "var(--muted)",
     other: "var(--aa)",
   };
   let table = null, before = null, asked = 0, timer = 0, readOnly = false;
@@ -72,7 +72,7 @@ const pacingView = (() => {
     const outcomes = (report, name) => {
       const { asked: total, said, cut, dropped } = counts(report, name);
       const kind = (reason) => (reason in OUTCOMES ? reason : /priority|gap|expired/.test(reason) ? "priority or gap" :
-        /condition|spent/.test(reason) ? "condition or spent" : /cooldown/.test(reason) ? "cooldown" : "other");
+        /condition|spent/.test(reason) ? "condition, spent" : /cooldown/.test(reason) ? "cooldown" : "other");
       return Object.entries({ said: said - cut, cut, ...dropped }).map(([reason, count]) => [count / total, OUTCOMES[kind(reason)], `${name}: ${count} ${spaced(reason)}`]);
     };
     const busiest = Math.max(0.01, ...reports.flatMap((report) => Object.values(report.characters).map((who) => who.per_minute)));
