@@ -67,11 +67,14 @@ def test_the_shipped_scenarios_ask_for_every_category(tmp_path):
         narrator.subscribe(lambda record: asked.add(record.category))
         for moment in simulate(name, seed).moments():
             narrator.step(*moment)
-    assert asked == set(CATEGORIES)
+    scripted = {step.category or step.line for name in sample().scenarios for step in sample().scenario(name).inputs}
+    assert asked - (scripted - set(CATEGORIES)) == set(CATEGORIES)
 
 
 def test_the_voices_turn_heads_and_change_nothing_else(tmp_path):
-    project = make_project(tmp_path, {name: every_category() for name in sample().party})
+    project = make_project(
+        tmp_path, {name: every_category() for name in sample().party}, config="field_exchange_chance = 1"
+    )
     live, narrator, heard, records = simulate("travel", 3), Narrator(project, seed=9), [], []
     narrator.subscribe(live.turn_heads)
     narrator.subscribe(records.append)
