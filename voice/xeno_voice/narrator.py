@@ -1,5 +1,6 @@
 """The runtime as a game sees it."""
 
+import logging
 import math
 import secrets
 from collections.abc import Callable, Mapping, Sequence
@@ -7,19 +8,21 @@ from types import TracebackType
 from typing import Any, Self
 
 from xeno_voice.core import director, records, saving, world
-from xeno_voice.core.events import Event
+from xeno_voice.core.events import Event, Language
 from xeno_voice.core.names import category_key, fold
 from xeno_voice.core.units import NEVER, ONE, Position, millionths
 from xeno_voice.core.values import Given, as_given
+from xeno_voice.errors import InputError
 from xeno_voice.feed.parsing import BadEvent, make_event
 from xeno_voice.feed.reader import MAX_JUMP, FeedClock, moments
 from xeno_voice.present import status
 from xeno_voice.present.face import Face
 from xeno_voice.present.records import Dropped, Ended, Record, Spoke
 from xeno_voice.present.screen import Screen
-from xeno_voice.project.loading import Project
+from xeno_voice.project.loading import Project, checked_language
 from xeno_voice.sound.output import Output
 
+log = logging.getLogger(__name__)
 Subscriber = Callable[[Record], None]
 
 
@@ -29,8 +32,20 @@ class Narrator:
     It has no clock of its own: time passes in `update` and with the `t` of events. Use it from one thread.
     """
 
-    def __init__(self, project: Project, output: Output | None = None, *, seed: int | None = None) -> None:
-        self.project, self.output, self._bank = project, output, project.bank
+    def __init__(
+        self,
+        project: Project,
+        output: Output | None = None,
+        *,
+        seed: int | None = None,
+        voice: str | None = None,
+        text: str | None = None,
+    ) -> None:
+        """`voice` and `text` are languages. By default both are the project's own, and `text` follows `voice`."""
+        self.project, self.output = project, output
+        self.voice, self.text = voice and checked_language(voice), (text := text or voice) and checked_language(text)
+        self._edition = project.edition(self.voice, self.text)
+        self._bank = self._edition.bank
         self._state = director.begin(self._bank, secrets.randbits(64) if seed is None else seed)
         self._began = 0
         self._screen = Screen()
@@ -38,7 +53,7 @@ class Narrator:
         self._feed_clock = FeedClock()
         self._subscribers: list[Subscriber] = []
         if output:
-            output.prepare(project)
+            output.prepare(self._edition)
 
     def __enter__(self) -> Self:
         return self
@@ -101,10 +116,23 @@ class Narrator:
 
     def use(self, project: Project) -> None:
         """Go on with a project that has been loaded again."""
-        self.project, self._bank = project, project.bank
+        self._adopt(project, self.voice, self.text)
+
+    def set_language(self, voice: str | None = None, text: str | None = None) -> None:
+        """From the next line on. `text` follows `voice` if it is left out. Memory and cooldowns carry over."""
+        text = text or voice
+        self._adopt(
+            self.project,
+            checked_language(voice) if voice else self.voice,
+            checked_language(text) if text else self.text,
+        )
+
+    def _adopt(self, project: Project, voice: str | None, text: str | None) -> None:
+        self._edition = project.edition(voice, text)
+        self.project, self.voice, self.text, self._bank = project, voice, text, self._edition.bank
         director.adopt(self._bank, self._state)
         if self.output:
-            self.output.prepare(project)
+            self.output.prepare(self._edition)
 
     # What there is to see. `at` is a recent time, or a later one in the line that is playing.
 
@@ -199,6 +227,8 @@ class Narrator:
         told = self._run_timers(now)
         if self.output:
             self.output.reach(max(now, now if state.now is None else state.now) / ONE)
+        if Language in map(type, events):
+            self._follow_language([event for event in events if isinstance(event, Language)])
         return told + self._publish(director.step(self._bank, state, now, events))
 
     def advance(self, t: float) -> list[Record]:
@@ -217,6 +247,13 @@ class Narrator:
         """Release the output. What is still being said is cut."""
         if self.output:
             self.output.close()
+
+    def _follow_language(self, events: list[Language]) -> None:
+        for event in events:
+            try:
+                self.set_language(event.voice, event.text)
+            except InputError as error:
+                log.warning("%s; the language stays as it was", error)
 
     def _run_timers(self, until: int) -> list[Record]:
         """One at a time, so that a file has each line at its own sample."""
@@ -246,7 +283,7 @@ class Narrator:
 
     def _show(self, record: records.Record) -> Record:
         if isinstance(record, records.Spoke):
-            spoke = self._playing[record.speaker] = Spoke(**vars(record), file=self.project.takes[record.take.name])
+            spoke = self._playing[record.speaker] = Spoke(**vars(record), file=self._edition.files[record.take.name])
             self._screen.begin(spoke, self._state.clock)
             return spoke
         if isinstance(record, records.Ended):

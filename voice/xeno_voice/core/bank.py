@@ -68,10 +68,13 @@ class Line:
     expression: str = ""
     expression_weight: float = 0.0
     volume: float = 0.0
-    wording: int = 0  # a checksum of its words, by which a saved state knows it under another name
+    wording: int = 0  # a checksum of its original words, by which a saved state knows it under another name
     weight: int = ONE
     reply_from: str = ""  # a key, or ANYONE
     story: Story | None = None
+    voice: str = "en"  # the language of its takes
+    text: str = "en"  # and of its subtitle
+    fallback: int = 0  # how many steps its takes are from the language that was chosen
 
 
 @dataclass(frozen=True, slots=True)

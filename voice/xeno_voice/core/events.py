@@ -59,6 +59,14 @@ class Facts(Event):
     id: str | None = None
 
 
+@dataclass(slots=True)
+class Language(Event):
+    """It is for whoever holds the banks, who gives the core the one for these languages."""
+
+    voice: str | None = None
+    text: str | None = None
+
+
 class Save(Event):
     __slots__ = ()
 
@@ -223,6 +231,7 @@ KINDS: tuple[type[Event], ...] = (
     Enemy,
     Npc,
     Facts,
+    Language,
     Save,
     Load,
     Move,

@@ -69,6 +69,16 @@ class Spoke:
     def subtitle(self) -> str:
         return self.line.subtitle
 
+    @property
+    def voice(self) -> str:
+        """The language that is heard."""
+        return self.line.voice
+
+    @property
+    def text(self) -> str:
+        """The language of the subtitle."""
+        return self.line.text
+
     def as_dict(self, *, keys: bool = False) -> dict[str, Any]:
         """With `keys`, also what is needed to move the speaker's mouth."""
         fields = _opening(self, "spoke", self.ref) | {
@@ -86,6 +96,8 @@ class Spoke:
             "dialogue_box": self.dialogue_box,
             "table": self.table,
             "channel": self.channel,
+            "voice": self.voice,
+            "text": self.text,
         }
         if self.passed_over:
             fields["passed_over"] = list(self.passed_over)

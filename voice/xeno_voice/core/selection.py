@@ -29,20 +29,33 @@ class Choice:
 
 
 def choose(bank: Bank, state: State, request: Request, speaker: Actor) -> Choice:
-    """The most specific of the rows that may be said; failing those, the parent category's, and so on up."""
+    """The most specific of the rows that may be said; failing those, the parent category's, and so on up.
+
+    A row in the chosen language comes before all others, so a half-dubbed character keeps one voice while they can.
+    """
     choice = Choice(Lookup(bank, state, request, speaker))
     for lines in _fitting(bank, state, request, speaker):
+        allowed = []
         for line in lines:
             if (line.story or line.reply) and (reason := held_back_by(choice.facts, line)):
                 choice.held_back.append((line, reason))
             else:
-                choice.lines.append(line)
-        if choice.lines:
-            break
+                allowed.append(line)
+        if allowed := best_dubbed(allowed):
+            choice.lines = (
+                allowed if not choice.lines or allowed[0].fallback < choice.lines[0].fallback else choice.lines
+            )
+            if not choice.lines[0].fallback:
+                break
     if request.forced and not choice.lines:  # an audition plays what there is
         choice.lines, choice.held_back = next(filter(None, _fitting(bank, state, request, speaker)), []), []
-    choice.lines = most_specific(choice.lines)
+    choice.lines = most_specific(best_dubbed(choice.lines))
     return choice
+
+
+def best_dubbed(lines: list[Line]) -> list[Line]:
+    nearest = min((line.fallback for line in lines), default=0)
+    return [line for line in lines if line.fallback == nearest]
 
 
 def _fitting(bank: Bank, state: State, request: Request, speaker: Actor) -> Iterator[list[Line]]:

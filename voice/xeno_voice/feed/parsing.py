@@ -10,10 +10,11 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from xeno_voice.core import saving
-from xeno_voice.core.events import KINDS, Event, Load, Party, PartyMember, Speak
+from xeno_voice.core.events import KINDS, Event, Language, Load, Party, PartyMember, Speak
 from xeno_voice.core.names import squash
 from xeno_voice.errors import VoiceError
 from xeno_voice.feed.schema import KIND_OF, MEMBER, tag_of
+from xeno_voice.tables import values
 
 
 class BadEvent(VoiceError):
@@ -31,7 +32,7 @@ _ANY_EVENT: Any = Union[tuple(KIND_OF)]  # noqa: UP007 - the members are only kn
 _TAGS = {kind: tag_of(kind) for kind in KINDS}
 _DEFAULTS = {kind: [(own.name, own.default) for own in fields(kind)] for kind in (*KINDS, PartyMember)}
 _decode = msgspec.json.Decoder(_ANY_EVENT).decode
-_CHECKED_WHOLE = {Party, Speak, Load}
+_CHECKED_WHOLE = {Party, Speak, Load, Language}
 _NAMES = ("id", "kind", "line", "target", "leader", "to", "art", "ref")
 _ONE_A_LINE = "a feed has one whole event on each line, not indented over several or in an array"
 
@@ -51,8 +52,8 @@ def parse_event(line: str) -> Event:
 
 
 def _as_event(checked: Struct) -> Event:
-    values = astuple(checked)
-    event = KIND_OF[type(checked)](*values[:-1], t=values[-1])
+    given = astuple(checked)
+    event = KIND_OF[type(checked)](*given[:-1], t=given[-1])
     if type(event) in _CHECKED_WHOLE:
         _check(event)
     return event
@@ -61,6 +62,11 @@ def _as_event(checked: Struct) -> Event:
 def _check(event: Event) -> None:
     if isinstance(event, Speak) and not (event.category or event.line):
         raise BadEvent("speak: missing field `category`, or `line`")
+    if isinstance(event, Language):
+        try:
+            event.voice, event.text = (tag and values.language(tag) for tag in (event.voice, event.text))
+        except ValueError as error:
+            raise BadEvent(f"language: {error}") from error
     if isinstance(event, Load):
         try:
             saving.read(event.state)

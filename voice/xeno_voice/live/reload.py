@@ -64,7 +64,7 @@ class Reloader:
             ]
             untouched = [character for key, character in cast.items() if key not in touched]
             project = load_project(root, characters=untouched, takes=takes)
-            self._texts, _ = _texts(project), (project.bank, project.takes)  # compiled here, not beside the sound
+            self._texts, _ = _texts(project), project.bank  # compiled here, not beside the sound
         except (VoiceError, OSError) as error:
             self._report(f"{error}; the last good version stays in force")
             return

@@ -2,8 +2,8 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import fields, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from weakref import WeakKeyDictionary
 
 from xeno_voice.core import bank
@@ -13,22 +13,48 @@ from xeno_voice.project.config import Config
 from xeno_voice.project.lines import Character, Line
 from xeno_voice.project.rules import Rule, Rules
 from xeno_voice.project.story import facts_in
+from xeno_voice.project.takes import Take
 
 TALK = "Field.Talk"
 TALK_WAIT = 60.0  # seconds
 _WHOLE = ("_size", "_gap", "_radius", "_distance")  # the endings of settings that are counts or centimetres
-_tables: WeakKeyDictionary[Character, bank.Table] = WeakKeyDictionary()  # so that a reload compiles only what changed
+Cast = Mapping[str, Character]
+Fallbacks = Sequence[tuple[str, Cast]]  # languages with their casts, the chosen one first and the project's own last
+Rows = Sequence[tuple[str, Sequence[Line]]]  # the same, for one character
+_tables: WeakKeyDictionary[Character, tuple[str, bank.Table]] = WeakKeyDictionary()  # a reload compiles what changed
 
 
-def compile_bank(cast: Mapping[str, Character], rules: Rules, config: Config) -> bank.Bank:
-    return bank.Bank(
+@dataclass(frozen=True, eq=False)
+class Edition:
+    """A project compiled for one language of voice and one of text. `files` are its takes, by name."""
+
+    bank: bank.Bank
+    files: Mapping[str, Take]
+
+    def playing(self) -> list[Take]:
+        lines = (line for table in self.bank.tables.values() for line in table.lines.values())
+        return [self.files[take.name] for line in sorted(lines, key=lambda line: line.fallback) for take in line.takes]
+
+
+def compile_edition(voices: Fallbacks, texts: Fallbacks, rules: Rules, config: Config) -> Edition:
+    language, cast = voices[-1]
+
+    def table(key: str) -> bank.Table:
+        if len(voices) + len(texts) > 2:
+            return _table(key, voices, texts)
+        if _tables.get(cast[key], ("",))[0] != language:
+            _tables[cast[key]] = language, _table(key, voices, texts)
+        return _tables[cast[key]][1]
+
+    compiled = bank.Bank(
         _settings(config),
         _rules(rules),
-        {key: _tables.get(who) or _tables.setdefault(who, _table(who)) for key, who in cast.items()},
+        {key: table(key) for key in cast},
         tuple(key for key in sorted(cast) if not cast[key].is_foe),
         lip_sync(config),
         {key: lip_sync(config.for_face(key)) for key in config.faces},
     )
+    return Edition(compiled, {take.name: take for _, own in voices for who in own.values() for take in who.takes.all()})
 
 
 def lip_sync(config: Config) -> bank.LipSync:
@@ -75,31 +101,42 @@ def _chance(share: float) -> int:
     return max(millionths(share), int(share > 0))
 
 
-def _table(character: Character) -> bank.Table:
+def _table(table: str, voices: Fallbacks, texts: Fallbacks) -> bank.Table:
+    character = voices[-1][1][table]
     lines: dict[str, bank.Line] = {}
     categories = defaultdict(list)
-    for line in character.lines:
-        if takes := tuple([bank.Take(take.name, max(1, millionths(take.duration))) for take in line.playable]):
-            key = fact_key(line.name)
-            while key in lines:  # "go on" beside "go_on"
-                key += "_"
-            lines[key] = _line(line, key, takes)
+    dubs, translations = ([(language, cast[table].lines) for language, cast in chain] for chain in (voices, texts))
+    for at, line in enumerate(character.lines):
+        key = fact_key(line.name)
+        while key in lines:  # "go on" beside "go_on"
+            key += "_"
+        if compiled := _line(line, key, at, dubs, translations):
+            lines[key] = compiled
             categories[category_key(line.category)].append(key)
     facts = frozenset(name for line in lines.values() if line.story for name in facts_in(line.story))
     by_category = {category: tuple(keys) for category, keys in categories.items()}
     return bank.Table(character.name, fact_key(character.name).replace(".", "_"), lines, by_category, facts)
 
 
-def _line(line: Line, key: str, takes: tuple[bank.Take, ...]) -> bank.Line:
+def _line(line: Line, key: str, at: int, dubs: Rows, translations: Rows) -> bank.Line | None:
+    """With the takes of the first language that has any, and likewise the words. None if no take plays."""
+    fallback = 0
+    while not (takes := dubs[fallback][1][at].playable):
+        if (fallback := fallback + 1) == len(dubs):
+            return None
+    text, subtitle = translations[-1][0], line.subtitle
+    for language, rows in translations[-2::-1] if len(translations) > 1 else ():
+        if rows[at].is_translated:
+            text, subtitle = language, rows[at].subtitle
     return bank.Line(
         line.name,
         key,
         line.category,
-        takes,
+        tuple([bank.Take(take.name, max(1, millionths(take.duration))) for take in takes]),
         art_key(line.art),
         fold(line.addressee),
         line.reply,
-        line.subtitle,
+        subtitle,
         line.expression,
         line.expression_weight,
         line.volume,
@@ -107,4 +144,7 @@ def _line(line: Line, key: str, takes: tuple[bank.Take, ...]) -> bank.Line:
         _chance(line.weight),
         fold(line.reply_from),
         line.story,
+        dubs[fallback][0],
+        text,
+        fallback,
     )

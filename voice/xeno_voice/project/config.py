@@ -108,28 +108,30 @@ def _types_of(section: type) -> dict[str, Any]:
     return {setting.name: setting.type for setting in fields(section) if get_origin(setting.type) is Annotated}
 
 
+DEFAULTS = Config()
 _BAKE_SETTINGS = _types_of(BakeConfig)
 SETTINGS = _types_of(Config) | _BAKE_SETTINGS
 _FACE_SETTINGS = [name for name in SETTINGS if name.startswith("lip_sync")]
 
 
-def load_config(path: Path) -> Config:
+def load_config(path: Path, base: Config = DEFAULTS) -> Config:
+    """`base` gives what the file leaves out."""
     if not path.exists():
-        return Config()
-    table = read_toml(path, _own_code_page(path))
+        return base
+    table = read_toml(path, _own_code_page(path, base.code_page))
     faces: Any = next((table.pop(key) for key in list(table) if fold(key) == "faces"), {})
     if not isinstance(faces, dict) or not all(isinstance(own, dict) for own in faces.values()):
         raise InputError(path, "should hold one table a character, such as [faces.Kael]", "faces")
     found = _read_settings(path, table, list(SETTINGS))
-    bake = BakeConfig(**{name: found.pop(name) for name in _BAKE_SETTINGS if name in found})
+    bake = replace(base.bake, **{name: found.pop(name) for name in _BAKE_SETTINGS if name in found})
     faces = {fold(name): _read_settings(path, own, _FACE_SETTINGS) for name, own in faces.items()}
-    return Config(**found, bake=bake, faces=faces)
+    return replace(base, **found, bake=bake, faces={**base.faces, **faces})
 
 
-def _own_code_page(path: Path) -> CodePage:
+def _own_code_page(path: Path, base: CodePage) -> CodePage:
     """The two settings that say how to read the file are ASCII, so they can be found before it is read."""
     found = {key.lower(): value for key, value in _CODE_PAGE_SETTING.findall(read_bytes(path).decode("latin-1"))}
-    return CodePage(**_read_settings(path, {key: value for key, value in found.items() if value}, list(SETTINGS)))
+    return replace(base, **_read_settings(path, {key: value for key, value in found.items() if value}, list(SETTINGS)))
 
 
 def _read_settings(path: Path, table: dict[str, Any], known: list[str]) -> dict[str, Any]:

@@ -29,6 +29,7 @@ COLUMNS = (
     "Subtitle",
     "Direction",
     "Volume",
+    "Spoken",
     *("Condition", "Once", "Remember", "Cooldown", "Weight", "Reply From"),
 )
 STORY_COLUMNS = COLUMNS[-6:]
@@ -57,6 +58,14 @@ class Line:
     weight: float = 1.0
     reply_from: str = ""
     story_cells: Mapping[str, str] = field(default_factory=dict)  # those that are filled, as they were typed
+    spoken: str = ""
+    original: "Line | None" = None  # for a row in a locale, the project's own
+    is_translated: bool = False  # by this very locale
+
+    @property
+    def words(self) -> str:
+        """What the actor says."""
+        return self.spoken or self.subtitle
 
     @property
     def playable(self) -> list[Take]:
@@ -126,17 +135,26 @@ def load_character(root: Path, table: Path, folder: Path, known: Mapping[str, Ta
         if row["Name"] and (other := named.setdefault(fold(row["Name"]), row)) is not row:
             raise row.fault(f"'{row['Name']}' is already the name of row {other.number}", "Name")
     takes, names, name = TakeFolder(root, folder, known), set(named), table.stem.strip()
-    unlisted = {key for key, row in named.items() if not _listed(row)}
-    lists = TakeLists((entry for row in rows for entry in _listed(row)), unlisted)
+    unlisted = {key for key, row in named.items() if not listed_in(row)}
+    lists = TakeLists((entry for row in rows for entry in listed_in(row)), unlisted)
     return Character(name, table, folder, takes, lists, [_read_line(name, row, takes, lists, names) for row in rows])
 
 
-def _listed(row: Row) -> tuple[str, ...]:
+def listed_in(row: Row) -> tuple[str, ...]:
     return tuple(entry.strip() for entry in re.split(r"[|\n]", row["Takes"]) if entry.strip()) if row["Takes"] else ()
 
 
+def takes_for(
+    name: str, listed: tuple[str, ...], folder: TakeFolder, lists: TakeLists, names: set[str]
+) -> tuple[Take, ...]:
+    """Those that a row lists, or else those that have its name. `names` are all the rows', folded."""
+    if listed:
+        return tuple(dict.fromkeys(take for entry in listed if (take := lists.take_for(entry, folder))))
+    return tuple([take for take in folder.named(name, names) if lists.is_free(take, folder)])
+
+
 def _read_line(character: str, row: Row, folder: TakeFolder, lists: TakeLists, names: set[str]) -> Line:
-    listed = _listed(row)
+    listed = listed_in(row)
     if not short_category(row["Category"]):
         raise row.fault("every line needs a category, such as Art or Field.Idle", "Category")
     if not row["Name"] and not listed:
@@ -148,10 +166,6 @@ def _read_line(character: str, row: Row, folder: TakeFolder, lists: TakeLists, n
         choices = chain((stem, told_apart), (f"{told_apart} {number}" for number in count(2)))
         name = next(choice for choice in choices if fold(choice) not in names)
         names.add(fold(name))
-    if listed:
-        takes = [take for entry in listed if (take := lists.take_for(entry, folder))]
-    else:
-        takes = [take for take in folder.named(name, names) if lists.is_free(take, folder)]
     weight = row.parse("Expression Weight", values.fraction)
     return Line(
         character=character,
@@ -167,7 +181,8 @@ def _read_line(character: str, row: Row, folder: TakeFolder, lists: TakeLists, n
         direction=row["Direction"],
         volume=row.parse("Volume", values.decibels) or 0.0,
         listed=listed,
-        takes=tuple(dict.fromkeys(takes)),
+        takes=takes_for(name, listed, folder, lists, names),
+        spoken=row["Spoken"],
         **_story_fields(row),
     )
 

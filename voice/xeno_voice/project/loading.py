@@ -1,27 +1,34 @@
 """A voice project: a folder with lines/ and rules/."""
 
+import logging
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from xeno_voice.core.bank import Bank
 from xeno_voice.core.names import fold
 from xeno_voice.errors import InputError, VoiceError
-from xeno_voice.project.compiling import compile_bank
+from xeno_voice.project.compiling import Edition, compile_edition
 from xeno_voice.project.config import Config, load_config
 from xeno_voice.project.lines import Character, Line, load_character
+from xeno_voice.project.locales import ancestry, find_locales, language_tag, localised, read_translation
 from xeno_voice.project.rules import Rules, load_rules
-from xeno_voice.project.takes import Take
+from xeno_voice.project.takes import Take, TakeFolder
 from xeno_voice.suggestions import suggest
 from xeno_voice.tables.sheet import find_sheets
 from xeno_voice.tables.text import CodePage
 
+log = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True, eq=False)
 class Project:
-    """`cast` is keyed by folded name. `read_only` marks the sample, when it is used for want of another project."""
+    """`cast` is keyed by folded name. `read_only` marks the sample, when it is used for want of another project.
+
+    `in_locale` gives a project too: the same rows with a locale's words and takes, and this one as its `original`.
+    """
 
     root: Path
     cast: dict[str, Character]
@@ -29,16 +36,63 @@ class Project:
     rules_path: Path
     config: Config
     read_only: bool = False
+    original: "Project | None" = None
+
+    @property
+    def language(self) -> str:
+        return language_tag(self.config.language)
+
+    @property
+    def home(self) -> Path:
+        """The folder that holds its lines/, recordings/ and rules/."""
+        return self.original.locale_folder(self.language) if self.original else self.root
 
     @cached_property
+    def locales(self) -> dict[str, Path]:
+        """By language. None of them has been read yet."""
+        return {} if self.original else find_locales(child(self.root, "locales"))
+
+    def locale_folder(self, language: str) -> Path:
+        """Which need not exist."""
+        return self.locales.get(language) or child(self.root, "locales") / language
+
+    def in_locale(self, language: str) -> "Project":
+        """Read when first wanted. The project's own language gives the project itself, unless it has a locale too."""
+        tag = checked_language(language)
+        if tag == self.language and tag not in self.locales:
+            return self
+        if tag not in self._in_locale:
+            self._in_locale[tag] = _load_locale(self, tag)
+        return self._in_locale[tag]
+
+    def fallbacks(self, language: str) -> list["Project"]:
+        """Where to look for a language's words or takes: `pt-BR`, then `pt`, then the project's own."""
+        return [*(self.in_locale(tag) for tag in ancestry(checked_language(language)) if tag in self.locales), self]
+
+    def edition(self, voice: str | None = None, text: str | None = None) -> Edition:
+        """Compiled when first wanted, which reads the length of every take that may play."""
+        chosen = checked_language(voice or self.language), checked_language(text or voice or self.language)
+        if chosen not in self._editions:
+            for tag in dict.fromkeys(chosen):
+                if len(self.fallbacks(tag)) == 1 and ancestry(tag)[-1] != ancestry(self.language)[-1]:
+                    log.warning(
+                        "there is no locale %s, so %s is used. %s", tag, self.language, suggest(tag, self.locales)
+                    )
+            voices, texts = ([(found.language, found.cast) for found in self.fallbacks(tag)] for tag in chosen)
+            self._editions[chosen] = compile_edition(voices, texts, self.rules, self.config)
+        return self._editions[chosen]
+
+    @property
     def bank(self) -> Bank:
-        """Compiled when first wanted, which reads the length of every take."""
-        return compile_bank(self.cast, self.rules, self.config)
+        return self.edition().bank
 
     @cached_property
-    def takes(self) -> dict[str, Take]:
-        """By their path in the project."""
-        return {take.name: take for character in self.cast.values() for take in character.takes.all()}
+    def _in_locale(self) -> dict[str, "Project"]:
+        return {}
+
+    @cached_property
+    def _editions(self) -> dict[tuple[str, str], Edition]:
+        return {}
 
     def character(self, name: str) -> Character | None:
         return self.cast.get(fold(name))
@@ -62,6 +116,30 @@ class Project:
     @property
     def lines(self) -> list[Line]:
         return [line for character in self.cast.values() for line in character.lines]
+
+
+def checked_language(language: str) -> str:
+    try:
+        return language_tag(language)
+    except ValueError as error:
+        raise VoiceError(str(error)) from error
+
+
+def _load_locale(project: Project, tag: str) -> Project:
+    home = project.locale_folder(tag)
+    inherited = replace(project.config, language=tag.lower(), encoding="")
+    config = replace(load_config(child(child(home, "rules"), "config.toml"), inherited), language=tag.lower())
+    lines = child(home, "lines")
+    tables = find_sheets(lines) if lines.is_dir() else {}
+    parent = next((name for name in ancestry(tag)[1:] if name in project.locales), None)
+    is_own_tongue = ancestry(tag)[-1] == ancestry(project.language)[-1]
+    kin = project.in_locale(parent) if parent else project if is_own_tongue else None
+    cast = {}
+    for key, original in project.cast.items():
+        translation = read_translation(tables.get(key) or lines / f"{original.name}.csv", config.code_page)
+        takes = TakeFolder(project.root, folder := child(lines, original.name), {})
+        cast[key] = localised(original, translation, takes, folder, kin.cast[key] if kin else None)
+    return replace(project, cast=cast, config=config, original=project)
 
 
 def child(folder: Path, name: str) -> Path:

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from xeno_voice.errors import NoDeviceError, VoiceError
-from xeno_voice.project.loading import Project
+from xeno_voice.project.compiling import Edition
 from xeno_voice.sound.clips import Clips
 from xeno_voice.sound.interpreter import tuned_for_real_time
 from xeno_voice.sound.mixer import Mixer, Samples
@@ -108,13 +108,13 @@ class Speakers(Output):
     def latency(self) -> float:
         return self._buffered + (BLOCK / 2 + self.mixer.delay) / self.mixer.rate
 
-    def prepare(self, project: Project) -> None:
+    def prepare(self, edition: Edition) -> None:
         if not (self._has_project or self._closing.is_set()):  # once, or each reload would keep its garbage
             self._has_project = True
             self._tuning.enter_context(tuned_for_real_time())  # the project may be newer than the device
         self._stop_warming.set()
         self._stop_warming = threading.Event()
-        takes = [take for line in project.lines for take in line.takes]
+        takes = edition.playing()
         threading.Thread(target=self.clips.warm, args=(takes, self._stop_warming)).start()
 
     def reach(self, t: float) -> None:

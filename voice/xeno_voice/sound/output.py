@@ -7,7 +7,7 @@ from xeno_voice.core.bank import PARTY_CHANNEL, Settings
 from xeno_voice.core.state import World
 from xeno_voice.core.world import ear, speaker_named
 from xeno_voice.present.records import Ended, Spoke
-from xeno_voice.project.loading import Project
+from xeno_voice.project.compiling import Edition
 from xeno_voice.sound.clips import FULL_SCALE, Clips
 from xeno_voice.sound.mixer import Mixer, Voice
 from xeno_voice.sound.placing import place
@@ -35,8 +35,8 @@ class Output(ABC):
     def close(self) -> None:
         """Let the last samples out, and release the device or the file."""
 
-    def prepare(self, project: Project) -> None:  # noqa: B027 - a file has no need to get ready
-        """This project's takes are about to be played."""
+    def prepare(self, edition: Edition) -> None:  # noqa: B027 - a file has no need to get ready
+        """This edition's takes are about to be played."""
 
     def start(self, spoke: Spoke, world: World, settings: Settings) -> None:
         clip, finish = self.clips.begin(spoke.file)
