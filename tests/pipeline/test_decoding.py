@@ -232,7 +232,6 @@ def test_a_stream_of_unknown_length_is_held_to_the_limit_and_never_in_memory_who
 @pytest.mark.parametrize("forms", [["piped mp3"], ["ogg", "ogg"], ["piped flac"], ["webm"]], ids=" + ".join)
 def test_a_take_that_was_dropped_in_is_played_whole(tmp_path, encoded, forms):
     path, take = written(tmp_path, b"".join(map(encoded, forms))), Take(tmp_path, "a.wav")
-    take.duration = duration_of(path)
     whole = decode(path).sound.samples
     clip, finish = Clips(HZ).begin(take)
     finish()
@@ -243,7 +242,7 @@ def test_a_take_that_was_dropped_in_is_played_whole(tmp_path, encoded, forms):
 def test_an_ordinary_take_is_read_without_loading_ffmpegs_libraries(tmp_path):
     paths = [save(tmp_path / f"a.{suffix}", phrase("go")) for suffix in ("wav", "flac", "ogg", "aiff", "mp3")]
     program = (
-        "import pathlib, sys; from xeno_voice.audio_files import read_audio;"
+        "import pathlib, sys; from xeno_voice.audio.files import read_audio;"
         "print([len(read_audio(pathlib.Path(name))[0]) for name in sys.argv[1:]], 'av' in sys.modules)"
     )
     done = subprocess.run([sys.executable, "-c", program, *paths], capture_output=True, text=True, check=True)

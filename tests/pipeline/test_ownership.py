@@ -70,7 +70,7 @@ def test_a_take_edited_by_hand_gets_new_keys_and_its_old_ones_do_not_ship(projec
     take = project / "lines/Kael/go.wav"
     edited = save(take, silence(0.5), soundfile.read(take)[0]).read_bytes()
     assert run("export", "json", cwd=project).returncode == 1
-    assert json.loads((project / "export/json/manifest.json").read_text())["takes"]["Kael/go.wav"]["keys"] is None
+    assert json.loads((project / "export/json/manifest.json").read_text())["takes"]["lines/Kael/go.wav"]["keys"] is None
     assert statuses(project) == {"go.wav": "baked"}
     keys = load_keys(project / "lines/Kael/go.keys.json")
     assert sum(keys.weights(0.3).values()) == 0 < keys.weights(0.7)["oh"]
