@@ -27,7 +27,11 @@ def init(folder: Path, bare: bool, combat: bool) -> None:
     sample = sample_root()
     for name in (name for name in parts if not (bare and name == "lines")):
         for path in (sample / name).rglob("*"):
-            if path.is_file() and "xeno_combat" not in path.relative_to(sample).parts:
+            if (
+                path.is_file()
+                and not (bare and path.name == "facts.csv")
+                and "xeno_combat" not in path.relative_to(sample).parts
+            ):
                 (copy := folder / path.relative_to(sample)).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(path, copy)
     if bare:

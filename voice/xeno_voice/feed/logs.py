@@ -12,7 +12,7 @@ from xeno_voice.files.ownership import OutputFile
 from xeno_voice.files.writing import writing_to
 from xeno_voice.present.records import Record
 
-_RECORD = rb'\{"t": [^,]+, "event": "(spoke|ended|dropped)"'
+_RECORD = rb'\{"t": [^,]+, "event": "(spoke|ended|dropped|saved)"'
 
 
 def encode_record(record: Record, *, keys: bool = False, **more: object) -> str:
