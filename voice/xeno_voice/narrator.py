@@ -224,12 +224,14 @@ class Narrator:
         now, state = millionths(t), self._state
         if state.now is None:
             self._began = now
+        elif now < state.now:
+            now = state.now
         told = self._run_timers(now)
         if self.output:
-            self.output.reach(max(now, now if state.now is None else state.now) / ONE)
+            self.output.reach(now / ONE)
         if Language in map(type, events):
             self._follow_language([event for event in events if isinstance(event, Language)])
-        return told + self._publish(director.step(self._bank, state, now, events))
+        return told + self._publish(director.happen(self._bank, state, now, events))
 
     def advance(self, t: float) -> list[Record]:
         return self.step(t, ())

@@ -62,9 +62,11 @@ def enemy_sighted(bank: Bank, state: State, first: Actor) -> list[Request]:
     """Once for each enemy that comes near the leader before it fights."""
     world, here, radius = state.world, place(state.world, first), bank.settings.enemy_sighted_radius
     seen = [key for key in world.unsighted if (pos := world.enemies[key].pos) and is_near(pos, here, radius)]
+    if not seen:
+        return []
     world.unsighted.difference_update(seen)
-    nearest = min(seen, key=lambda key: (apart(world, world.enemies[key], first), key), default=None)
-    return call_for_party(bank, state, "Field.EnemySighted", nearest) if nearest else []
+    nearest = min(seen, key=lambda key: (apart(world, world.enemies[key], first), key))
+    return call_for_party(bank, state, "Field.EnemySighted", nearest)
 
 
 def wait_up(bank: Bank, state: State, first: Actor) -> list[Request]:

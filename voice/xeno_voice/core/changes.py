@@ -129,7 +129,7 @@ def _describe(who: Actor, entry: ev.PartyMember | ev.Enemy) -> None:
 
 
 def _move(bank: Bank, state: State, moment: Moment, event: ev.Move) -> None:
-    world, key = state.world, fold(event.id)
+    world, key = state.world, fold(event.id)  # as `actor` does, less a call: most events are moves
     who = world.members.get(key) or world.enemies.get(key) or world.npcs.get(key)
     if who and who.pos != event.pos:
         who.came_from, who.pos, who.moved_at = who.pos or ORIGIN, event.pos, state.clock

@@ -31,36 +31,39 @@ def adopt(bank: Bank, state: State) -> None:
 
 def next_due(bank: Bank, state: State) -> int:
     """When the next timer runs if no event comes first, or NEVER."""
-    due = NEVER if state.paused or state.now is None else _next_timer(bank, state)
-    return NEVER if due == NEVER else state.origin + max(due, state.clock)
+    if state.paused or state.now is None or (due := _next_timer(bank, state)) == NEVER:
+        return NEVER
+    return state.origin + due if due > state.clock else state.now
 
 
 def advance(bank: Bank, state: State, t: int) -> list[Record]:
-    """Run the timers that are due by `t`. Time never goes back."""
-    if state.now is None:
-        state.now = state.origin = t
-    state.now = max(state.now, t)
+    """Run the timers that are due by `t`."""
     out: list[Record] = []
-    if state.paused:
-        state.origin = state.now - state.clock
-        return out
-    target = state.now - state.origin
-    while (due := _next_timer(bank, state)) <= target:
-        state.clock = max(state.clock, due)
+    if state.now is None:
+        _set_clock(state, t)
+    while (due := next_due(bank, state)) <= t:
+        _set_clock(state, due)
         _run_timer(bank, state, out)
-    state.clock = target
+    _set_clock(state, t)
     return out
 
 
 def step(bank: Bank, state: State, t: int, events: Sequence[Event]) -> list[Record]:
     """Run the timers that are due, apply the events as one moment, and judge what they ask for."""
-    out = advance(bank, state, t)
+    return advance(bank, state, t) + happen(bank, state, t, events)
+
+
+def happen(bank: Bank, state: State, t: int, events: Sequence[Event]) -> list[Record]:
+    """A moment alone, for a caller that has already run the timers that are due by `t`."""
+    _set_clock(state, t)
+    out: list[Record] = []
     if not events:
         return out
-    if state.world.departed:
+    if len(state.world.departed) > (state.fight.mightiest_beaten in state.world.departed):
         forget_departed(state)
     moment = apply(bank, state, events)
-    _interrupt(bank, state, moment, out)
+    if moment.all_silenced or moment.silenced or moment.fight_began or moment.conversation_began:
+        _interrupt(bank, state, moment, out)
     if moment.won:
         schedule_victory(bank, state)
     for request in _requests(bank, state, moment):
@@ -76,6 +79,18 @@ def step(bank: Bank, state: State, t: int, events: Sequence[Event]) -> list[Reco
 def close(state: State) -> None:
     """The feed is over: banter stops, and what is left runs out as time advances."""
     state.paused, state.banter_since = False, None
+
+
+def _set_clock(state: State, t: int) -> None:
+    """Time never goes back, and the clock stands still in a pause."""
+    if state.now is None:
+        state.now = state.origin = t
+    elif t > state.now:
+        state.now = t
+    if state.paused:
+        state.origin = state.now - state.clock
+    else:
+        state.clock = state.now - state.origin
 
 
 def _interrupt(bank: Bank, state: State, moment: Moment, out: list[Record]) -> None:
@@ -118,9 +133,12 @@ def _requests(bank: Bank, state: State, moment: Moment) -> list[Request]:
 
 
 def _next_timer(bank: Bank, state: State) -> int:
-    due = min(banter_due(bank, state), state.fight.victory_due)
+    due = banter_due(bank, state)  # and no min(), since this runs for every moment
+    if state.fight.victory_due < due:
+        due = state.fight.victory_due
     for playing in state.playing:
-        due = min(due, playing.end)
+        if playing.end < due:
+            due = playing.end
     for answer in state.answers:
         due = min(due, answer.due)
     if state.waiting:

@@ -48,13 +48,16 @@ def choose(bank: Bank, state: State, request: Request, speaker: Actor) -> Choice
             if not choice.lines[0].fallback:
                 break
     if request.forced and not choice.lines:  # an audition plays what there is
-        choice.lines, choice.held_back = next(filter(None, _fitting(bank, state, request, speaker)), []), []
-    choice.lines = most_specific(best_dubbed(choice.lines))
+        choice.lines, choice.held_back = (
+            best_dubbed(next(filter(None, _fitting(bank, state, request, speaker)), [])),
+            [],
+        )
+    choice.lines = most_specific(choice.lines)
     return choice
 
 
 def best_dubbed(lines: list[Line]) -> list[Line]:
-    nearest = min((line.fallback for line in lines), default=0)
+    nearest = min([line.fallback for line in lines]) if lines else 0
     return [line for line in lines if line.fallback == nearest]
 
 
@@ -110,6 +113,8 @@ def _absentee(facts: Lookup, line: Line) -> str | None:
 
 def explain(choice: Choice) -> tuple[str, ...]:
     """Why rows were held back, those that came nearest first."""
+    if not choice.held_back:
+        return ()
     nearest = sorted(choice.held_back, key=lambda held: _NEAREST_FIRST.index(held[1]))
     more = [f"and {len(nearest) - _MOST_EXPLAINED} more"] * (len(nearest) > _MOST_EXPLAINED)
     return (*(f"{line.name} {_why(choice.facts, line, reason)}" for line, reason in nearest[:_MOST_EXPLAINED]), *more)

@@ -36,8 +36,9 @@ def triggered(bank: Bank, state: State, moment: Moment) -> Iterator[Request]:
             for request in reaction(bank, state, blow):
                 request.about = fold(blow.hit.target if member(state.world, blow.hit.id) else blow.hit.id)
                 yield request
-    for change in (downed, take_control, party_gauge, enemy_ranks):
-        yield from change(bank, state, moment)
+    if moment.fallen or moment.leader_before or moment.gauge_before or moment.engaged_before is not None:
+        for change in (downed, take_control, party_gauge, enemy_ranks):
+            yield from change(bank, state, moment)
 
 
 def asked_by_game(bank: Bank, state: State, moment: Moment) -> Requests:

@@ -22,7 +22,10 @@ def distance(a: Position, b: Position) -> int:
 
 def is_near(a: Position, b: Position, centimetres: int) -> bool:
     """As `distance(a, b) <= centimetres`, in half the time: this is asked of everyone whenever anyone moves."""
-    x, y, z, limit = a[0] - b[0], a[1] - b[1], a[2] - b[2], centimetres + 0.5
+    x, limit = a[0] - b[0], centimetres + 0.5
+    if not -limit < x < limit:
+        return False
+    y, z = a[1] - b[1], a[2] - b[2]
     return x * x + y * y + z * z < limit * limit
 
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from xeno_voice.core import saving
-from xeno_voice.core.events import KINDS, Event, Language, Load, Party, PartyMember, Speak
+from xeno_voice.core.events import KINDS, Event, Language, Load, Move, Party, PartyMember, Speak
 from xeno_voice.core.names import squash
 from xeno_voice.errors import VoiceError
 from xeno_voice.feed.schema import KIND_OF, MEMBER, tag_of
@@ -31,7 +31,7 @@ _BY_KEY = {squash(kind.__name__): struct for struct, kind in KIND_OF.items()}
 _ANY_EVENT: Any = Union[tuple(KIND_OF)]  # noqa: UP007 - the members are only known at run time
 _TAGS = {kind: tag_of(kind) for kind in KINDS}
 _DEFAULTS = {kind: [(own.name, own.default) for own in fields(kind)] for kind in (*KINDS, PartyMember)}
-_decode = msgspec.json.Decoder(_ANY_EVENT).decode
+_DECODER = msgspec.json.Decoder(_ANY_EVENT)
 _CHECKED_WHOLE = {Party, Speak, Load, Language}
 _NAMES = ("id", "kind", "line", "target", "leader", "to", "art", "ref")
 _ONE_A_LINE = "a feed has one whole event on each line, not indented over several or in an array"
@@ -40,7 +40,7 @@ _ONE_A_LINE = "a feed has one whole event on each line, not indented over severa
 def parse_event(line: str) -> Event:
     """One line of a feed. A line written exactly to the format takes the quick way."""
     try:
-        checked = _decode(line)
+        checked = _DECODER.decode(line)
     except (msgspec.DecodeError, RecursionError, UnicodeError):
         try:
             document = msgspec.json.decode(line)
@@ -51,10 +51,22 @@ def parse_event(line: str) -> Event:
     return _as_event(checked)
 
 
-def _as_event(checked: Struct) -> Event:
+def parse_exact_lines(lines: list[str]) -> list[Event] | None:
+    """Many lines at once, as a program writes them. None unless each is one event, written exactly to the format."""
+    try:
+        checked = _DECODER.decode_lines("\n".join(lines))
+        return list(map(_as_event, checked)) if len(checked) == len(lines) else None
+    except (msgspec.DecodeError, RecursionError, UnicodeError, BadEvent):
+        return None
+
+
+def _as_event(checked: Any) -> Event:
+    kind = KIND_OF[type(checked)]
+    if kind is Move:  # four events in five, and this takes half the time
+        return Move(checked.id, checked.pos, t=checked.t)
     given = astuple(checked)
-    event = KIND_OF[type(checked)](*given[:-1], t=given[-1])
-    if type(event) in _CHECKED_WHOLE:
+    event = kind(*given[:-1], t=given[-1])
+    if kind in _CHECKED_WHOLE:
         _check(event)
     return event
 

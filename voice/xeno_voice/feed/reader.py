@@ -8,7 +8,7 @@ import webencodings
 
 from xeno_voice.core.events import Event, Reset
 from xeno_voice.errors import InputError
-from xeno_voice.feed.parsing import BadEvent, UnknownEvent, parse_event
+from xeno_voice.feed.parsing import BadEvent, UnknownEvent, parse_event, parse_exact_lines
 
 MAX_LINE, MAX_LOAD = 65_536, 1_000_000  # characters; a `load` carries a whole saved state
 MAX_JUMP = 3600.0  # seconds between two events
@@ -69,18 +69,16 @@ class FeedReader:
         lines = text.split("\n")
         self._rest = "" if final else lines.pop()
         found = []
-        for line in lines:
+        is_plain = len(lines) > 1 and not self._overlong and "\ufffd" not in text and max(map(len, lines)) <= MAX_LINE
+        for item in (parse_exact_lines(lines) if is_plain else None) or lines:
             self._number += 1
-            if self._overlong:
-                self._overlong = False
-            elif (line := line.strip(" \t\xa0\ufeff\x00\x1a")) and not line.startswith(_REMARKS):
-                try:
-                    event = _parse(line)
+            try:
+                if event := self._event_in(item) if isinstance(item, str) else item:
                     found.append((self._clock.place(event) if self._clock else 0.0, event))
-                except UnknownEvent as error:
-                    self._name_once(error)
-                except BadEvent as error:
-                    self._refuse(str(error), self._number)
+            except UnknownEvent as error:
+                self._name_once(error)
+            except BadEvent as error:
+                self._refuse(str(error), self._number)
         if len(self._rest) > (limit := _limit(self._rest)):
             if not self._overlong:
                 self._refuse(f"longer than the limit of {limit} characters", self._number + 1)
@@ -99,6 +97,11 @@ class FeedReader:
         self._decode = _decoder()
         self._rest, self._number, self._overlong = "", 0, False
         return [(self._clock.start_again() if self._clock else 0.0, Reset())]
+
+    def _event_in(self, line: str) -> Event | None:
+        is_the_rest, self._overlong = self._overlong, False
+        line = line.strip(" \t\xa0\ufeff\x00\x1a")
+        return _parse(line) if line and not is_the_rest and not line.startswith(_REMARKS) else None
 
     def _refuse(self, cause: str, number: int) -> None:
         self.refused += 1

@@ -48,7 +48,8 @@ def seal_wav(path: Path) -> None:
 
 def kind_in(head: bytes) -> str | None:
     """What a file's first bytes say that it is, without checking the seal."""
-    return found[1].decode() if (found := _TAG.search(head, 0, _HEAD)) else None
+    start = head.find(b"xeno-voice ", 0, _HEAD)
+    return found[1].decode() if start >= 0 and (found := _TAG.match(head, start)) else None
 
 
 def tag_of(path: Path) -> Tag | None:

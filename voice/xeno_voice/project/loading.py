@@ -1,8 +1,10 @@
 """A voice project: a folder with lines/ and rules/."""
 
+import gc
 import logging
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -79,7 +81,8 @@ class Project:
                         "there is no locale %s, so %s is used. %s", tag, self.language, suggest(tag, self.locales)
                     )
             voices, texts = ([(found.language, found.cast) for found in self.fallbacks(tag)] for tag in chosen)
-            self._editions[chosen] = compile_edition(voices, texts, self.rules, self.config)
+            with _keeping_all():
+                self._editions[chosen] = compile_edition(voices, texts, self.rules, self.config)
         return self._editions[chosen]
 
     @property
@@ -118,6 +121,18 @@ class Project:
         return [line for character in self.cast.values() for line in character.lines]
 
 
+@contextmanager
+def _keeping_all() -> Iterator[None]:
+    """Nothing that loading makes is garbage, and looking through it for some is a tenth of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 def checked_language(language: str) -> str:
     try:
         return language_tag(language)
@@ -125,6 +140,7 @@ def checked_language(language: str) -> str:
         raise VoiceError(str(error)) from error
 
 
+@_keeping_all()
 def _load_locale(project: Project, tag: str) -> Project:
     home = project.locale_folder(tag)
     inherited = replace(project.config, language=tag.lower(), encoding="")
@@ -169,6 +185,7 @@ def sample_root() -> Path:
     return package / "sample" if (package / "sample").is_dir() else package.parents[1]
 
 
+@_keeping_all()
 def load_project(
     folder: str | Path | None = None, *, characters: Iterable[Character] = (), takes: Iterable[Take] = ()
 ) -> Project:

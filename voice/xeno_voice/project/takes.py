@@ -138,7 +138,7 @@ class TakeFolder:
         for parent, folders, files in os.walk(folder):
             folders[:] = sorted(name for name in folders if not is_litter(name))
             prefix = Path(parent).relative_to(root).as_posix()
-            forms: dict[str, list[Take]] = defaultdict(list)
+            forms: dict[str, list[Take]] = {}
             rejected = {fold(name.removesuffix(REJECTED)) for name in files if name.endswith(REJECTED)}
             keyed = {fold(name.removesuffix(KEYS)) for name in files if name.endswith(KEYS)}
             for name in sorted(files):
@@ -147,11 +147,12 @@ class TakeFolder:
                     take, state = known.get(path), (stem in rejected, stem in keyed)
                     if take is None or (take.rejected, take.has_keys) != state:
                         take = Take(root, path, rejected=state[0], has_keys=state[1])
-                    forms[stem].append(take)
+                    forms.setdefault(stem, []).append(take)
             for stem, takes in forms.items():
-                playing = takes[0] if len(takes) == 1 else min(takes, key=_rank)
-                self.by_stem[stem].append(playing)
-                self.doubles += [(take, playing) for take in takes if take is not playing]
+                if len(takes) > 1:
+                    takes.sort(key=_rank)
+                    self.doubles += [(take, takes[0]) for take in takes[1:]]
+                self.by_stem[stem].append(takes[0])
         for stem in self.by_stem:
             if (name := unnumbered(stem)) != stem:
                 self._numbered[name].append(stem)
