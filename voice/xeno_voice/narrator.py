@@ -8,6 +8,7 @@ from types import TracebackType
 from typing import Any, Self
 
 from xeno_voice.core import director, records, saving, world
+from xeno_voice.core.bank import Bank
 from xeno_voice.core.events import Event, Language
 from xeno_voice.core.names import category_key, fold
 from xeno_voice.core.units import NEVER, ONE, Position, millionths
@@ -19,7 +20,7 @@ from xeno_voice.present import status
 from xeno_voice.present.face import Face
 from xeno_voice.present.records import Dropped, Ended, Record, Spoke
 from xeno_voice.present.screen import Screen
-from xeno_voice.project.loading import Project, checked_language
+from xeno_voice.project.loading import Languages, Project
 from xeno_voice.sound.output import Output
 
 log = logging.getLogger(__name__)
@@ -43,7 +44,7 @@ class Narrator:
     ) -> None:
         """`voice` and `text` are languages. By default both are the project's own, and `text` follows `voice`."""
         self.project, self.output = project, output
-        self.voice, self.text = voice and checked_language(voice), (text := text or voice) and checked_language(text)
+        self.voice, self.text = Languages().then(voice, text)
         self._edition = project.edition(self.voice, self.text)
         self._bank = self._edition.bank
         self._state = director.begin(self._bank, secrets.randbits(64) if seed is None else seed)
@@ -120,18 +121,22 @@ class Narrator:
 
     def set_language(self, voice: str | None = None, text: str | None = None) -> None:
         """From the next line on. `text` follows `voice` if it is left out. Memory and cooldowns carry over."""
-        text = text or voice
-        self._adopt(
-            self.project,
-            checked_language(voice) if voice else self.voice,
-            checked_language(text) if text else self.text,
-        )
+        self._adopt(self.project, *self.languages.then(voice, text))
+
+    @property
+    def languages(self) -> Languages:
+        return Languages(self.voice, self.text)
+
+    @property
+    def bank(self) -> Bank:
+        """That of the chosen languages."""
+        return self._bank
 
     def _adopt(self, project: Project, voice: str | None, text: str | None) -> None:
-        self._edition = project.edition(voice, text)
+        before, self._edition = self._edition, project.edition(voice, text)
         self.project, self.voice, self.text, self._bank = project, voice, text, self._edition.bank
         director.adopt(self._bank, self._state)
-        if self.output:
+        if self.output and self._edition is not before:
             self.output.prepare(self._edition)
 
     # What there is to see. `at` is a recent time, or a later one in the line that is playing.
@@ -254,7 +259,7 @@ class Narrator:
         for event in events:
             try:
                 self.set_language(event.voice, event.text)
-            except InputError as error:
+            except (InputError, OSError) as error:
                 log.warning("%s; the language stays as it was", error)
 
     def _run_timers(self, until: int) -> list[Record]:

@@ -10,6 +10,8 @@ from xeno_cli.commands.shared import options
 
 @click.command()
 @options.connect
+@options.voice
+@options.text
 @options.mute
 @options.seed
 @options.device
@@ -17,7 +19,7 @@ from xeno_cli.commands.shared import options
 @options.vrm1
 @click.pass_obj
 def console(folder: Path | None, /, connect: str | None, **choices: Any) -> None:
-    """Type speak, facts, describe, verbose and victory at a narrator.
+    """Type speak, facts, language, describe, verbose and victory at a narrator.
 
     It runs one of its own, unless --connect names one that is running.
     """
@@ -35,6 +37,8 @@ def console(folder: Path | None, /, connect: str | None, **choices: Any) -> None
 
     prompt = Console()
     if connect:
+        if choices["voice"] or choices["text"]:
+            raise click.UsageError("with --connect, switch the running narrator with the console's language command")
         with prompt.remote.connected(connect):
             prompt.run()
         return

@@ -14,6 +14,8 @@ from xeno_cli.commands.shared import options
 @click.option("--seed", type=int, default=1, show_default=True, help="The first of them.")
 @click.option("--against", type=click.Path(path_type=Path), metavar="OTHER_RULES", help="Compare, on the same seeds.")
 @click.option("--playthrough", is_flag=True, help="Play the runs as one, with facts and memory carried over.")
+@options.voice
+@options.text
 @options.jobs
 @options.as_json
 @click.pass_obj
@@ -24,12 +26,15 @@ def pace(
     seed: int,
     against: Path | None,
     playthrough: bool,
+    voice: str | None,
+    text: str | None,
     jobs: int | None,
     as_json: bool,
 ) -> int:
     """Measure how much the party talks, and what to change.
 
     Plays scenarios or recorded feeds through the real rules, without sound. The default is the travel scenario.
+    With --voice and no --against, a dub is compared with the original.
     """
     import json
 
@@ -40,6 +45,7 @@ def pace(
     from xeno_pipeline.pace.figures import figures
     from xeno_pipeline.pace.tally import Tally
     from xeno_voice import InputError, load_project
+    from xeno_voice.project.loading import Languages
 
     project, sources, faults = load_project(folder), sources or ("travel",), list[InputError]()
     projects, library = [project, *([pace_runs.with_rules(project, against)] if against else [])], library_of(project)
@@ -50,17 +56,24 @@ def pace(
             raise InputError(source, "holds no events")
     for fault in faults:
         terminal.warn(fault)
-    totals = [Tally() for _ in projects]
+    chosen = Languages().then(voice, text)
+    project.edition(*chosen)
+    is_dub = not against and chosen.voice not in (None, project.language)
+    languages = [chosen._replace(voice=None), chosen] if is_dub else [chosen]
+    compared = [(each, spoken) for each in projects for spoken in languages]
+    totals = [Tally() for _ in compared]
     seeds = range(seed, seed + runs)
     if playthrough:
-        played = pace_runs.playthrough(projects, sources, seeds)
+        played = pace_runs.playthrough(projects, sources, seeds, languages)
     else:
-        played = pace_runs.tallies(project, sources, seeds, against, jobs)
+        played = pace_runs.tallies(project, sources, seeds, against, jobs, languages)
     for tallies in progress(played, runs * len(sources), "Playing"):
         for total, tally in zip(totals, tallies, strict=True):
             total.add(tally)
-    reports = list(map(figures, projects, totals))
-    if as_json:
+    reports = [figures(each, total, spoken) for (each, spoken), total in zip(compared, totals, strict=True)]
+    if as_json and is_dub:
+        print(json.dumps(reports[1] | {"original": reports[0]}))
+    elif as_json:
         print(json.dumps(reports[0] | ({"against": reports[1]} if against else {})))
     else:
         for line in pace_text(reports, [project.rules_path.name, *([str(against)] if against else [])]):

@@ -18,6 +18,8 @@ from xeno_cli.commands.shared import options
 @click.option("--to", metavar="ALLY", shell_complete=options.members, help="The ally who is spoken to.")
 @click.option("--force", is_flag=True, help="Audition the line whatever the rules say.")
 @click.option("--companion", is_flag=True, help="Ask as for a companion (AI Chance), not as for the leader.")
+@options.voice
+@options.text
 @options.connect
 @options.out
 @options.mute
@@ -62,7 +64,9 @@ def speak(
     request = speak_event(member, category, art, to, force, line, given)
     if connect:
         if companion or any(value not in (None, False, ()) for value in choices.values()):
-            raise click.UsageError("with --connect, the running narrator's own sound, seed and party are used")
+            raise click.UsageError(
+                "with --connect, the running narrator's own sound, languages, seed and party are used"
+            )
         remote = Remote()
         with remote.connected(connect):
             answer = remote.speak(request, print_verdict)
@@ -81,7 +85,8 @@ def speak(
         moment.append(Facts(lasting))  # for those who answer
 
     # A rehearsal with the same seed, so that a refusal opens no device and leaves no file.
-    verdict = Narrator(project, seed=choices["seed"]).step(0.0, moment)[0]
+    rehearsal = Narrator(project, seed=choices["seed"], voice=choices["voice"], text=choices["text"])
+    verdict = rehearsal.step(0.0, moment)[0]
     assert isinstance(verdict, Spoke | Dropped)
     refused = isinstance(verdict, Dropped)
     record = verdict.as_dict()
@@ -90,7 +95,7 @@ def speak(
     if refused and not choices["log"]:
         return 1
     playback = (
-        Playback("speak", mute=True, log=choices["log"], seed=choices["seed"])
+        Playback("speak", mute=True, **{name: choices[name] for name in ("log", "seed", "voice", "text")})
         if refused
         else Playback("speak", **choices)
     )

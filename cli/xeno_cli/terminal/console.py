@@ -3,6 +3,7 @@
 import re
 import shlex
 import sys
+import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -20,13 +21,17 @@ from xeno_voice import VoiceError
 from xeno_voice.core.names import fold
 from xeno_voice.core.values import shown, value_of
 from xeno_voice.events import Facts, Speak, Won
+from xeno_voice.feed.parsing import make_event
 from xeno_voice.live.remote import Json, Remote, speak_event, typed_facts
 from xeno_voice.plain_text import plain
+from xeno_voice.project.loading import checked_language
+from xeno_voice.project.locales import ancestry
 from xeno_voice.suggestions import suggest
 
 HELP = {
     "speak": "speak MEMBER (CATEGORY [ART] | --line ROW) [--to ALLY] [--fact NAME=VALUE] [--force]   ask for a line",
     "facts": "facts [NAME=VALUE ...] [--of MEMBER]   set facts, or list them; NAME=null forgets one",
+    "language": "language [VOICE] [--text LANG]   switch what is heard and read, or list the languages",
     "describe": "describe           print the config, the rules and the tables",
     "verbose": "verbose [on|off]   also say why each line that the game asks for is not said",
     "victory": "victory            run a win, without a fight",
@@ -40,11 +45,12 @@ class Console(Completer):
         self.remote = Remote(self._show_record)
         self._verbose = False
         self._cast: Json = {}
+        self._languages: list[str] = []
         self._waiting: set[str] = set()  # the refs of its own requests
 
     def run(self) -> None:
         """From a terminal, or a command a line from a pipe."""
-        self._cast = self.remote.describe()["cast"]
+        self._describe()
         for line in self._prompts() if sys.stdin.isatty() else sys.stdin:
             try:
                 if not self._obey(_words(line)):
@@ -72,10 +78,10 @@ class Console(Completer):
                 self._waiting.add(verdict["request"])
         elif command == "facts":
             self._facts(words[1:])
+        elif command == "language":
+            self._language(words[1:])
         elif command == "describe":
-            described = self.remote.describe()
-            self._cast = described["cast"]
-            for line in described["text"]:
+            for line in self._describe()["text"]:
                 terminal.say(line)
         elif command == "verbose":
             self._verbose = words[1].lower() in ("on", "true", "1") if words[1:] else not self._verbose
@@ -88,6 +94,26 @@ class Console(Completer):
         elif command not in ("", "quit", "exit"):
             raise VoiceError(f"there is no command {words[0]}. {suggest(command, HELP)}")
         return command not in ("quit", "exit")
+
+    def _describe(self) -> Json:
+        described = self.remote.describe()
+        self._cast, self._languages = described["cast"], described.get("languages", [])
+        return described
+
+    def _language(self, words: list[str]) -> None:
+        voices, texts = _take_option(words, "--voice"), _take_option(words, "--text")
+        if len(voices := voices + words) > 1 or any(word.startswith("--") for word in words):
+            raise _usage("language")
+        if voices or texts:
+            asked = {"voice": voices[-1] if voices else None, "text": texts[-1] if texts else None}
+            event, known = make_event({"event": "language"} | asked), self._describe().get("languages", [])
+            for tag in voices + texts:
+                if ancestry(checked_language(tag))[-1] not in (ancestry(other)[-1] for other in known):
+                    raise VoiceError(f"there is no locale {tag}. {suggest(tag, known)}")
+            self.remote.send(event)
+        while (now := self._describe().get("language", {})).get("loading"):
+            time.sleep(0.1)
+        terminal.say(f"voice is {now.get('voice')} and text is {now.get('text')}, of {', '.join(self._languages)}")
 
     def _facts(self, words: list[str]) -> None:
         owners = _take_option(words, "--of")
@@ -110,6 +136,8 @@ class Console(Completer):
                 yield Completion(shlex.quote(plain(choice)), -len(typed))
 
     def _choices(self, before: list[str]) -> Iterable[str]:
+        if before and before[0].lower() == "language":
+            return self._languages if len(before) == 1 or before[-1].startswith("--") else ["--text"]
         if not before or before[0].lower() != "speak":
             return HELP if not before else ("on", "off") if before == ["verbose"] else ()
         if len(before) == 1 or before[-1] == "--to":

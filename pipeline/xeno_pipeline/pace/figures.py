@@ -6,15 +6,17 @@ from typing import Any
 
 from xeno_pipeline.pace.findings import findings, wears_out
 from xeno_pipeline.pace.tally import Tally
+from xeno_voice.core.bank import Bank
 from xeno_voice.core.names import is_within
 from xeno_voice.present.records import Reason
 from xeno_voice.project.lines import Line
-from xeno_voice.project.loading import Project
+from xeno_voice.project.loading import OWN_LANGUAGE, Languages, Project
 
 Json = dict[str, Any]
 
 
-def figures(project: Project, tally: Tally) -> Json:
+def figures(project: Project, tally: Tally, languages: Languages = OWN_LANGUAGE) -> Json:
+    voice, text = project.tags(*languages)
     seconds = sum(tally.seconds.values())
     by_category: dict[str, Counter[str]] = defaultdict(Counter)
     by_speaker: dict[str, Counter[str]] = {name: Counter() for name in project.names}
@@ -34,6 +36,8 @@ def figures(project: Project, tally: Tally) -> Json:
     categories = {name: category_figures(by_category[name]) for name in sorted(by_category)}
     arts = categories.get("Art") or category_figures(Counter())
     report = {
+        "voice": voice,
+        "text": text,
         "runs": tally.runs,
         "seconds": round(seconds, 3),
         "battle_seconds": round(tally.seconds["battle"], 3),
@@ -61,20 +65,23 @@ def figures(project: Project, tally: Tally) -> Json:
             for line in project.lines
             if not tally.plays[line.character, line.name]
         ],
-        "never_reached": _never_reached(project, tally),
+        "never_reached": _never_reached(project, tally, project.edition(voice, text).bank),
     }
     return report | {"findings": findings(project, tally, report)}
 
 
-def _never_reached(project: Project, tally: Tally) -> list[Json]:
+def _never_reached(project: Project, tally: Tally, bank: Bank) -> list[Json]:
     """The rows with a Condition that never began, and what is known of why. Those seen to fail a test come first."""
     asked: dict[str, set[str]] = defaultdict(set)
     for table, request, _ in tally.outcomes:
         asked[table].add(request.category)
+    playable = {(table.name, line.name) for table in bank.tables.values() for line in table.lines.values()}
 
     def why(line: Line) -> str:
-        if not line.playable:
+        if (line.character, line.name) not in playable:
             return "has no take that plays"
+        if not line.category:
+            return "has no Category"
         if failed := tally.failed.get((line.character, line.name)):
             return failed
         if not any(is_within(category, line.category) for category in asked[line.character]):
@@ -100,7 +107,7 @@ def _repeats(project: Project, tally: Tally, seconds: float) -> list[Json]:
                 "character": line.character,
                 "line": line.name,
                 "category": line.category,
-                "subtitle": line.subtitle,
+                "subtitle": tally.subtitles[line.character, line.name],
                 "wears_out": wears_out(project, *tally.said_for[line.character, line.name]),
             }
             timing = {"soonest": min(gaps, default=None), "median": round(median(gaps), 3) if gaps else None}

@@ -12,7 +12,7 @@ from xeno_pipeline.pace.tally import Playthrough, Tally, play
 from xeno_pipeline.pool import cores, spread
 from xeno_voice import InputError, Project, VoiceError, load_project
 from xeno_voice.feed.reader import FeedReader, Moment, Report, moments, read_file
-from xeno_voice.project.loading import child
+from xeno_voice.project.loading import OWN_LANGUAGE, Languages, child
 from xeno_voice.project.rules import load_rules
 from xeno_voice.tables.sheet import find_sheets
 
@@ -25,6 +25,7 @@ class Run:
     source: str
     seed: int
     against: Path | None
+    languages: Sequence[Languages]
 
 
 def is_feed(source: str, library: Library) -> bool:
@@ -54,22 +55,30 @@ def with_rules(project: Project, other: Path) -> Project:
 
 
 def tallies(
-    project: Project, sources: Sequence[str], seeds: range, against: Path | None, workers: int | None
+    project: Project,
+    sources: Sequence[str],
+    seeds: range,
+    against: Path | None,
+    workers: int | None,
+    languages: Sequence[Languages] = (OWN_LANGUAGE,),
 ) -> Iterator[list[Tally]]:
-    """For each source and seed: a tally under the project's rules, and one under `against` if that is given."""
-    runs = [Run(project.root, source, seed, against) for source in sources for seed in seeds]
+    """For each source and seed: a tally in each of `languages` under the project's rules, then under `against`."""
+    runs = [Run(project.root, source, seed, against, languages) for source in sources for seed in seeds]
     width = min(workers or cores(), len(runs) // _WORTH_A_PROCESS)
     return spread(_run, _lost, runs, width)
 
 
-def playthrough(projects: Sequence[Project], sources: Sequence[str], seeds: range) -> Iterator[list[Tally]]:
-    """The sources in order, once for each seed, each run remembering those before. A tally for each project."""
-    library, carried = library_of(projects[0]), [Playthrough() for _ in projects]
+def playthrough(
+    projects: Sequence[Project], sources: Sequence[str], seeds: range, languages: Sequence[Languages] = (OWN_LANGUAGE,)
+) -> Iterator[list[Tally]]:
+    """The sources in order, once for each seed, each run remembering those before. Tallies are as `tallies` gives."""
+    library = library_of(projects[0])
+    carried = [(project, chosen, Playthrough()) for project in projects for chosen in languages]
     for seed in seeds:
         for source in sources:
             yield [
-                play(project, moments_of(source, library, seed), seed, memory)
-                for project, memory in zip(projects, carried, strict=True)
+                play(project, moments_of(source, library, seed), seed, memory, chosen)
+                for project, chosen, memory in carried
             ]
 
 
@@ -81,7 +90,11 @@ def _loaded(root: Path, against: Path | None) -> tuple[list[Project], Library]:
 
 def _run(run: Run) -> list[Tally]:
     projects, library = _loaded(run.root, run.against)
-    return [play(project, moments_of(run.source, library, run.seed), run.seed) for project in projects]
+    return [
+        play(project, moments_of(run.source, library, run.seed), run.seed, languages=chosen)
+        for project in projects
+        for chosen in run.languages
+    ]
 
 
 def _lost(run: Run) -> list[Tally]:

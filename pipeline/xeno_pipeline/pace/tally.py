@@ -14,7 +14,7 @@ from xeno_voice.narrator import Narrator
 from xeno_voice.present.records import Dropped, Ended, Record, Spoke
 from xeno_voice.present.status import Kinds
 from xeno_voice.project.categories import built_in
-from xeno_voice.project.loading import Project
+from xeno_voice.project.loading import OWN_LANGUAGE, Languages, Project
 
 RowKey = tuple[str, str]  # a table, and a row's name
 _FAILED_TEST = re.compile(r"(.+?) (needs .+)")
@@ -47,6 +47,7 @@ class Tally:
     repeats: dict[RowKey, list[float]] = field(default_factory=lambda: defaultdict(list))
     said_for: dict[RowKey, Asked] = field(default_factory=dict)  # the last request, whose rule paced it
     failed: dict[RowKey, str] = field(default_factory=dict)  # the last test that it was seen to fail
+    subtitles: dict[RowKey, str] = field(default_factory=dict)  # as last shown
 
     def add(self, other: "Tally") -> None:
         self.runs += other.runs
@@ -55,6 +56,7 @@ class Tally:
         self.plays.update(other.plays)
         self.said_for |= other.said_for
         self.failed |= other.failed
+        self.subtitles |= other.subtitles
         for place in other.seconds:
             self.seconds[place] += other.seconds[place]
             self.talking[place] += other.talking[place]
@@ -78,7 +80,7 @@ class _Counter:
     """Pauses are left out of the time."""
 
     def __init__(self, narrator: Narrator, heard: dict[str, float]) -> None:
-        self.tally, self.kinds, self._narrator = Tally(runs=1), Kinds(narrator.project.bank), narrator
+        self.tally, self.kinds, self._narrator = Tally(runs=1), Kinds(narrator.bank), narrator
         self._counted, self._place = 0.0, "field"
         self._playing: dict[Spoke, Asked] = {}
         self._heard = {wording: -ago for wording, ago in heard.items()}
@@ -121,6 +123,7 @@ class _Counter:
         tally.said_for[row] = self._playing[spoke] = self._asked(spoke)
         tally.outcomes[spoke.table, tally.said_for[row], "said"] += 1
         tally.plays[row] += 1
+        tally.subtitles[row] = spoke.subtitle
         tally.party_lines += spoke.channel == PARTY_CHANNEL
         if wording in self._heard and (spoke.speaker, spoke.line.name) not in self._resuming:
             tally.repeats[row].append(round(self._counted - self._heard[wording], 6))
@@ -137,9 +140,15 @@ class _Counter:
             self.tally.failed[table, found[1]] = found[2]
 
 
-def play(project: Project, moments: Iterable[Moment], seed: int, playthrough: Playthrough | None = None) -> Tally:
+def play(
+    project: Project,
+    moments: Iterable[Moment],
+    seed: int,
+    playthrough: Playthrough | None = None,
+    languages: Languages = OWN_LANGUAGE,
+) -> Tally:
     """From the feed's first event to its last, or to the end of the last line if that is later."""
-    narrator = Narrator(project, seed=seed)
+    narrator = Narrator(project, seed=seed, voice=languages.voice, text=languages.text)
     if playthrough and playthrough.state:
         narrator.load(playthrough.state)
     stop_counting = narrator.subscribe(counter := _Counter(narrator, playthrough.heard if playthrough else {}))

@@ -12,6 +12,8 @@ def describe_project(project: Project, members: Sequence[str] = ()) -> Iterator[
     characters = project.select(members)
     if not members:
         yield f"Project {project.root}{' (the sample, read-only)' if project.read_only else ''}"
+        if project.locales:
+            yield f"Written in {project.language}, with locales for {', '.join(project.locales)}"
         yield ""
         settings = [(name, show_value(value)) for name, value in project.config.settings().items()]
         settings += [

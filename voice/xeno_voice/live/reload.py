@@ -10,7 +10,7 @@ from xeno_voice.errors import InputError, VoiceError
 from xeno_voice.live.watch import Watch
 from xeno_voice.project.config import load_config
 from xeno_voice.project.keys import SUFFIX
-from xeno_voice.project.loading import Project, child, load_project
+from xeno_voice.project.loading import OWN_LANGUAGE, Languages, Project, child, load_project
 from xeno_voice.project.takes import Take, stem_of
 from xeno_voice.tables.text import read_bytes
 
@@ -20,17 +20,35 @@ _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 class Reloader:
     """The work is done on its own thread. `poll` gives a project that has been loaded since it was last asked."""
 
-    def __init__(self, project: Project, report: Callable[[str], None]) -> None:
-        self._project, self._report = project, report
+    def __init__(self, project: Project, report: Callable[[str], None], languages: Languages = OWN_LANGUAGE) -> None:
+        self._project, self._report, self._languages = project, report, languages
         self._texts = _texts(project)
         self._loaded: list[Project] = []
         self._changed: set[Path] = set()
-        self._stop = threading.Event()
+        self._stop, self._working = threading.Event(), threading.Lock()
         self._thread = threading.Thread(target=self._follow, args=(Watch(project.root, self._stop),))
         self._thread.start()
 
-    def poll(self) -> Project | None:
-        return self._loaded.pop(0) if self._loaded else None
+    def poll(self, languages: Languages | None = None) -> Project | None:
+        """`languages` are those now in use. What it gives has been compiled for them."""
+        self._languages = languages or self._languages
+        if not self._loaded:
+            return None
+        if (project := self._loaded.pop(0)).has_compiled(*self._languages):
+            return project
+        threading.Thread(target=self._compile_again, args=(project,), daemon=True).start()
+        return None
+
+    def _compile_again(self, project: Project) -> None:
+        """The language was switched while it was being loaded."""
+        with self._working:
+            if project is not self._project:
+                return
+            try:
+                project.edition(*self._languages)
+                self._loaded.append(project)
+            except (VoiceError, OSError) as error:
+                self._report(f"{error}; the last good version stays in force")
 
     def close(self) -> None:
         self._stop.set()
@@ -38,7 +56,8 @@ class Reloader:
 
     def _follow(self, watch: Watch) -> None:
         for paths in watch:
-            self.reload(paths)
+            with self._working:
+                self.reload(paths)
 
     def reload(self, paths: set[Path]) -> None:
         """A folder stands for all that is in it. If the project cannot be loaded, the last good one stays."""
@@ -48,8 +67,10 @@ class Reloader:
         in_lines = {parts for parts in changed if fold(parts[0]) == "lines"}
         names = {fold(name) for parts in in_lines for part in parts[1:2] for name in (part, Path(part).stem)}
         touched = set(cast) if any(len(parts) == 1 for parts in in_lines) else names & cast.keys()
-        stems = {stem_of(parts[-1].removesuffix(SUFFIX)) for parts in in_lines}
-        folders = tuple("/".join(parts) + "/" for parts in in_lines if root.joinpath(*parts).is_dir())
+        with_takes = in_lines | {parts for parts in changed if fold(parts[0]) == "locales"}
+        stems = {stem_of(parts[-1].removesuffix(SUFFIX)) for parts in with_takes}
+        folders = tuple("/".join(parts) + "/" for parts in with_takes if root.joinpath(*parts).is_dir())
+        dubbed = [who for locale in self._project.loaded_locales for who in locale.cast.values()]
         try:
             for path, before in self._texts.items():
                 if path.exists() and _is_half_written(before, read_bytes(path)):
@@ -58,13 +79,14 @@ class Reloader:
                 touched = set(cast)  # the same bytes now mean other letters
             takes = [
                 take
-                for key in touched
-                for take in cast[key].takes.all()
+                for character in (*(cast[key] for key in touched), *dubbed)
+                for take in character.takes.all()
                 if (self._is_broken(take) if take.stem in stems else not take.name.startswith(folders))
             ]
             untouched = [character for key, character in cast.items() if key not in touched]
             project = load_project(root, characters=untouched, takes=takes)
-            self._texts, _ = _texts(project), project.bank  # compiled here, not beside the sound
+            project.edition(*self._languages)  # compiled here, not beside the sound
+            self._texts = _texts(project)
         except (VoiceError, OSError) as error:
             self._report(f"{error}; the last good version stays in force")
             return
@@ -81,7 +103,7 @@ def _texts(project: Project) -> dict[Path, bytes]:
     paths = [
         project.rules_path,
         child(project.rules_path.parent, "config.toml"),
-        *(c.table for c in project.cast.values()),
+        *(who.table for each in (project, *project.loaded_locales) for who in each.cast.values()),
     ]
     return {path: read_bytes(path) for path in paths if path.exists() and path.suffix.lower() != ".xlsx"}
 

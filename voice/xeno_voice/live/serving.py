@@ -41,7 +41,7 @@ def serve(session: Session, inbox: Inbox, broadcast: Callable[[str], None]) -> N
             if arrival.reply is None:
                 continue
             if any(type(event) is Describe for _, event in arrival.events):
-                arrival.reply(_described(narrator))
+                arrival.reply(_described(session))
             for _, event in arrival.events:
                 if type(event) is Speak and event.ref and event.ref not in judged and not was_reset:
                     arrival.reply(_waiting(narrator, event))
@@ -66,10 +66,12 @@ def _waiting(narrator: Narrator, request: Speak) -> str:
     return json.dumps({"t": narrator.now, "event": "waiting"} | asked) + "\n"
 
 
-def _described(narrator: Narrator) -> str:
-    state = narrator.save()
-    facts = json.dumps({"facts": state["facts"], "own_facts": state["own_facts"]})
-    return f"{_project_described(narrator.project)[:-1]}, {facts[1:]}\n"
+def _described(session: Session) -> str:
+    narrator = session.narrator
+    state, (voice, text) = narrator.save(), narrator.project.tags(*narrator.languages)
+    language = {"voice": voice, "text": text, "loading": session.switches.are_waiting}
+    now = json.dumps({"facts": state["facts"], "own_facts": state["own_facts"], "language": language})
+    return f"{_project_described(narrator.project)[:-1]}, {now[1:]}\n"
 
 
 @lru_cache(maxsize=_KEYS_KEPT)
@@ -82,11 +84,11 @@ def _mouth(take: Take, lip_sync: LipSync) -> str:
 def _project_described(project: Project) -> str:
     cast = {
         who.name: {
-            "categories": sorted({line.category for line in who.lines}),
+            "categories": sorted({line.category for line in who.lines if line.category}),
             "arts": sorted({line.art for line in who.lines if line.art}),
             "lines": [line.name for line in who.lines if line.story or not line.weight][:_MOST_NAMED],
         }
         for who in project.cast.values()
     }
     text = list(islice(describe_project(project), _MOST_LINES))
-    return json.dumps({"event": "described", "cast": cast, "text": text})
+    return json.dumps({"event": "described", "cast": cast, "languages": project.languages, "text": text})

@@ -12,6 +12,7 @@ from xeno_voice.core.events import Event, Ping, Stop
 from xeno_voice.feed.parsing import encode_event
 from xeno_voice.feed.reader import MAX_TOGETHER, Moment
 from xeno_voice.live.inbox import Arrival, Inbox
+from xeno_voice.live.switches import Switches
 from xeno_voice.narrator import Narrator
 
 _LATE = 0.05  # seconds. An event later than this happens now; a pipe's jitter is less, and changes no decision
@@ -20,6 +21,7 @@ _TOGETHER = 0.002  # events this close arrived together
 _PATIENCE = 0.5  # how long an unpaced stream may be silent before its timers run on the wall clock
 _FRAME = 0.05
 _KEEP_ALIVE = 600.0  # seconds; a recording of an idle game must not jump further than a feed may
+_LOADING = 0.25  # seconds between looks at a language that is loading, if no event comes
 _AT_ONCE = 256  # arrivals
 
 
@@ -36,6 +38,7 @@ class Session:
         self.recording: TextIO | None = None
         self.before_first: list[Event] = []
         self.after_first: list[Event] = []
+        self.switches = Switches(narrator)
         self.stopped = False
         self._stepped_at = -math.inf
         self._offset: float | None = None
@@ -63,7 +66,8 @@ class Session:
         self._offset = -time.perf_counter()
         over = False
         while not (over or self.stopped):
-            first = self._wait(self._stepped_at + _KEEP_ALIVE if self._stepped_at > -math.inf else math.inf, inbox)
+            silence = _LOADING if self.switches.are_waiting else _KEEP_ALIVE
+            first = self._wait(self._stepped_at + silence if self._stepped_at > -math.inf else math.inf, inbox)
             arrivals = [first] if first else []
             while first and len(arrivals) < _AT_ONCE and (more := _receive(inbox, first.at + _TOGETHER / 2)):
                 arrivals.append(more)
@@ -76,6 +80,8 @@ class Session:
 
     def play(self, moments: Iterable[Moment]) -> None:
         """A feed that is all there. Pacing changes when its lines are heard, never which."""
+        if self.paced and self.narrator.project.locales:
+            moments = self.switches.foreseen(moments)
         for t, events in moments:
             if self.paced:
                 self._wait(t)
@@ -128,6 +134,8 @@ class Session:
     def _step_live(self, t: float, events: list[Event]) -> None:
         """Never at the time of an earlier moment, with which a replay would merge it."""
         now = self.narrator.now if self.narrator.has_begun else t
+        if self.paced:
+            events = self.switches.in_turn(events) or [Ping()]
         self._step(round(max(t, now, self._stepped_at + 1e-6), 6), events)
 
     def _step(self, t: float, events: list[Event]) -> None:

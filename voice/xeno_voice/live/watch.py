@@ -1,8 +1,8 @@
 """Notices what is saved in a project.
 
 The system reports changes to the takes, of which there may be too many to look at. Its watch stays on the folders that
-it began with, though, and does not see through links. So the few things directly in lines/ and rules/ are also looked
-at several times a second, and the watch begins again when one of the folders has become another.
+it began with, though, and does not see through links. So the few things directly in lines/ and rules/, a locale's
+too, are also looked at several times a second, and the watch begins again when one of the folders has become another.
 """
 
 import logging
@@ -12,6 +12,7 @@ import threading
 from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 import watchfiles
@@ -86,8 +87,11 @@ class Watch:
 
     def _survey(self) -> _Survey:
         survey = _Survey({}, {})
-        for name in ("lines", "rules"):
-            with suppress(OSError), os.scandir(folder := child(self._root, name)) as entries:
+        homes = [self._root]
+        with suppress(OSError):
+            homes += (path for path in child(self._root, "locales").iterdir() if not is_litter(path.name))
+        for home, name in product(homes, ("lines", "rules")):
+            with suppress(OSError), os.scandir(folder := child(home, name)) as entries:
                 survey.folders[folder] = folder.resolve(), folder.stat().st_ino
                 for entry in entries:
                     if is_litter(entry.name):

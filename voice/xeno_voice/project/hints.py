@@ -42,9 +42,9 @@ def _refusal_hints(project: Project, dropped: Dropped, kinds: Mapping[str, str])
 
 
 def _category_hints(character: Character, dropped: Dropped) -> Iterator[str]:
-    rows = [line for line in character.lines if is_within(dropped.category, line.category)]
+    rows = [line for line in character.lines if line.category and is_within(dropped.category, line.category)]
     if not rows:
-        categories = {line.category for line in character.lines}
+        categories = {line.category for line in character.lines if line.category}
         yield f"{character.name} has no category {dropped.category}. {suggest(dropped.category, categories)}"
     elif dropped.reason is not Reason.NO_LINE:
         yield _CURES.get(dropped.reason, f"Add {_FORCE}")

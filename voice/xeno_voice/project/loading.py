@@ -3,11 +3,13 @@
 import gc
 import logging
 import os
-from collections.abc import Iterable, Iterator, Sequence
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from xeno_voice.core.bank import Bank
 from xeno_voice.core.names import fold
@@ -23,6 +25,24 @@ from xeno_voice.tables.sheet import find_sheets
 from xeno_voice.tables.text import CodePage
 
 log = logging.getLogger(__name__)
+_compiling = threading.Lock()
+
+
+class Languages(NamedTuple):
+    """What is heard and what is read. None is the project's own language."""
+
+    voice: str | None = None
+    text: str | None = None
+
+    def then(self, voice: str | None, text: str | None) -> "Languages":
+        """After a switch. `text` follows `voice` if it is left out."""
+        text = text or voice
+        return Languages(
+            checked_language(voice) if voice else self.voice, checked_language(text) if text else self.text
+        )
+
+
+OWN_LANGUAGE = Languages()
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,10 +59,16 @@ class Project:
     config: Config
     read_only: bool = False
     original: "Project | None" = None
+    known_takes: Mapping[str, Take] = field(default_factory=dict, repr=False)  # unchanged since an earlier load
 
     @property
     def language(self) -> str:
         return language_tag(self.config.language)
+
+    @property
+    def languages(self) -> list[str]:
+        """Its own, and then those of its locales."""
+        return list(dict.fromkeys([self.language, *self.locales]))
 
     @property
     def home(self) -> Path:
@@ -73,17 +99,31 @@ class Project:
 
     def edition(self, voice: str | None = None, text: str | None = None) -> Edition:
         """Compiled when first wanted, which reads the length of every take that may play."""
-        chosen = checked_language(voice or self.language), checked_language(text or voice or self.language)
-        if chosen not in self._editions:
-            for tag in dict.fromkeys(chosen):
-                if len(self.fallbacks(tag)) == 1 and ancestry(tag)[-1] != ancestry(self.language)[-1]:
-                    log.warning(
-                        "there is no locale %s, so %s is used. %s", tag, self.language, suggest(tag, self.locales)
-                    )
-            voices, texts = ([(found.language, found.cast) for found in self.fallbacks(tag)] for tag in chosen)
-            with _keeping_all():
-                self._editions[chosen] = compile_edition(voices, texts, self.rules, self.config)
+        chosen = self.tags(voice, text)
+        if chosen in self._editions:
+            return self._editions[chosen]
+        with _compiling:  # another thread may be loading it ahead
+            if chosen not in self._editions:
+                for tag in dict.fromkeys(chosen):
+                    if len(self.fallbacks(tag)) == 1 and ancestry(tag)[-1] != ancestry(self.language)[-1]:
+                        log.warning(
+                            "there is no locale %s, so %s is used. %s", tag, self.language, suggest(tag, self.locales)
+                        )
+                voices, texts = ([(found.language, found.cast) for found in self.fallbacks(tag)] for tag in chosen)
+                with _keeping_all():
+                    self._editions[chosen] = compile_edition(voices, texts, self.rules, self.config)
         return self._editions[chosen]
+
+    def tags(self, voice: str | None, text: str | None) -> tuple[str, str]:
+        """The languages of voice and text, with the defaults filled in."""
+        return checked_language(voice or self.language), checked_language(text or voice or self.language)
+
+    def has_compiled(self, voice: str | None, text: str | None) -> bool:
+        return self.tags(voice, text) in self._editions
+
+    @property
+    def loaded_locales(self) -> list["Project"]:
+        return list(self._in_locale.values())
 
     @property
     def bank(self) -> Bank:
@@ -153,7 +193,7 @@ def _load_locale(project: Project, tag: str) -> Project:
     cast = {}
     for key, original in project.cast.items():
         translation = read_translation(tables.get(key) or lines / f"{original.name}.csv", config.code_page)
-        takes = TakeFolder(project.root, folder := child(lines, original.name), {})
+        takes = TakeFolder(project.root, folder := child(lines, original.name), project.known_takes)
         cast[key] = localised(original, translation, takes, folder, kin.cast[key] if kin else None)
     return replace(project, cast=cast, config=config, original=project)
 
@@ -208,4 +248,6 @@ def load_project(
         for key, table in sorted(find_sheets(lines).items())
     }
     read_only = found is None or root.resolve() == Path(__file__).resolve().parents[1] / "sample"
-    return Project(root, cast, load_rules(rules_path, config.code_page), rules_path, config, read_only)
+    return Project(
+        root, cast, load_rules(rules_path, config.code_page), rules_path, config, read_only, known_takes=known
+    )

@@ -57,11 +57,19 @@ members = _completing(lambda project, context: project.names)
 categories = _completing(lambda project, context: [line.category for line in _own_lines(project, context)])
 rows = _completing(lambda project, context: [line.name for line in _own_lines(project, context)])
 arts = _completing(lambda project, context: [line.art for line in _own_lines(project, context)])
+languages = _completing(lambda project, context: project.languages)
+voice = click.option(
+    "--voice", metavar="LANG", shell_complete=languages, help="The language that is heard. Default: the project's own."
+)
+text = click.option(
+    "--text", metavar="LANG", shell_complete=languages, help="The language of the subtitles. Default: that of --voice."
+)
 
 
 def narration(command: F) -> F:
     """The options of every command that narrates a whole feed."""
-    for option in reversed((facts, out, mute, log, subtitles, seed, verbose, device, vmc, vrm1, realtime, plain)):
+    outputs = (out, mute, log, subtitles)
+    for option in reversed((voice, text, facts, *outputs, seed, verbose, device, vmc, vrm1, realtime, plain)):
         command = option(command)
     return command
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from xeno_cli import terminal
 from xeno_cli.terminal.wording import transcript_lines
 from xeno_voice import InputError, Narrator, NoDeviceError, Project, Record, Speakers, Spoke, VoiceError, WavFile
-from xeno_voice.events import Facts, Load
+from xeno_voice.events import Facts, Language, Load
 from xeno_voice.feed.logs import check_unused, encode_record, open_log, open_text
 from xeno_voice.feed.parsing import encode_event
 from xeno_voice.feed.reader import MAX_LOAD
@@ -25,6 +25,7 @@ from xeno_voice.live.session import Session
 from xeno_voice.live.state_file import read_state, write_state
 from xeno_voice.plain_text import count
 from xeno_voice.present.subtitles import Subtitles, check_subtitle_path
+from xeno_voice.project.loading import Languages
 from xeno_voice.sound.interpreter import tuned_for_real_time
 from xeno_voice.sound.output import Output
 
@@ -46,6 +47,8 @@ class Playback:
     record: Path | None = None
     state: Path | None = None
     facts: Sequence[str] = ()
+    voice: str | None = None
+    text: str | None = None
     seed: int | None = None
     verbose: bool = False
     device: str | None = None
@@ -77,17 +80,20 @@ class Playback:
         for kept in filter(None, (self.record, self.subtitles)):
             check_unused(kept)
         facts, state = typed_facts(self.facts, to_set=True), self._read_state()
+        languages = Languages().then(self.voice, self.text)
+        project.edition(*languages)  # a fault in a locale is found before any file is opened
         with ExitStack() as stack:
             recording = stack.enter_context(open_text(self.record, live=True)) if self.record else None
             log = stack.enter_context(open_log(self.log, live=live)) if self.log else None
             # Before the device is open, since starting to watch a large project holds up every other thread.
             may_wait = live or self.realtime or bool(faces) or not (self.mute or self.out)
-            reloader = _watch(project, stack) if may_wait and reload and not project.read_only else None
+            reloader = _watch(project, languages, stack) if may_wait and reload and not project.read_only else None
             gc.freeze()  # a long feed is quicker if no collection walks the project
             output = self._open_output(live)
             stack.callback(_close, output)
             session = Session(
-                Narrator(project, output, seed=seed), paced=self.realtime or bool(faces) or isinstance(output, Speakers)
+                Narrator(project, output, seed=seed, voice=self.voice, text=self.text),
+                paced=self.realtime or bool(faces) or isinstance(output, Speakers),
             )
             session.recording = recording
             session.after_first = [Facts(facts)] if facts else []
@@ -95,6 +101,7 @@ class Playback:
                 session.narrator.load(state)  # at once too, so that it is kept if no event ever comes
                 session.before_first = [Load(state)]
             if recording:
+                session.before_first += [Language(*languages)] if any(languages) else []
                 terminal.warn(f"Recording. To replay it: xeno-voice narrate {self.record} --seed {seed}")
             if log:
                 session.narrator.subscribe(
@@ -163,14 +170,14 @@ class Playback:
         session.narrator.subscribe(show)
 
 
-def _watch(project: Project, stack: ExitStack) -> "Reloader":
+def _watch(project: Project, languages: Languages, stack: ExitStack) -> "Reloader":
     from xeno_voice.live.reload import Reloader
 
-    return stack.enter_context(closing(Reloader(project, terminal.warn)))
+    return stack.enter_context(closing(Reloader(project, terminal.warn, languages)))
 
 
 def _use_reloaded(reloader: "Reloader", narrator: Narrator) -> None:
-    if project := reloader.poll():
+    if project := reloader.poll(narrator.languages):
         narrator.use(project)
 
 
