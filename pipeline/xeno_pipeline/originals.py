@@ -1,0 +1,164 @@
+"""What each of a locale's rows was translated from, which is how a reworded original is noticed."""
+
+import codecs
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import msgspec
+
+from xeno_voice import InputError, Project
+from xeno_voice.core.names import fold
+from xeno_voice.files.writing import write_atomically
+from xeno_voice.project.lines import Line
+from xeno_voice.project.locales import read_translation
+from xeno_voice.suggestions import nearest
+from xeno_voice.tables.text import read_bytes
+
+FILE = "originals.json"
+
+
+class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
+    """`takes` are the sizes of the recordings of a row that has no words, by which a new one is told."""
+
+    original: str
+    subtitle: str = ""
+    spoken: str = ""
+    takes: tuple[int, ...] = ()
+
+
+def source_text(line: Line) -> str:
+    """What a translator of this row reads."""
+    line = line.original or line
+    return line.subtitle or line.spoken
+
+
+def same_text(a: str, b: str) -> bool:
+    """Spacing and Unicode form aside."""
+    return a == b or unicodedata.normalize("NFC", a).split() == unicodedata.normalize("NFC", b).split()
+
+
+class Originals:
+    """A locale's record, with the translations that are new or changed since taken as of today's originals."""
+
+    def __init__(self, locale: Project) -> None:
+        self.locale, self.path = locale, locale.home / FILE
+        self._saved = self._read()
+        self._entries = {who: dict(rows) for who, rows in self._saved.items()}
+        for key, who in locale.cast.items():
+            entries, rows = self._entries.setdefault(key, {}), read_translation(who.table, locale.config.code_page).rows
+            names = {fold(line.name) for line in who.lines}
+            left = {
+                entry.subtitle: name
+                for name, entry in entries.items()
+                if entry.subtitle and name not in names and name not in rows
+            }
+            for line in who.lines:
+                name, row = fold(line.name), rows.get(fold(line.name))
+                now = _entry(line, row["Subtitle"] if row else "", row["Spoken"] if row else "")
+                if not now:
+                    continue
+                if name not in entries and now.subtitle in left:  # renamed in both tables
+                    entries[name] = entries.pop(left.pop(now.subtitle))
+                old = entries.get(name)
+                if old and now.subtitle and same_text(old.subtitle, now.subtitle):
+                    now = msgspec.structs.replace(now, original=old.original)
+                if not old or msgspec.structs.replace(old, original=now.original) != now:
+                    entries[name] = now
+
+    def _read(self) -> dict[str, dict[str, Entry]]:
+        try:
+            data = read_bytes(self.path).removeprefix(codecs.BOM_UTF8) if self.path.exists() else b"{}"
+            return msgspec.json.decode(data, type=dict[str, dict[str, Entry]])
+        except (ValueError, RecursionError) as error:
+            remedy = "mend it, or delete it to take every translation as up to date"
+            raise InputError(self.path, f"cannot be read ({error}); {remedy}") from error
+
+    def original_of(self, character: str, name: str) -> str:
+        entry = self._entries.get(fold(character), {}).get(fold(name))
+        return entry.original if entry else ""
+
+    def stale(self) -> dict[Line, str]:
+        """Each row whose original has been reworded, with the words that it was translated from."""
+        return {
+            line: was
+            for line in self.locale.lines
+            if (was := self.original_of(line.character, line.name)) and not same_text(was, source_text(line))
+            if source_text(line) and (line.is_translated or (line.row and line.spoken) or _recordings(line))
+        }
+
+    def note(self, line: Line, original: str) -> None:
+        """That the row, as it is now, renders these words."""
+        entries = self._entries[fold(line.character)]
+        if entry := entries.get(fold(line.name)):
+            entries[fold(line.name)] = msgspec.structs.replace(entry, original=original)
+
+    def save(self) -> bool:
+        """Whether there was anything to write."""
+        entries = {who: rows for who, rows in self._entries.items() if rows}
+        if self.locale.read_only or entries == self._saved:
+            return False
+        write_atomically(self.path, msgspec.json.format(msgspec.json.encode(entries, order="sorted"), indent=1) + b"\n")
+        self._saved = {who: dict(rows) for who, rows in entries.items()}
+        return True
+
+
+def _recordings(line: Line) -> tuple[int, ...]:
+    return tuple(sorted(take.path.stat().st_size for take in line.playable if not take.is_scratch))
+
+
+def _entry(line: Line, subtitle: str, spoken: str) -> Entry | None:
+    takes = () if subtitle or spoken else _recordings(line)
+    return (
+        Entry(source_text(line), subtitle, spoken, takes)
+        if source_text(line) and (subtitle or spoken or takes)
+        else None
+    )
+
+
+def stale_rows(locale: Project) -> dict[Line, str]:
+    """The rows of a locale whose original has been reworded, each with its old words. Writes nothing."""
+    return Originals(locale).stale() if locale.original else {}
+
+
+def note_originals(locale: Project) -> bool:
+    """Record the originals of new and changed translations. What is stale stays so."""
+    return bool(locale.original) and Originals(locale).save()
+
+
+@dataclass(frozen=True)
+class Orphan:
+    """A translation whose row is not in lines/."""
+
+    character: str
+    name: str
+    row: int
+    subtitle: str
+    original: str
+
+
+def orphans(record: Originals) -> Iterator[Orphan]:
+    for who in record.locale.cast.values():
+        names = {fold(line.name) for line in who.lines}
+        for key, row in read_translation(who.table, record.locale.config.code_page).rows.items():
+            if key not in names:
+                yield Orphan(who.name, row["Name"], row.number, row["Subtitle"], record.original_of(who.name, key))
+
+
+def likely_row(locale: Project, character: str, name: str, original: str) -> str:
+    """A sentence on what a row that is gone may now be called: by its words, else by its name. It may be empty."""
+    who = locale.character(character)
+    free = [line for line in (who.lines if who else ()) if not line.is_translated]
+    by_words = {source_text(line): line for line in reversed(free)}
+    by_name = {line.name: line for line in free}
+    found = [
+        line for line in (*free, *locale.lines) if original and not line.is_translated and source_text(line) == original
+    ]
+    if found and (alike := nearest(name, [line.name for line in found])):
+        found = [line for line in found if line.name == alike[0]]
+    found = found or [by_words[words] for words in (nearest(original, by_words, cutoff=0.8) if original else ())]
+    found = found or [by_name[close] for close in nearest(name, by_name)]
+    if not found:
+        return ""
+    owner = "" if fold(found[0].character) == fold(character) else f"{found[0].character}'s "
+    return f" Is it now {owner}{found[0].name}?"
