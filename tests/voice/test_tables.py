@@ -42,7 +42,7 @@ def test_an_empty_cell_takes_its_parents_value(tmp_path):
         ("rules/rules.csv", "Category,Priorty\nArt,1", "looks like Priority"),
         ("rules/rules.csv", "", "no header row"),
         ("lines/Kael.csv", "Name,Category\na,Art\nA,Art", "row 3, Name: 'A' is already the name of row 2"),
-        ("lines/Kael.csv", "Name,Category\na,", "row 2, Category"),
+        ("lines/Kael.csv", "Name,Category\na,XenoCore.Voice", "row 2, Category"),
         ("lines/Kael.csv", "Name,Category\n,Art", "needs a Name or Takes"),
         ("lines/Kael.csv", "Name,Category,Subtitle\na,Art,Now, go", "row 2: more cells"),
         ("lines/Kael.csv", "Name,Category,Subtitle,Direction\na,Art,Now, go,\nb,Art,Go,", "row 2: more cells"),

@@ -112,7 +112,8 @@ def _table(table: str, voices: Fallbacks, texts: Fallbacks) -> bank.Table:
             key += "_"
         if compiled := _line(line, key, at, dubs, translations):
             lines[key] = compiled
-            categories[category_key(line.category)].append(key)
+            if line.category:
+                categories[category_key(line.category)].append(key)
     facts = frozenset(name for line in lines.values() if line.story for name in facts_in(line.story))
     by_category = {category: tuple(keys) for category, keys in categories.items()}
     return bank.Table(character.name, fact_key(character.name).replace(".", "_"), lines, by_category, facts)

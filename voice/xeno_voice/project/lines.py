@@ -38,7 +38,10 @@ EXPRESSIONS = ("happy", "angry", "sad", "relaxed", "surprised", "neutral")
 
 @dataclass(frozen=True, eq=False)
 class Line:
-    """One row. `listed` is its Takes cell; `takes` are the files found for it."""
+    """One row. `listed` is its Takes cell; `takes` are the files found for it.
+
+    One with no `category` is a draft, and is said only when it is asked for by name.
+    """
 
     character: str
     row: int
@@ -155,8 +158,8 @@ def takes_for(
 
 def _read_line(character: str, row: Row, folder: TakeFolder, lists: TakeLists, names: set[str]) -> Line:
     listed = listed_in(row)
-    if not short_category(row["Category"]):
-        raise row.fault("every line needs a category, such as Art or Field.Idle", "Category")
+    if row["Category"] and not short_category(row["Category"]):
+        raise row.fault("needs a category under the root, such as Art or Field.Idle", "Category")
     if not row["Name"] and not listed:
         raise row.fault("a line needs a Name or Takes")
     name = row["Name"]
