@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from xeno_pipeline.bake.provenance import read_stamp
 from xeno_pipeline.scenes import answerers, answers_to
@@ -16,7 +16,10 @@ from xeno_voice.project.lines import Character, Line
 
 @dataclass(frozen=True)
 class Cue:
-    """`pickup` says why the line has to be recorded, and is empty if it has been."""
+    """`pickup` says why the line has to be recorded, and is empty if it has been.
+
+    In a dub, `original` is the line that it stands for, and `seconds` the length of that line's longest take.
+    """
 
     character: str
     name: str
@@ -25,6 +28,8 @@ class Cue:
     context: str
     files: tuple[str, ...]
     pickup: str
+    original: str = ""
+    seconds: float | None = None
 
 
 def cues(project: Project, character: Character, takes: int = 2) -> Iterator[Cue]:
@@ -36,7 +41,12 @@ def cues(project: Project, character: Character, takes: int = 2) -> Iterator[Cue
         context = _context(project, line, openers[category_key(line.category)])
         stems, pickup = _outstanding(character, line)
         files = tuple(f"{stem}.wav" for stem in stems or file_places(character, line, takes))
-        yield Cue(character.name, line.name, line.subtitle, line.direction, context, files, pickup)
+        cue = Cue(character.name, line.name, line.words, line.direction, context, files, pickup)
+        if original := line.original:
+            seconds = max((round(take.duration, 2) for take in original.playable), default=None)
+            waits = "not translated" if original.words and not line.words and pickup == "not recorded" else pickup
+            cue = replace(cue, original=original.words, seconds=seconds, pickup=waits)
+        yield cue
 
 
 def _outstanding(character: Character, line: Line) -> tuple[list[str], str]:
@@ -45,16 +55,20 @@ def _outstanding(character: Character, line: Line) -> tuple[list[str], str]:
     if not real:
         return [], "not recorded"
     wordings = {take: stamp.made.wording for take in real if (stamp := read_stamp(take.path))}
-    if old := {take: words for take, words in wordings.items() if words and squash(words) != squash(line.subtitle)}:
+    if old := {take: words for take, words in wordings.items() if words and squash(words) != squash(line.words)}:
         stems = [character.takes.place_of(take) for take in real if take in old or take.rejected]
         return stems, f"reworded; was: {next(iter(old.values()))}"
     rejected = [character.takes.place_of(take) for take in real if take.rejected]
     return rejected, "rejected" if rejected else ""
 
 
+def _heard(line: Line) -> str:
+    return line.words or (line.original or line).words
+
+
 def _context(project: Project, line: Line, openers: list[Line]) -> str:
     known = built_in(line.category)
-    parts = [known.context if known else line.category]
+    parts = [known.context if known else line.category] if line.category else []
     if line.art:
         parts.append(f"The art is {re.sub('(?<=[a-z])(?=[A-Z])', ' ', line.art)}")
     if ally := project.character(line.addressee) if line.addressee else None:
@@ -65,9 +79,9 @@ def _context(project: Project, line: Line, openers: list[Line]) -> str:
         parts.append("Heard once" + " a fight" * (line.story.once == "fight"))
     openers = [o for o in openers if line.fits(None, o.character) and (ally or o.reply_from or not known)]
     if opener := next((o for o in openers if any(who.name == line.character for who in answerers(project, o))), None):
-        parts.append(f"After{f' {opener.character}' * (not ally)}: “{opener.subtitle}”")
+        parts.append(f"After{f' {opener.character}' * (not ally)}: “{_heard(opener)}”")
     for who in answerers(project, line) if ally or line.reply_from else ():
         if answers := answers_to(line, who):
-            parts.append(f"Answered by{f' {who.name}' * (who is not ally)}: “{answers[0].subtitle}”")
+            parts.append(f"Answered by{f' {who.name}' * (who is not ally)}: “{_heard(answers[0])}”")
             break
     return ". ".join(parts)

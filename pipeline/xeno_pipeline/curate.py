@@ -6,21 +6,19 @@ from pathlib import Path
 
 from xeno_pipeline.bake import run
 from xeno_pipeline.bake.job import Result
+from xeno_pipeline.bake.languages import settings_of
 from xeno_pipeline.bake.plan import SUFFIXES, JobMaker, Listing
 from xeno_pipeline.bake.project import check_writable, recordings_folder
 from xeno_pipeline.bake.provenance import origin_of, rejection_standing
-from xeno_pipeline.bake.settings import Settings
+from xeno_pipeline.line_table import Table
 from xeno_pipeline.take_names import file_places, is_safe, is_safe_place, numbered_stems
 from xeno_voice import Project, VoiceError
 from xeno_voice.core.names import fold
 from xeno_voice.files.ownership import remove
 from xeno_voice.files.writing import writing_to
-from xeno_voice.project.lines import COLUMNS, Character, Line
+from xeno_voice.project.lines import Character, Line
 from xeno_voice.project.loading import child
 from xeno_voice.project.takes import Take, rejection_path
-from xeno_voice.tables import sheet_edit
-from xeno_voice.tables.sheet import read_sheet
-from xeno_voice.tables.text import read_bytes
 
 
 def reject(project: Project, take: Take, *, rejected: bool) -> None:
@@ -61,7 +59,7 @@ def add_recording(project: Project, who: str, name: str, file_name: str, data: b
     line = next((line for line in character.lines if line.name == name), None)
     if line is None or suffix not in SUFFIXES:
         raise VoiceError(f"{file_name} is not a recording" if line else f"{who} no longer has a row {name}")
-    folder, settings = recording_folder(project, character), Settings.of(project.config)
+    folder, settings = recording_folder(project, character), settings_of(project)
     place = free_place(character, line, folder)
     source = folder / f"{place}{suffix}"
     source.parent.mkdir(parents=True, exist_ok=True)
@@ -69,14 +67,17 @@ def add_recording(project: Project, who: str, name: str, file_name: str, data: b
         file.write(data)
     try:
         job = JobMaker(settings, project).job(source, character.folder / f"{place}.{settings.take_format}")
-        (result,) = run.bake([replace(job, subtitle=line.subtitle)], workers=1)
+        (result,) = run.bake([replace(job, subtitle=line.words)], workers=1)
         if result.status == "refused":
             raise VoiceError(f"{file_name}: {result.cause}")
     except VoiceError:
         source.unlink()
         raise
     if line.listed and character.line_for(place) is not line:
-        as_loaded = read_bytes(character.table)
-        sheet = read_sheet(character.table, COLUMNS, "Category", project.config.code_page)
-        sheet_edit.save(sheet, {(line.row, "Takes"): "|".join((*line.listed, f"{place}{job.take.suffix}"))}, as_loaded)
+        table, takes = Table(project, character.table), "|".join((*line.listed, f"{place}{job.take.suffix}"))
+        if line.row:
+            table.change(line.row, {"Takes": takes})
+        else:  # a row that this locale has not translated
+            table.add({"Name": line.name, "Takes": takes})
+        table.save()
     return result

@@ -50,7 +50,7 @@ def no_row_for(character: Character, stem: str) -> str:
     meant = {squash(stem): "", **({squash(found[1]): f"_{int(found[2])}"} if found else {})}
     rows = _loosely_named(character)
     line = min((rows[name] for name in meant if name in rows), key=lambda line: line.row, default=None)
-    hint = f"; for row {line.row}, call it {line.name}{meant[squash(line.name)]}" if line else ""
+    hint = f"; for row {(line.original or line).row}, call it {line.name}{meant[squash(line.name)]}" if line else ""
     return f"belongs to no row of {character.table.name}{hint}"
 
 

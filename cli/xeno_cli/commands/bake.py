@@ -10,6 +10,7 @@ from xeno_cli.commands.shared import options
 @click.command()
 @click.argument("sources", metavar="[SRC]...", nargs=-1, type=click.Path(path_type=Path))
 @click.option("-o", "--out", type=click.Path(path_type=Path), metavar="OUT", help="The folder for the takes of SRC.")
+@click.option("--voice", metavar="LANG", help="Bake only this language. Default: all of them.")
 @options.jobs
 @click.option("--language", metavar="L", help="The words' language, such as en, ja or ru.")
 @click.option("--loudness", "target_loudness", metavar="LUFS", help="Default: -16.")
@@ -32,6 +33,7 @@ def bake(
     /,
     sources: tuple[Path, ...],
     out: Path | None,
+    voice: str | None,
     jobs: int | None,
     table: bool,
     as_json: bool,
@@ -44,11 +46,12 @@ def bake(
     """Trim, level and key recordings.
 
     With SRC (files or folders) and OUT, bakes those. With neither, bakes the project: recordings/<Character>/ into
-    lines/<Character>/. Only what has changed is baked again. The project's config overrides the defaults below.
+    lines/<Character>/, and the same in each locale. Only what has changed is baked again. The project's config
+    overrides the defaults below.
     """
     from xeno_cli.commands.shared.baking import Bake
 
     if bool(sources) != bool(out):
         raise click.UsageError("give both SRC and -o OUT, or neither to bake the project")
-    job = Bake(folder, sources, out, given, jobs, cluster, table, as_json, reports, replaces)
+    job = Bake(folder, sources, out, given, jobs, cluster, table, as_json, reports, replaces, voice)
     return job.watch() if watch else job.once()

@@ -12,26 +12,34 @@ from xeno_cli.commands.shared import options
 @click.argument("members", nargs=-1, shell_complete=options.members)
 @click.option("--pickups", is_flag=True, help="Only lines that are unrecorded, rejected or reworded.")
 @click.option("-o", "--out", type=options.FILE, metavar="X.csv", help="Write a spreadsheet instead of printing.")
+@click.option("--voice", metavar="LANG", help="For this language's actors, with the original beside each line.")
 @options.as_json
 @click.pass_obj
-def script(folder: Path | None, members: tuple[str, ...], pickups: bool, out: Path | None, as_json: bool) -> None:
+def script(
+    folder: Path | None, members: tuple[str, ...], pickups: bool, out: Path | None, voice: str | None, as_json: bool
+) -> None:
     """Write the recording script, for the MEMBERS named or for all."""
     import json
     from dataclasses import asdict
 
     from xeno_pipeline.actor_script import cues
+    from xeno_pipeline.bake.languages import in_voice
     from xeno_voice import InputError, load_project
     from xeno_voice.files.writing import write_atomically
     from xeno_voice.plain_text import count
     from xeno_voice.tables.sheet import encode_sheet
 
-    project = load_project(folder)
+    project = in_voice(load_project(folder), voice)
     found = [cue for who in project.select(members) for cue in cues(project, who) if cue.pickup or not pickups]
     if as_json:
         print(json.dumps(list(map(asdict, found))))
     elif out:
-        rows = [(c.character, c.line, c.direction, c.context, " | ".join(c.files), c.pickup) for c in found]
-        data = encode_sheet([("Character", "Line", "Direction", "Context", "Files", "Pickup"), *rows])
+        titles = ("Character", "Line", "Original", "Original Seconds", "Direction", "Context", "Files", "Pickup")
+        rows = [
+            (c.character, c.line, c.original, c.seconds, c.direction, c.context, " | ".join(c.files), c.pickup)
+            for c in found
+        ]
+        data = encode_sheet(row if project.original else row[:2] + row[4:] for row in (titles, *rows))
         if out.suffix.lower() != ".csv":
             raise InputError(out, "a script's name should end in .csv")
         if out.exists() and out.read_bytes() != data:  # scripts get notes written on them
@@ -41,7 +49,11 @@ def script(folder: Path | None, members: tuple[str, ...], pickups: bool, out: Pa
     else:
         for cue in found:
             terminal.say(f"{cue.character.upper()}  {cue.direction} {cue.line or f'({cue.name})'}")
-            terminal.say(f"    {cue.context}")
+            if cue.original or cue.seconds:
+                terminal.say(f"    Original: {cue.original}{f' ({cue.seconds:.1f} s)' if cue.seconds else ''}")
+            if cue.context:
+                terminal.say(f"    {cue.context}")
             terminal.say(f"    Deliver: {', '.join(cue.files)}{f' ({cue.pickup})' if pickups else ''}")
             terminal.say()
-        terminal.say(f"{count(len(found), 'line')}. Recordings go in recordings/<Character>/.")
+        home = f"locales/{project.home.name}/" if project.original else ""
+        terminal.say(f"{count(len(found), 'line')}. Recordings go in {home}recordings/<Character>/.")

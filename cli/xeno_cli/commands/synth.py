@@ -13,25 +13,27 @@ from xeno_cli.commands.shared import options
 @click.option(
     "--takes", type=click.IntRange(1, 8), help="Bring each line up to this many takes. Otherwise a new line gets two."
 )
+@click.option("--voice", metavar="LANG", help="Only this language. Default: all that have voices.")
 @options.jobs
 @click.pass_obj
-def synth(folder: Path | None, members: tuple[str, ...], takes: int | None, jobs: int | None) -> int:
+def synth(folder: Path | None, members: tuple[str, ...], takes: int | None, voice: str | None, jobs: int | None) -> int:
     """Give scratch voices to the rows that have no recording.
 
-    Each is read from its Subtitle, in the voice that lines/voices.toml gives. Name MEMBERS to voice only them.
+    Each is read from its Spoken or Subtitle, in the voice that lines/voices.toml gives. A locale is voiced where its
+    own lines/voices.toml names voices. Name MEMBERS to voice only them.
     """
-    from xeno_cli.terminal.bake_summary import BakeSummary
+    from xeno_cli.terminal.bake_summary import BakeSummary, folders_of
     from xeno_cli.terminal.progress import progress
-    from xeno_pipeline.synth.plan import plan_scratch
+    from xeno_pipeline.synth.plan import plan_all_scratch
     from xeno_pipeline.synth.run import synthesise
     from xeno_voice import load_project
 
     project, summary = load_project(folder), BakeSummary()
-    plan = plan_scratch(project, project.select(members), takes)
+    plan = plan_all_scratch(project, members, takes, voice)
     for note in plan.notes:
         terminal.warn(f"not voiced: {note}")
     for result in progress(synthesise(plan.takes, project.root, workers=jobs), len(plan.takes), "Voicing"):
         summary.add(result)
-    for line in summary.lines("Voiced", "lines/"):
+    for line in summary.lines("Voiced", folders_of([take.job for take in plan.takes], project)):
         terminal.say(line)
     return int(bool(plan.notes or summary.counts["refused"]))

@@ -2,15 +2,35 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from xeno_cli import terminal
 from xeno_pipeline.bake.flags import MEANINGS, Flag
-from xeno_pipeline.bake.job import Result
+from xeno_pipeline.bake.job import Job, Result
+from xeno_voice import Project
 from xeno_voice.plain_text import count
 
 _NAMED = 5  # takes for each flag
+
+
+def folders_of(jobs: Sequence[Job], project: Project | None) -> str:
+    """Where in the project their takes go."""
+    if not project or not project.locales:
+        return "lines/"
+    depth = len(project.root.parts)
+    tops = {job.take.parts[depth : depth + 2] for job in jobs}
+    return (
+        ", ".join(sorted({f"{top}/{sub}/lines/" if top.lower() == "locales" else "lines/" for top, sub in tops}))
+        or "lines/"
+    )
+
+
+def _short_name(take: Path) -> str:
+    """With its locale, since a take has the same name in each."""
+    parts = take.parts
+    homes = [parts[at + 1] for at in range(len(parts) - 3) if (parts[at], parts[at + 2]) == ("locales", "lines")]
+    return "/".join(parts[-2:]) + (f" ({homes[-1]})" if homes else "")
 
 
 class BakeSummary:
@@ -28,7 +48,7 @@ class BakeSummary:
         for flag in result.flags:
             self.counts[flag] += 1
             if len(self._named[flag]) < _NAMED:
-                self._named[flag].append("/".join(result.job.take.parts[-2:]))
+                self._named[flag].append(_short_name(result.job.take))
 
     def lines(self, verb: str, where: object) -> Iterator[str]:
         counts = self.counts

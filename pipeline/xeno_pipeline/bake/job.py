@@ -13,7 +13,7 @@ Status = Literal["baked", "unchanged", "refused"]
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    """`transcript` is a text file of the take's words; without one they are `subtitle`.
+    """`transcript` is a text file of the take's words; without one they are `subtitle`, its row's Spoken or Subtitle.
 
     A take that has no recording is its own source, has the origin "hand", and only gets keys. A scratch take has no
     source file, and `recipe` is a hash of all that shapes its sound. `place` is a hash of the way from the take to its

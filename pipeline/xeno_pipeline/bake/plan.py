@@ -98,7 +98,7 @@ class JobMaker:
         owner = project.character(inside[depth - 1] if depth else source.parent.name)
         place = "/".join(inside[depth:])
         lines = (character.line_for(place) for character in ([owner] if owner else project.cast.values()))
-        wordings = {line.subtitle for line in lines if line}
+        wordings = {line.words for line in lines if line}
         return wordings.pop() if len(wordings) == 1 else ""
 
 

@@ -1,9 +1,11 @@
 """The plan for a whole project: recordings/<Character>/ into lines/<Character>/."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from xeno_pipeline.bake.job import Job
+from xeno_pipeline.bake.mixed import mixed_languages
 from xeno_pipeline.bake.plan import SUFFIXES, JobMaker, find_recordings, take_key
 from xeno_pipeline.bake.provenance import is_replaceable, made_before
 from xeno_pipeline.bake.settings import Settings
@@ -29,7 +31,7 @@ def check_writable(project: Project) -> None:
 
 
 def recordings_folder(project: Project) -> Path:
-    return child(project.root, "recordings")
+    return child(project.home, "recordings")
 
 
 def recording_jobs(project: Project, settings: Settings, maker: JobMaker) -> list[Job]:
@@ -37,7 +39,7 @@ def recording_jobs(project: Project, settings: Settings, maker: JobMaker) -> lis
     for path in sorted(recordings.iterdir()) if recordings.is_dir() else ():
         if path.is_dir() and not is_litter(path.name):
             character = project.character(path.name)
-            folder = character.folder if character else child(project.root, "lines") / path.name
+            folder = character.folder if character else child(project.home, "lines") / path.name
             jobs += [maker.job(*pair) for pair in find_recordings(path, folder, settings.take_format)]
     return jobs
 
@@ -53,14 +55,22 @@ def plan_project(project: Project, settings: Settings) -> Plan:
             plan.notes.append(f"{path} has no table in lines/. {suggest(path.name, project.names)}")
         elif path.name.lower().endswith(SUFFIXES):
             plan.notes.append(f"{path} is in no character's folder, and was not baked")
-    depth = len(recordings.parts)
+    depth, places = len(recordings.parts), defaultdict(list)
     for job in plan.jobs:
         place = "/".join((*job.source.parts[depth + 1 : -1], job.take.stem))
-        if (owner := project.character(job.source.parts[depth])) and not owner.line_for(place):
+        places[owner := project.character(job.source.parts[depth])].append(place)
+        if owner and not owner.line_for(place):
             plan.notes.append(f"{job.source} {no_row_for(owner, job.take.stem)}")
 
     planned = {take_key(job.take) for job in plan.jobs}
     for character in project.cast.values():
+        if mixed := mixed_languages(
+            character, places[character] + [*map(character.takes.place_of, character.takes.all())]
+        ):
+            plan.notes.append(
+                f"{character.name}'s takes in {'/ and '.join(mixed)}/ are picked from one bag; if those are languages, "
+                f"each belongs in a locale, such as locales/{mixed[-1]}/recordings/{character.name}/"
+            )
         for found in character.takes.all():
             if take_key(path := found.path) in planned:
                 continue

@@ -1,23 +1,25 @@
 """Which scratch takes to make: those of rows that have no real take."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path
 
 from xeno_pipeline.bake.job import Job
+from xeno_pipeline.bake.languages import in_voice, settings_of
 from xeno_pipeline.bake.project import check_writable
 from xeno_pipeline.bake.provenance import origin_of
-from xeno_pipeline.bake.settings import Settings
 from xeno_pipeline.synth.delivery import Delivery, delivery_for
-from xeno_pipeline.synth.voices import Voice, load_voices
+from xeno_pipeline.synth.voices import Voice, load_voices, voices_path
 from xeno_pipeline.take_names import file_places, is_safe, is_safe_place
 from xeno_pipeline.words.own import load_pronunciations, used_in
 from xeno_pipeline.words.script import spoken_text
-from xeno_voice import Project
+from xeno_voice import InputError, Project
 from xeno_voice.core.names import art_key, fold
 from xeno_voice.files.digests import digest_value
 from xeno_voice.project.keys import SUFFIX
 from xeno_voice.project.lines import Character, Line
+from xeno_voice.project.loading import child
 
 _OGG_QUALITY = 0.15  # a scratch take is a placeholder, and a cast of them should be small
 _USUAL_TAKES = 2
@@ -45,20 +47,25 @@ class Plan:
 def plan_scratch(project: Project, characters: list[Character], takes: int | None = None) -> Plan:
     """Each row is brought up to `takes`. Without it, a row keeps as many as it has, and one with none gets two."""
     check_writable(project)
-    settings = replace(Settings.of(project.config), take_format="ogg", ogg_quality=_OGG_QUALITY)
+    settings = replace(settings_of(project), take_format="ogg", ogg_quality=_OGG_QUALITY)
     plan, voices, own = Plan(), load_voices(project), load_pronunciations(project)
     for key, character in project.cast.items():
-        for line in character.lines if character in characters else ():
+        for line in character.lines if character in characters and key in voices else ():
+            if line.original and not line.words:  # not translated yet
+                continue
             if any(origin_of(take.path) != "scratch" for take in line.takes):
                 continue
-            where, stems = f"{character.table}, row {line.row}", _stems(character, line, takes)
-            if not line.subtitle or not all(map(is_safe_place, stems)) or not (line.listed or is_safe(line.name)):
+            where, stems = (
+                f"{character.table}, {f'row {line.row}' if line.row else line.name}",
+                _stems(character, line, takes),
+            )
+            if not line.words or not all(map(is_safe_place, stems)) or not (line.listed or is_safe(line.name)):
                 plan.notes.append(
-                    f"{where}: {'its name cannot be a file name' if line.subtitle else 'no Subtitle to voice'}"
+                    f"{where}: {'its name cannot be a file name' if line.words else 'no Subtitle to voice'}"
                 )
                 continue
-            text = spoken_text(line.subtitle)
-            direction = " ".join([line.direction, *re.findall(r"\[.*?\]|\*.*?\*", line.subtitle)])
+            text = spoken_text(line.words)
+            direction = " ".join([line.direction, *re.findall(r"\[.*?\]|\*.*?\*", line.words)])
             text = text if any(sign.isalnum() for sign in text) or not _is_noise(direction) else _WORDLESS
             if not any(sign.isalnum() for sign in text):
                 plan.notes.append(f"{where}: no words in the Subtitle to voice")
@@ -70,9 +77,22 @@ def plan_scratch(project: Project, characters: list[Character], takes: int | Non
                 recipe = digest_value(
                     [text, astuple(voices[key]), astuple(delivery), sorted(used_in(text, own).items())]
                 )
-                job = Job(path, path, settings, None, line.subtitle, "scratch", own, recipe)
+                job = Job(path, path, settings, None, line.words, "scratch", own, recipe)
                 plan.takes.append(Scratch(job, text, voices[key], delivery))
     return plan
+
+
+def plan_all_scratch(project: Project, members: Sequence[str], takes: int | None, voice: str | None) -> Plan:
+    """For one language, or else for the project's own and each locale that names voices."""
+    chosen = in_voice(project, voice)
+    if chosen.original and not load_voices(chosen):
+        raise InputError(
+            voices_path(chosen), f"should name a voice for each character who is to speak {chosen.language}"
+        )
+    voiced = [tag for tag, home in project.locales.items() if child(child(home, "lines"), "voices.toml").exists()]
+    languages = [chosen] if voice else [project, *map(project.in_locale, voiced)]
+    plans = [plan_scratch(language, language.select(members), takes) for language in languages]
+    return Plan([take for plan in plans for take in plan.takes], [note for plan in plans for note in plan.notes])
 
 
 def _is_noise(direction: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 import zlib
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from xeno_voice import InputError, Project
@@ -33,9 +34,16 @@ _STAND_INS = [
 ]
 
 
+def voices_path(project: Project) -> Path:
+    return child(child(project.home, "lines"), "voices.toml")
+
+
 def load_voices(project: Project) -> dict[str, Voice]:
-    """By folded name. A character with no entry gets a voice by their name, the same whoever else joins the cast."""
-    path = child(child(project.root, "lines"), "voices.toml")
+    """By folded name. A character with no entry gets a voice by their name, the same whoever else joins the cast.
+
+    Those voices are English, so a locale has only the ones that its own file names, each with a model.
+    """
+    path, named = voices_path(project), set()
     voices = {key: _STAND_INS[zlib.crc32(key.encode()) % len(_STAND_INS)] for key in project.cast}
     for name, entry in (read_toml(path, project.config.code_page) if path.exists() else {}).items():
         if fold(name) not in voices or not isinstance(entry, dict):
@@ -46,8 +54,11 @@ def load_voices(project: Project) -> dict[str, Voice]:
                 given[squash(key)] = _parse(squash(key), str(value), project)
             except ValueError as error:
                 raise InputError(path, str(error), f"{name}.{key}") from error
+        if project.original and "model" not in map(squash, entry):
+            raise InputError(path, f"needs a model that speaks {project.language}", name)
         voices[fold(name)] = Voice(**given)
-    return voices
+        named.add(fold(name))
+    return {key: voices[key] for key in named} if project.original else voices
 
 
 def _parse(key: str, text: str, project: Project) -> str | float:

@@ -5,13 +5,25 @@ from collections.abc import Iterator, Mapping
 
 from xeno_pipeline.words.phones import PHONES
 from xeno_voice import Project
+from xeno_voice.project.loading import child
+from xeno_voice.project.locales import ancestry
 from xeno_voice.tables.sheet import find_sheets, read_sheet
 
 COLUMNS = ("Word", "Say")
 
 
 def load_pronunciations(project: Project | None) -> dict[str, str]:
-    if not project or not (path := find_sheets(project.rules_path.parent).get("pronunciations")):
+    """A locale has its own, over those of its parent language. It never has those of another language."""
+    if not project:
+        return {}
+    kin = project.original.fallbacks(project.language) if project.original else [project]
+    kin = [other for other in kin if ancestry(other.language)[-1] == ancestry(project.language)[-1]]
+    return {word: said for other in reversed(kin) for word, said in _read(other).items()}
+
+
+def _read(project: Project) -> dict[str, str]:
+    rules = child(project.home, "rules")
+    if not rules.is_dir() or not (path := find_sheets(rules).get("pronunciations")):
         return {}
     own = {}
     for row in read_sheet(path, COLUMNS, "Word", project.config.code_page).rows():

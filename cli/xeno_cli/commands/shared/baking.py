@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from xeno_cli import terminal
-from xeno_cli.terminal.bake_summary import BakeSummary
+from xeno_cli.terminal.bake_summary import BakeSummary, folders_of
 from xeno_cli.terminal.progress import progress
 from xeno_pipeline.bake import report, run
 from xeno_pipeline.bake.job import Job, Result
+from xeno_pipeline.bake.languages import in_voice, locale_holding, plan_languages, settings_of
 from xeno_pipeline.bake.plan import plan_folders, refuse_conflicts
-from xeno_pipeline.bake.project import Plan, plan_project
+from xeno_pipeline.bake.project import Plan
 from xeno_pipeline.bake.settings import Settings
 from xeno_pipeline.bake.watch import Arrivals
 from xeno_voice import Project, VoiceError, load_project
@@ -21,6 +22,12 @@ from xeno_voice.project.loading import find_project
 
 _POLL = 0.5  # seconds
 _MOST_NOTES = 50
+
+
+def _project_around(path: Path) -> Path | None:
+    """A locale is laid out as a project is, and is not one."""
+    found = find_project(path)
+    return (find_project(found.parent) or found) if found and found.parent.name.lower() == "locales" else found
 
 
 @dataclass
@@ -35,6 +42,7 @@ class Bake:
     as_json: bool
     reports: Sequence[Path]
     replaces: bool
+    voice: str | None
 
     def __post_init__(self) -> None:
         self._reports = list(map(report.report_file, self.reports))
@@ -81,11 +89,23 @@ class Bake:
     def _plan(self) -> Plan:
         if self.out is None:
             self._project = project = load_project(self.folder)
-            return plan_project(project, Settings.of(project.config, **self.given))
-        folder = self.folder or find_project(Path.cwd()) or find_project(self.out)
+            return plan_languages(project, self.voice, self.given)
+        folder = self.folder or _project_around(Path.cwd()) or _project_around(self.out)
         self._project = nearby = load_project(folder) if folder else None
-        settings = Settings.of(nearby.config if nearby else Config(), **self.given)
+        if nearby:
+            nearby = self._language_of(nearby, self.out)
+            settings = settings_of(nearby, **self.given)
+        else:
+            settings = Settings.of(Config(), **self.given | {"language": self.given["language"] or self.voice})
         return Plan(plan_folders(self.sources, self.out, settings, nearby, replaces=self.replaces))
+
+    def _language_of(self, project: Project, out: Path) -> Project:
+        if not self.voice:
+            return locale_holding(project, [out, *self.sources[:1]])
+        chosen, there = in_voice(project, self.voice), locale_holding(project, [out])
+        if there.original and there is not chosen:
+            raise VoiceError(f"{out} is for takes in {there.language}, not {chosen.language}")
+        return chosen
 
     def _run(self, jobs: Sequence[Job]) -> BakeSummary:
         summary = BakeSummary()
@@ -106,6 +126,6 @@ class Bake:
         elif self.table:
             for line in columns(list(report.COLUMNS.values()), report.as_rows(results)):
                 terminal.say(line)
-        for line in summary.lines("Baked", self.out or "lines/"):
+        for line in summary.lines("Baked", self.out or folders_of(jobs, self._project)):
             (terminal.warn if self.as_json else terminal.say)(line)
         return summary
