@@ -14,7 +14,8 @@ from xeno_cli.commands.shared import options
 def check(folder: Path | None, as_json: bool) -> int:
     """Find what would go wrong in a build, and show who has lines for what.
 
-    The exit status is 1 if there is a fault.
+    The exit status is 1 if there is a fault. In each locale, it notes in originals.json what new translations were
+    made from.
     """
     import json
     import logging
@@ -22,8 +23,9 @@ def check(folder: Path | None, as_json: bool) -> int:
 
     from xeno_combat.data.library import load_library
     from xeno_pipeline.check import run
-    from xeno_pipeline.check.coverage_tables import coverage_tables
+    from xeno_pipeline.check.coverage_tables import coverage_tables, locale_table
     from xeno_pipeline.check.finding import Finding
+    from xeno_pipeline.check.locales import progress
     from xeno_voice import InputError, load_project
     from xeno_voice.plain_text import count
     from xeno_voice.project.loading import find_project, is_project
@@ -32,17 +34,19 @@ def check(folder: Path | None, as_json: bool) -> int:
     try:
         project = load_project(folder)
         findings, coverage = run.check(project, list(load_library(project.root).arts)), run.coverage(project)
+        locales = progress(project)
     except InputError as error:
         if not is_project(folder or find_project(Path.cwd()) or Path()):
             raise
         where = f"{error.source}, {error.place}" if error.place else str(error.source)
-        findings, coverage = [Finding("unreadable", error.cause, where)], {}
+        findings, coverage, locales = [Finding("unreadable", error.cause, where)], {}, {}
     faults = sum(finding.is_fault for finding in findings)
     if as_json:
-        print(json.dumps({"faults": faults, "findings": list(map(asdict, findings)), "coverage": coverage}))
+        report = {"faults": faults, "findings": list(map(asdict, findings)), "coverage": coverage}
+        print(json.dumps(report | ({"locales": locales} if locales else {})))
         return int(faults > 0)
     if coverage:
-        for line in coverage_tables(project, coverage):
+        for line in (*coverage_tables(project, coverage), *locale_table(locales)):
             terminal.say(line)
     for finding in findings:
         label = "fault" if finding.is_fault else "waived" if finding.waived else "note"

@@ -24,3 +24,15 @@ def coverage_tables(project: Project, coverage: dict[str, dict[str, int]]) -> It
         if names:
             yield from columns((title, *names), rows)
             yield ""
+
+
+def locale_table(progress: dict[str, dict[str, dict[str, int]]]) -> Iterator[str]:
+    """Rows with no words, such as grunts, are not there to be translated."""
+    rows = [
+        (tag, name, f"{own['translated']}/{own['worded']}", f"{own['recorded']}/{own['rows']}", own["stale"] or "-")
+        for tag, cast in progress.items()
+        for name, own in cast.items()
+    ]
+    if rows:
+        yield from columns(("Locale", "Character", "Translated", "Recorded", "Stale"), rows)
+        yield ""

@@ -39,7 +39,7 @@ class Finding:
         assert character
         table = character.table.relative_to(project.root).as_posix()
         names = tuple(filter(None, (line.name, line.category, line.art, line.addressee, about)))
-        return cls(kind, f"{line.name}: {message}", table, line.row, take, is_fault, names)
+        return cls(kind, f"{line.name}: {message}", table, line.row or None, take, is_fault, names)
 
     def __str__(self) -> str:
         return f"{self.file}{f', row {self.row}' if self.row else ''}: {self.message} [{self.kind}]"

@@ -17,7 +17,7 @@ Turn = tuple[Line, str]  # a row, and who answers it if that depends on whom it 
 def check_replies(project: Project) -> Iterator[Finding]:
     answers: dict[Turn, list[Turn]] = {}
     replies = {category_key(line.reply) for line in project.lines if line.reply}
-    for line in project.lines:
+    for line in (line for line in project.lines if line.category):
         if names_nobody(project, line):
             message = f"its Reply From, {line.reply_from}, has no table. {suggest(line.reply_from, project.names)}"
             yield Finding.at(project, line, "no_reply", message, about=line.reply_from)

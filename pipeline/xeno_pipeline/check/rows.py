@@ -27,11 +27,13 @@ def check_rows(project: Project, known_arts: Collection[str]) -> Iterator[Findin
         if rule.art:
             arts[art_key(rule.art)] += 0  # so that any row's spelling is the commoner
     art_slips = {key: spelt[close] for key in arts if (close := _commoner(key, arts))}
-    own = Counter(category_key(line.category) for line in project.lines if not built_in(line.category))
+    own = Counter(
+        category_key(line.category) for line in project.lines if line.category and not built_in(line.category)
+    )
     own.update(own.keys() & {category_key(rule.category) for rule in project.rules.all()})
     own_slips = {key: close for key in own if (close := _commoner(key, own))}
     members = {line.character for line in project.lines if category_key(line.category) in CATEGORIES}
-    for line in project.lines:
+    for line in (line for line in project.lines if line.category):
         faults = [*_rule_faults(project, line), *_addressee_faults(project, line)]
         if close := _slip_for(line.category):
             faults.append(("typo", f"the category {line.category} looks like {close}"))

@@ -1,5 +1,6 @@
 """The whole check, and who has lines for what."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
@@ -7,7 +8,9 @@ from pathlib import Path
 from xeno_pipeline.check.columns import check_columns
 from xeno_pipeline.check.conditions import check_conditions
 from xeno_pipeline.check.domains import load_declared
+from xeno_pipeline.check.dubs import check_mixed_languages
 from xeno_pipeline.check.finding import Finding
+from xeno_pipeline.check.locales import check_locales
 from xeno_pipeline.check.replies import check_replies
 from xeno_pipeline.check.rows import check_rows
 from xeno_pipeline.check.running_dry import check_running_dry
@@ -16,13 +19,18 @@ from xeno_pipeline.check.takes import check_takes
 from xeno_pipeline.check.waivers import waive
 from xeno_voice import InputError, Project
 from xeno_voice.core.names import category_key
+from xeno_voice.plain_text import count
 from xeno_voice.project.categories import CATEGORIES, FOE_CATEGORIES
 
 
 def check(project: Project, known_arts: Collection[str] = ()) -> list[Finding]:
     """Faults first. `known_arts` are spellings to trust over the tables' own."""
     findings = [*check_takes(project), *check_rows(project, known_arts), *check_replies(project)]
-    findings += check_columns(project)
+    findings += [*check_columns(project), *check_mixed_languages(project), *check_locales(project)]
+    if drafts := Counter(line.character for line in project.lines if not line.category):
+        each = ", ".join(f"{name} {number:,}" for name, number in drafts.items())
+        message = f"{count(drafts.total(), 'row')} with no Category yet, which no event asks for: {each}"
+        findings.append(Finding("no_category", message, "lines", is_fault=False))
     try:
         declared = load_declared(project)
         findings += [*check_conditions(project, declared), *check_slips(project, declared)]
@@ -43,7 +51,7 @@ def _unreadable(project: Project, error: InputError) -> Finding:
 
 def coverage(project: Project) -> dict[str, dict[str, int]]:
     """For each category, how many rows that can play each character has."""
-    names = {category_key(line.category): line.category for line in project.lines}
+    names = {category_key(line.category): line.category for line in project.lines if line.category}
     known = CATEGORIES | (FOE_CATEGORIES if len(project.party) < len(project.cast) else {})
     names = {key: category.name for key, category in known.items()} | {
         k: names[k] for k in sorted(names.keys() - known.keys())

@@ -18,7 +18,7 @@ def check_running_dry(project: Project, declared: dict[str, Declared] | None) ->
     for who in project.cast.values():
         groups: dict[tuple[str, str], list[Line]] = {}
         for line in filter(_is_once, who.lines):
-            if line.weight and line.playable:
+            if line.category and line.weight and line.playable:
                 groups.setdefault((category_key(line.category), art_key(line.art)), []).append(line)
         for (key, art), spent in groups.items():
             if key == "field.reply" and key not in asked_again:
@@ -53,8 +53,6 @@ def _lasting(who: Character, key: str, art: str, *, with_children: bool) -> list
     return [
         line
         for line in who.lines
-        if not category_key(line.category)
-        or is_within(key, line.category)
-        or (with_children and is_within(line.category, key))
+        if line.category and (is_within(key, line.category) or (with_children and is_within(line.category, key)))
         if line.weight and not _is_once(line) and (not art or art_key(line.art) in ("", art)) and line.playable
     ]

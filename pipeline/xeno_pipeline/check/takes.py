@@ -29,10 +29,14 @@ def check_takes(project: Project) -> Iterator[Finding]:
     for character in project.cast.values():
         for line in character.lines:
             missing = [entry for entry in line.listed if not character.listed(entry)]
-            for name in missing or [f"{line.name} or {line.name}_1"] * (not line.takes):
+            if not line.original:
+                missing = missing or [f"{line.name} or {line.name}_1"] * (not line.takes)
+            elif line.listed == line.original.listed:  # a row need not be dubbed, nor have as many takes
+                missing = []
+            for name in missing:
                 yield Finding.at(project, line, "missing_take", f"there is no take {name} in {character.folder.name}/")
             in_use = line.playable
-            if line.takes and not in_use and all(take.rejected for take in line.takes):
+            if not line.original and line.takes and not in_use and all(take.rejected for take in line.takes):
                 yield Finding.at(project, line, "never_plays", "all its takes are rejected")
             for take in line.takes:
                 if take in in_use or not (take.rejected or take.duration):
@@ -73,7 +77,7 @@ def _faults(take: Take, line: Line, job: Job) -> Iterator[tuple[str, str, bool]]
                 report = {"flags": report.get("flags", ())}
             if cause := _staleness(made, line, job):
                 yield "stale_keys", cause, True
-            elif made.wording and made.wording != line.subtitle:
+            elif made.wording and made.wording != line.words:
                 yield "reworded", f"was recorded as '{made.wording}'", False
     except InputError as error:
         yield "bad_keys", f"has keys that cannot be read: {error.cause}", True
@@ -101,7 +105,7 @@ def _staleness(made: Made, line: Line, job: Job) -> str:
         if made.source != digest_source(job):
             remedy = "move the edited take away, and run xeno-voice bake" if made.edited else "run xeno-voice bake"
             return f"is older than its recording, {job.source.name}; {remedy}"
-    elif made.origin == "scratch" and made.wording and made.wording != line.subtitle:
+    elif made.origin == "scratch" and made.wording and made.wording != line.words:
         return f"says '{made.wording}'; run xeno-voice synth"
     return "" if has_its_words(made, job) else "was keyed to other words; run xeno-voice bake"
 
