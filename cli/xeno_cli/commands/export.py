@@ -1,32 +1,50 @@
 """xeno-voice export"""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from xeno_cli import terminal
 
+if TYPE_CHECKING:
+    from xeno_pipeline.exchange.export.source import Source
+    from xeno_voice import Project
+
 
 @click.command()
 @click.argument(
-    "form", metavar="FORMAT", type=click.Choice(["unreal", "json", "vrma", "rhubarb"], case_sensitive=False)
+    "form", metavar="FORMAT", type=click.Choice(["unreal", "json", "vrma", "rhubarb", "po"], case_sensitive=False)
 )
 @click.argument("takes", required=False, type=click.Path(path_type=Path))
 @click.option("-o", "--out", type=click.Path(path_type=Path, file_okay=False), help="Default: export/FORMAT.")
 @click.option("--content", default="/Game/Voice", show_default=True, help="unreal: the folder that you import it as.")
 @click.option("--fps", type=click.IntRange(24, 100), default=24, show_default=True, help="rhubarb: of the DAT files.")
 @click.option("--preston-blair", is_flag=True, help="rhubarb: name DAT shapes as OpenToonz needs.")
+@click.option("--voice", metavar="LANG", help="Only this language's takes. Default: every locale's.")
+@click.option(
+    "--text", metavar="LANG", help="Only this language's words. Default: as --voice. po: it may be a new one."
+)
 @click.pass_obj
 def export(
-    folder: Path | None, form: str, takes: Path | None, out: Path | None, content: str, fps: int, preston_blair: bool
+    folder: Path | None,
+    form: str,
+    takes: Path | None,
+    out: Path | None,
+    content: str,
+    fps: int,
+    preston_blair: bool,
+    voice: str | None,
+    text: str | None,
 ) -> int:
     """Write takes, keys and tables for an engine or an avatar.
 
-    FORMAT is unreal, json, vrma or rhubarb. It exports the project, or else TAKES, a folder of baked takes.
+    FORMAT is unreal, json, vrma, rhubarb, or po for translators. It exports the project, or else TAKES, a folder of
+    baked takes.
     """
     from xeno_cli.terminal.progress import progress
     from xeno_pipeline.exchange.export import manifest, rhubarb, vrma
-    from xeno_pipeline.exchange.export.source import folder_source, project_source
+    from xeno_pipeline.exchange.export.source import folder_source
     from xeno_pipeline.exchange.export.writer import write_export
     from xeno_pipeline.exchange.unreal import writing
     from xeno_voice import InputError, VoiceError, load_project
@@ -36,12 +54,18 @@ def export(
     out = out or Path("export", form)
     home = find_project(out.resolve())
     if home and any(
-        out.resolve().is_relative_to(child(home, name).resolve()) for name in ("lines", "rules", "recordings")
+        out.resolve().is_relative_to(child(home, name).resolve())
+        for name in ("lines", "rules", "recordings", "locales")
     ):
         raise InputError(out, "is among the project's own files; export to another folder")
-    source = (
-        folder_source(takes, out) if takes and not is_project(takes) else project_source(load_project(takes or folder))
-    )
+    if takes and not is_project(takes):
+        if form == "po" or voice or text:
+            raise InputError(takes, "is not a project, so it has no languages; a language goes after --text or --voice")
+        source = folder_source(takes, out)
+    elif form == "po":
+        return _for_translators(load_project(takes or folder), text or voice, out)
+    else:
+        source = _source(load_project(takes or folder), form, voice, text)
     if not source.takes and not source.project:
         raise VoiceError(f"there are no takes in {takes}")
     faults = [  # reading all the keys now also refuses broken ones before anything is written
@@ -63,3 +87,38 @@ def export(
         terminal.warn(fault)
     terminal.say(f"Exported {count(len(source.takes), 'take')} to {out} ({count(written, 'file')}).")
     return int(bool(faults))
+
+
+def _source(project: "Project", form: str, voice: str | None, text: str | None) -> "Source":
+    from xeno_pipeline.exchange.export.source import chosen_source, layered_source, project_source
+    from xeno_voice import VoiceError
+    from xeno_voice.project.loading import checked_language
+    from xeno_voice.project.locales import ancestry
+    from xeno_voice.suggestions import suggest
+
+    if not (voice or text):
+        return project_source(project)
+    chosen = checked_language(voice or project.language), checked_language(text or voice or project.language)
+    for tag in chosen:
+        if len(project.fallbacks(tag)) == 1 and ancestry(tag)[-1] != ancestry(project.language)[-1]:
+            raise VoiceError(f"there is no locale {tag}. {suggest(tag, [project.language, *project.locales])}")
+    return (layered_source if form == "unreal" else chosen_source)(project, *chosen)
+
+
+def _for_translators(project: "Project", language: str | None, out: Path) -> int:
+    from xeno_pipeline.exchange.export.writer import write_export
+    from xeno_pipeline.exchange.po.writing import files
+    from xeno_pipeline.originals import note_originals
+    from xeno_voice import InputError, VoiceError
+
+    locales = [project.in_locale(tag) for tag in ([language] if language else project.locales)]
+    if project in locales:
+        raise VoiceError(f"{language} is the project's own language; name the one to translate into")
+    names = list(write_export(files(project, locales), out, "po", prunes=False))
+    terminal.say(f"Exported {', '.join(names)} to {out}.")
+    for locale in locales:
+        try:
+            note_originals(locale)
+        except InputError as error:
+            terminal.warn(f"{error}. Until then, new translations cannot be found stale")
+    return 0

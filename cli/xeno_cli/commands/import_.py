@@ -8,15 +8,54 @@ from xeno_cli import terminal
 
 
 @click.command("import")
-@click.argument("tables", metavar="TABLE...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.argument("tables", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--as", "character", metavar="MEMBER", help="Whose lines they are. Default: from the file's name.")
 @click.option("--overwrite", is_flag=True, help="Replace tables that exist, keeping each as .bak.")
+@click.option("--text", metavar="LANG", help="The language of a PO file. Default: from its header.")
 @click.pass_obj
-def import_(folder: Path | None, tables: tuple[Path, ...], character: str | None, overwrite: bool) -> None:
-    """Read line and rule DataTables that Unreal has exported.
+def import_(
+    folder: Path | None, tables: tuple[Path, ...], character: str | None, overwrite: bool, text: str | None
+) -> int:
+    """Read translators' PO files, or line and rule DataTables that Unreal has exported.
 
-    Each TABLE is a CSV or JSON file, or a folder of them. With no project here, one is started in this folder.
+    Each FILE is a PO, CSV or JSON file, or a folder of them. With no project here, DataTables start one in this folder.
     """
+    from xeno_pipeline.exchange.unreal.importing import has_tables
+    from xeno_voice.files.writing import is_litter
+
+    named = [path for path in tables if path.suffix.lower() in (".po", ".pot") and not path.is_dir()]
+    inside = [
+        path
+        for source in tables
+        for path in sorted(source.rglob("*"))
+        if path.suffix.lower() == ".po" and not is_litter(path.name)
+    ]
+    others = [path for path in tables if path not in named and (not inside or has_tables(path))]
+    if others:
+        _data_tables(folder, others, character, overwrite)
+    return _translations(folder, named + inside, text) if named or inside else 0
+
+
+def _translations(folder: Path | None, paths: list[Path], language: str | None) -> int:
+    from xeno_pipeline.bake.project import check_writable
+    from xeno_pipeline.exchange.po.importing import import_catalogues
+    from xeno_voice import load_project
+
+    check_writable(project := load_project(folder))
+    results = import_catalogues(project, list(dict.fromkeys(paths)), language)
+    for result in results:
+        for line in result.replaced:
+            terminal.say(line)
+        for fault in result.faults:
+            terminal.warn(fault)
+        terminal.say(
+            f"{result.path} into {result.language}: {result.added} added, {len(result.replaced)} changed,"
+            f" {result.confirmed} confirmed, {len(result.faults)} to look at."
+        )
+    return int(any(result.faults for result in results))
+
+
+def _data_tables(folder: Path | None, tables: list[Path], character: str | None, overwrite: bool) -> None:
     import shutil
 
     from xeno_pipeline.exchange.unreal.importing import import_tables

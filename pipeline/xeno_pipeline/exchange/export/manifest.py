@@ -49,6 +49,7 @@ def tables(project: Project, cast: Iterable[Character], path_of: Callable[[Take]
     def entry(line: Line) -> dict[str, Any]:
         return (
             {name: getattr(line, name) for name in _FIELDS}
+            | ({"spoken": line.spoken} if line.spoken else {})
             | _story(line)
             | {"takes": list(map(path_of, line.playable))}
         )
@@ -86,6 +87,21 @@ def _condition(condition: Condition) -> dict[str, Any]:
     return {**test, "values": list(map(as_given, condition.values))}
 
 
+def _locale(locale: Project, paths: dict[Take, str]) -> dict[str, Any]:
+    """Only the rows for which it has words or takes."""
+
+    def entry(line: Line) -> dict[str, Any]:
+        words = {name: getattr(line, name) for name in ("name", "subtitle", "spoken", "direction")}
+        return words | {"takes": [paths[take] for take in line.playable]}
+
+    return {
+        "lines": {
+            who.name: [entry(line) for line in who.lines if line.is_translated or line.playable]
+            for who in locale.cast.values()
+        }
+    }
+
+
 def _manifest(source: Source) -> bytes:
     paths = {item.take: _path(item) for item in source.takes}
 
@@ -104,5 +120,9 @@ def _manifest(source: Source) -> bytes:
         manifest["facts"] = {
             k: {"values": own.row["Values"], "meaning": own.row["Meaning"]} for k, own in declared.items()
         }
+    if source.languages:
+        manifest["voice"], manifest["text"] = source.languages
+    if source.locales:
+        manifest["locales"] = {locale.language: _locale(locale, paths) for locale in source.locales}
     manifest["takes"] = {_path(item): take_entry(item) for item in source.takes}
     return json.dumps(manifest, separators=(",", ":")).encode()

@@ -1,6 +1,6 @@
 """What is exported: the takes that play, from a project or from a plain folder."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from xeno_pipeline.bake.corrections import fault_in
@@ -14,11 +14,16 @@ from xeno_voice.project.takes import Take, TakeFolder
 
 @dataclass(frozen=True)
 class Exported:
-    """`place` is where its files go in the export, less their extension."""
+    """`own_place` is where its files go among those of its language, less their extension."""
 
     take: Take
-    place: PurePosixPath
+    own_place: PurePosixPath
     line: Line | None = None
+    locale: str = ""
+
+    @property
+    def place(self) -> PurePosixPath:
+        return PurePosixPath("locales", self.locale, self.own_place) if self.locale else self.own_place
 
     def keys(self) -> Keys | None:
         """None if it has none, or they are of another sound. Raises InputError for keys that cannot be used."""
@@ -30,19 +35,55 @@ class Exported:
 
 @dataclass(frozen=True)
 class Source:
+    """`locales` are those that go beside the project's own language. `languages` are those of voice and text, when
+    the project's rows have been given their words and takes instead."""
+
     takes: list[Exported]
     project: Project | None = None
+    locales: tuple[Project, ...] = ()
+    languages: tuple[str, str] | None = None
 
 
 def project_source(project: Project) -> Source:
-    """Not rejected takes, nor scratch takes that a recording has replaced."""
+    """Every language. Not rejected takes, nor scratch takes that a recording has replaced."""
+    locales = tuple(map(project.in_locale, project.locales))
+    return Source([item for own in (project, *locales) for item in _takes(own)], project, locales)
+
+
+def layered_source(project: Project, voice: str, text: str) -> Source:
+    """The project's own language and the chosen ones, for an engine that does its own falling back."""
+    voices, texts = project.fallbacks(voice), project.fallbacks(text)
+    return Source([item for own in reversed(voices) for item in _takes(own)], project, tuple(texts[:-1]))
+
+
+def chosen_source(project: Project, voice: str, text: str) -> Source:
+    """Only what is heard and shown with these languages."""
+    voices, texts = project.fallbacks(voice), project.fallbacks(text)
+
+    def chosen(key: str, at: int, line: Line) -> Line:
+        heard = next((own for locale in voices if (own := locale.cast[key].lines[at]).playable), line)
+        shown = next((own for locale in texts if (own := locale.cast[key].lines[at]).is_translated), line)
+        return replace(heard, subtitle=shown.subtitle, spoken=heard.words if heard.words != shown.subtitle else "")
+
+    cast = {
+        key: replace(who, lines=[chosen(key, at, line) for at, line in enumerate(who.lines)])
+        for key, who in project.cast.items()
+    }
+    merged = replace(project, cast=cast)
+    playing = {take for line in merged.lines for take in line.playable}
+    takes = [item for own in reversed(voices) for item in _takes(own) if item.take in playing]
+    return Source(takes, merged, languages=(voice, text))
+
+
+def _takes(project: Project) -> list[Exported]:
     takes: dict[Take, Exported] = {}
     for character in project.cast.values():
         for line in character.lines:
             for take in line.playable:
                 inside = take.path.relative_to(character.folder).with_name(take.stem).as_posix()
-                takes.setdefault(take, Exported(take, PurePosixPath(character.name, inside), line))
-    return Source(list(takes.values()), project)
+                place = PurePosixPath(character.name, inside)
+                takes.setdefault(take, Exported(take, place, line, project.language if project.original else ""))
+    return list(takes.values())
 
 
 def folder_source(folder: Path, out: Path) -> Source:

@@ -11,9 +11,9 @@ from xeno_voice.files.writing import write_atomically
 File = tuple[str, Callable[[], bytes]]  # a path in the export, and how to make what is in it
 
 
-def write_export(files: Sequence[File], out: Path, form: str) -> Iterator[str]:
+def write_export(files: Sequence[File], out: Path, form: str, *, prunes: bool = True) -> Iterator[str]:
     """Yields each file's name. What the last such export wrote and this one does not, such as a take that has since
-    been rejected, is removed if nobody has changed it."""
+    been rejected, is removed if nobody has changed it, unless `prunes` is off."""
     ledger = Ledger(out / f".xeno-voice-{form}.json")
     seen: dict[str, int] = {}
     faults = [
@@ -26,7 +26,7 @@ def write_export(files: Sequence[File], out: Path, form: str) -> Iterator[str]:
     ]
     refuse("exported", faults)
     try:
-        for name in [name for name in ledger.entries if fold(name) not in seen]:
+        for name in [name for name in ledger.entries if prunes and fold(name) not in seen]:
             if ledger.standing(name) is Standing.FREE:
                 remove(out / name, Standing.FREE, "an export")
             del ledger.entries[name]

@@ -46,6 +46,8 @@ struct FXenoVoiceLineRow : public FTableRowBase
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Voice") float Weight = 1.f;
 	/** Who gives the Reply, if not the addressee: a name, a kind, or anyone. */
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Voice") FName ReplyFrom;
+	/** What the actor says, when that is not the Subtitle. */
+	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Voice") FText Spoken;
 	/** The Source fields keep what the engine's names cannot, so that xeno-voice import gives the same table back. */
 	UPROPERTY(VisibleAnywhere, Category = "Source") FText SourceCharacter;
 	UPROPERTY(VisibleAnywhere, Category = "Source") FText SourceName;

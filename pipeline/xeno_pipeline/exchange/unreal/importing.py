@@ -48,6 +48,10 @@ def import_tables(
     return [(path, rows) for path, _, _, rows in plan.values()]
 
 
+def has_tables(source: Path) -> bool:
+    return bool(_tables_in(source))
+
+
 def _tables_in(source: Path) -> list[Path]:
     if not source.exists():
         raise InputError(source, "no such file or folder")
@@ -56,5 +60,6 @@ def _tables_in(source: Path) -> list[Path]:
     return [
         path
         for path in sorted(source.rglob("*"))
+        if "L10N" not in path.relative_to(source).parts  # a culture's copy of a table differs only in its takes
         if path.is_file() and not is_litter(path.name) and is_data_table(path)
     ]

@@ -20,3 +20,8 @@ def tag(category: str) -> str:
 
 def is_valid_tag(name: str) -> bool:
     return not re.search(r"""[,"'()=\\]|\.\.|\.$""", name)
+
+
+def text_key(character: str, name: str) -> tuple[str, str]:
+    """The namespace and key of a row's subtitle."""
+    return asset_name("DT_XenoCore_Voice", character), f"{row_name(name)}_Subtitle"

@@ -34,7 +34,7 @@ class Table:
 
     def grid(self) -> list[list[str]]:
         columns: tuple[str, ...] = lines.COLUMNS if self.character else rules.COLUMNS
-        optional = lines.STORY_COLUMNS if self.character else ("Wait", "Channel", "Art")
+        optional = ("Spoken", *lines.STORY_COLUMNS) if self.character else ("Wait", "Channel", "Art")
         columns = tuple(name for name in columns if name not in optional or any(row[name] for row in self.rows))
         return [list(columns), *([row[column] for column in columns] for row in self.rows)]
 
@@ -80,7 +80,7 @@ def read_table(path: Path, cast: Collection[str], character: str | None = None, 
         raise InputError(path, f"'{name}' cannot be a character's name; give one with --as")
     rows, seen = [_line_row(entry, cast) for entry in entries], dict[str, Row]()
     for row in rows:
-        if not row["Category"] or not row["Name"]:
+        if not row["Name"] or not (row["Category"] or "sourcename" in fields):  # our own export may hold drafts
             raise row.fault("a line needs a row name and a Category")
         if (other := seen.setdefault(fold(row["Name"]), row)) is not row:
             raise row.fault(f"'{row['Name']}' is already the name of row {other.number}")
@@ -155,6 +155,7 @@ def _line_row(entry: _Entry, cast: Collection[str]) -> Row:
         "Expression": expression,
         "Expression Weight": entry.number("ExpressionWeight", values.fraction) if expression else "",
         "Subtitle": entry.get("Subtitle", as_text),
+        "Spoken": entry.get("Spoken", as_text),
         "Direction": entry.get("Direction", as_text),
         "Volume": "" if volume == "0" else volume,
     }

@@ -1,6 +1,7 @@
 """WAVs, DataTables and CurveTables for Unreal, with the row structs and gameplay tags that they need."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -9,7 +10,8 @@ import numpy as np
 from xeno_pipeline.audio.encode import to_pcm
 from xeno_pipeline.exchange.export.source import Exported, Source
 from xeno_pipeline.exchange.export.writer import File
-from xeno_pipeline.exchange.unreal.names import asset_name, is_valid_tag, row_name, tag
+from xeno_pipeline.exchange.unreal.localising import subtitles
+from xeno_pipeline.exchange.unreal.names import asset_name, is_valid_tag, row_name, tag, text_key
 from xeno_pipeline.exchange.unreal.text import quoted
 from xeno_voice import Project
 from xeno_voice.audio.files import BadAudio, encode_wav, read_audio
@@ -36,7 +38,7 @@ LINE_FIELDS = (
     "Direction",
 )
 LINE_FIELDS_ADDED = (
-    *("Volume", "Condition", "Once", "Remember", "Cooldown", "Weight", "ReplyFrom"),
+    *("Volume", "Condition", "Once", "Remember", "Cooldown", "Weight", "ReplyFrom", "Spoken"),
     *("SourceCharacter", "SourceName", "SourceTakes", "SourceOnce", "SourceCooldown", "SourceWeight"),
 )
 
@@ -48,12 +50,13 @@ def files(source: Source, content: str) -> list[File]:
     assets, project = [], source.project
     for item in source.takes:
         sound, curves = _place(item, "VO"), _place(item, "CT")
-        assets.append((sound, item.take.name))
-        found.append((f"{sound}.wav", partial(_wav, item.take)))
-        fields = f"Sound={_reference(content, sound)}"
+        folder, home = _homes(content, item.locale)
+        assets.append((folder + sound, item.take.name))
+        found.append((f"{folder}{sound}.wav", partial(_wav, item.take)))
+        fields = f"Sound={_reference(home, sound)}"
         if keys_path(item.take.path).exists():
-            found.append((f"{curves}.csv", partial(_curve_table, item)))
-            fields += f",MouthCurves={_reference(content, curves)}"
+            found.append((f"{folder}{curves}.csv", partial(_curve_table, item)))
+            fields += f",MouthCurves={_reference(home, curves)}"
         takes[item.take] = f"({fields},SourceFile={quoted(item.take.path.name)})"
     faults = _collisions(assets)
     if project:
@@ -63,14 +66,44 @@ def files(source: Source, content: str) -> list[File]:
         ]
         faults += _collisions((place, who.table.name) for place, who in tables) + _name_faults(project)
         found += [(f"{place}.csv", partial(_line_table, who, takes)) for place, who in tables]
+        for culture in dict.fromkeys(item.locale for item in source.takes if item.locale):
+            dubbed = {item.own_place.parts[0] for item in source.takes if item.locale == culture}
+            found += [
+                (
+                    f"{_homes(content, culture)[0]}{place}.csv",
+                    partial(_line_table, _dubbed(project, who, culture), takes),
+                )
+                for place, who in tables
+                if who.name in dubbed
+            ]
+        found += [(f"Localization/{own.language}/XenoVoice.po", partial(subtitles, own)) for own in source.locales]
         found += [("DT_XenoCore_VoiceRules.csv", partial(_rule_table, project)), (HEADER.name, HEADER.read_bytes)]
         found.append(("XenoVoiceTags.ini", partial(_tag_list, project)))
     refuse("exported", faults)
     return found
 
 
+def _homes(content: str, culture: str) -> tuple[str, str]:
+    """A culture's folder in the export and in the engine, where /Game/L10N/ja/Voice stands in for /Game/Voice."""
+    if not culture:
+        return "", content
+    root, *rest = content.strip("/").split("/")
+    folder = "/".join(("L10N", culture, *rest))
+    return f"{folder}/", f"/{root}/{folder}"
+
+
+def _dubbed(project: Project, who: Character, culture: str) -> Character:
+    """A dub has its own number of takes, so it needs its own table. Subtitles are left to the engine's text culture."""
+    casts = [own.select([who.name])[0] for own in project.fallbacks(culture)]
+    lines = []
+    for at, line in enumerate(who.lines):
+        heard = next((own.lines[at] for own in casts if own.lines[at].playable), line)
+        lines.append(replace(line, takes=heard.takes, spoken=heard.words if heard.words != line.subtitle else ""))
+    return replace(who, lines=lines)
+
+
 def _place(item: Exported, prefix: str) -> str:
-    return "/".join([*map(asset_name, item.place.parts[:-1]), asset_name(prefix, *item.place.parts)])
+    return "/".join([*map(asset_name, item.own_place.parts[:-1]), asset_name(prefix, *item.own_place.parts)])
 
 
 def _reference(content: str, place: str) -> str:
@@ -149,7 +182,6 @@ def _line_table(character: Character, takes: dict[Take, str]) -> bytes:
     def name(text: str) -> str:
         return guard(text) or "None"
 
-    space = quoted(asset_name("DT_XenoCore_Voice", character.name))
     rows = [
         (
             *(
@@ -161,7 +193,7 @@ def _line_table(character: Character, takes: dict[Take, str]) -> bytes:
             ),
             f"({','.join(takes[take] for take in line.playable)})" if line.playable else "",
             *(name(line.expression), line.expression_weight),
-            f"NSLOCTEXT({space}, {quoted(row_name(line.name) + '_Subtitle')}, {quoted(line.subtitle)})"
+            f"NSLOCTEXT({', '.join(map(quoted, (*text_key(character.name, line.name), line.subtitle)))})"
             if line.subtitle
             else "",
             *(
@@ -173,6 +205,7 @@ def _line_table(character: Character, takes: dict[Take, str]) -> bytes:
                 line.story.cooldown / ONE if line.story else 0.0,
                 line.weight,
                 name(line.reply_from),
+                plain(line.spoken),
                 plain(character.name),
                 plain(line.name),
                 plain("|".join(line.listed)),

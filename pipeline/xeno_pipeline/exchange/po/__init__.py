@@ -1,0 +1,1 @@
+"""Gettext files for translators, out and in."""

@@ -1,0 +1,143 @@
+"""Puts a PO file's translations into a locale's tables, changing only the cells that differ."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from xeno_pipeline.exchange.po.reading import language_of, read_catalogue
+from xeno_pipeline.exchange.po.writing import SENT, SPOKEN, mark_of
+from xeno_pipeline.exchange.unreal.names import text_key
+from xeno_pipeline.originals import Originals, likely_row, same_text, source_text
+from xeno_voice import InputError, Project, VoiceError, load_project
+from xeno_voice.core.names import fold
+from xeno_voice.files.writing import check_unlocked, write_atomically
+from xeno_voice.project.lines import Character, Line
+from xeno_voice.project.loading import checked_language
+from xeno_voice.project.locales import COLUMNS, read_translation
+from xeno_voice.tables import sheet_edit
+from xeno_voice.tables.sheet import encode_sheet, read_sheet
+from xeno_voice.tables.text import read_bytes
+
+
+@dataclass
+class Imported:
+    """`faults` are the entries that need a look, and `replaced` says what each changed cell held."""
+
+    path: Path
+    language: str
+    added: int = 0
+    confirmed: int = 0
+    replaced: list[str] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+
+
+def import_catalogues(project: Project, paths: Sequence[Path], language: str | None = None) -> list[Imported]:
+    """All are read, and every change is known to be possible, before any is made."""
+    plans: dict[str, _Plan] = {}
+    for path in paths:
+        catalogue = read_catalogue(path)
+        tag = checked_language(language) if language else language_of(path, catalogue)
+        if tag == project.language and tag not in project.locales:
+            raise InputError(path, f"is in {tag}, the project's own language; reword those lines in lines/")
+        if tag in plans:
+            raise VoiceError(f"{plans[tag].result.path} and {path} are both for {tag}; import one at a time")
+        plans[tag] = _Plan(project.in_locale(tag), path, catalogue)
+    for plan in plans.values():
+        plan.write_tables(only_try=True)
+    for plan in plans.values():
+        plan.write_tables(only_try=False)
+        plan.write_record()
+    return [plan.result for plan in plans.values()]
+
+
+class _Plan:
+    def __init__(self, locale: Project, path: Path, catalogue: Any) -> None:
+        self.result, self._locale, self._record = Imported(path, locale.language), locale, Originals(locale)
+        self._stale = self._record.stale()
+        self._rows = {
+            who.name: read_translation(who.table, locale.config.code_page).rows for who in locale.cast.values()
+        }
+        self._cells: dict[str, dict[tuple[str, str], str]] = defaultdict(dict)
+        self._originals: dict[tuple[str, str], str] = {}
+        by_context = {fold(",".join(text_key(line.character, line.name))): line for line in locale.lines}
+        by_context |= {fold(f"{line.character}/{line.name}"): line for line in locale.lines}
+        seen: dict[tuple[Line, str], int] = {}
+        for entry in catalogue:
+            context = entry.msgctxt or ""
+            column = "Spoken" if context.startswith(SPOKEN) else "Subtitle"
+            line = by_context.get(fold(context := context.removeprefix(SPOKEN)))
+            text = entry.msgstr.strip().replace("\r\n", "\n")
+            if entry.msgstr_plural:
+                fault = "has plural forms, which a line cannot have; not taken"
+            elif not text:
+                continue
+            elif entry.obsolete or not line:
+                character, _, name = context.partition("/")
+                guess = "" if line else likely_row(locale, character, name, entry.msgid)
+                fault = f"{'is obsolete' if entry.obsolete else 'has no row in lines/'}; not taken.{guess}"
+            elif (first := seen.setdefault((line, column), entry.linenum)) != entry.linenum:
+                raise InputError(path, f"{context} is already translated at line {first}", f"line {entry.linenum}")
+            elif entry.fuzzy:
+                fault = "is fuzzy; not taken until the translator clears the mark"
+            else:
+                fault = self._take(line, column, text, entry)
+            if fault:
+                self.result.faults.append(f"{path}, line {entry.linenum}: {context or repr(entry.msgid)} {fault}")
+
+    def _take(self, line: Line, column: str, text: str, entry: Any) -> str:
+        """Says what needs a look, if anything does."""
+        assert line.original
+        row, now = self._rows[line.character].get(fold(line.name)), source_text(line)
+        held = row[column] if row else ""
+        is_current = same_text(entry.msgid, line.original.words if column == "Spoken" else now)
+        older = f"translates '{entry.msgid}', which has been reworded"
+        sent = re.search(rf"{SENT}([0-9a-f]{{8}})", entry.comment)
+        if held != text and sent and sent[1] == mark_of(text):
+            return f"is as it was sent, and the table has been changed since; kept '{held}'"
+        if not is_current and (column == "Spoken" or (held and line not in self._stale)):
+            return "" if held == text else f"{older}; not taken"
+        if held != text:
+            self._cells[line.character][line.name, column] = text
+            self.result.added += not held
+            if held:
+                self.result.replaced.append(f"{line.character}'s {line.name}: '{held}' is now '{text}'")
+        if column == "Subtitle" or not line.original.subtitle:
+            self._originals[line.character, line.name] = now if is_current else entry.msgid
+            self.result.confirmed += is_current and held == text and line in self._stale
+        return "" if is_current else f"{older}; taken, and stale"
+
+    def write_tables(self, *, only_try: bool) -> None:
+        if self._originals and only_try and (self._cells or self.result.confirmed):
+            check_unlocked(self._record.path)
+        for who in self._locale.cast.values():
+            if cells := self._cells.get(who.name):
+                if who.table.exists():
+                    self._edit(who, cells, only_try=only_try)
+                elif not only_try:
+                    columns = ["Subtitle", *["Spoken"] * any(column == "Spoken" for _, column in cells)]
+                    names = dict.fromkeys(name for name, _ in cells)
+                    rows = [[name, *(cells.get((name, column), "") for column in columns)] for name in names]
+                    write_atomically(who.table, encode_sheet([["Name", *columns], *rows]))
+
+    def _edit(self, who: Character, cells: dict[tuple[str, str], str], *, only_try: bool) -> None:
+        check_unlocked(who.table)
+        data, sheet = read_bytes(who.table), read_sheet(who.table, COLUMNS, "Name", self._locale.config.code_page)
+        numbers, last = {fold(row["Name"]): row.number for row in sheet.rows()}, len(sheet.grid)
+        changes = {}
+        for (name, column), text in cells.items():
+            if fold(name) not in numbers:
+                numbers[fold(name)] = last = last + 1
+                changes[last, "Name"] = name
+            changes[numbers[fold(name)], column] = text
+        (sheet_edit.check if only_try else sheet_edit.save)(sheet, changes, data)
+
+    def write_record(self) -> None:
+        if self._originals:
+            record = Originals(load_project(self._locale.root).in_locale(self._locale.language))
+            for line in record.locale.lines:
+                if original := self._originals.get((line.character, line.name)):
+                    record.note(line, original)
+            record.save()
