@@ -139,7 +139,8 @@ def test_a_typed_translation_is_stale_until_someone_sees_to_it(root, way):
     elif way == "undo":
         edit(root / "lines/Kael.csv", "Slowly.", "Quick.")
     else:
-        assert polib.pofile(str(path := send(root))).fuzzy_entries()[0].previous_msgid.endswith("Quick.")
+        path = send(root)
+        assert polib.pofile(str(path)).fuzzy_entries()[0].previous_msgid.endswith("Quick.")
         assert take_back(root, path).faults
         assert stale(root)
         translate(path, "Kael/go", "行け")
@@ -224,7 +225,7 @@ def test_a_records_take_is_a_key_of_the_manifest(root):
     assert every["locales"]["de"]["lines"]["Kael"][0]["takes"] == ["locales/de/lines/Kael/go_1.wav"]
     go = one["lines"]["Kael"][0]
     assert (go["subtitle"], go["spoken"], go["takes"]) == ("Los", "行け", ["locales/ja/lines/Kael/go_1.wav"])
-    assert run("export", "json", "--voice", "jp", cwd=root).returncode == 2
+    assert run("export", "json", "--voice", "fr", cwd=root).returncode == 2
 
 
 def test_unreal_gets_a_culture_in_l10n_and_gives_the_words_back(root):

@@ -1,10 +1,10 @@
 """Dubs that change the pacing, and takes of several languages in one bag."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
+from xeno_pipeline.bake.mixed import is_language
 from xeno_pipeline.check.finding import Finding
 from xeno_voice import Project
 from xeno_voice.core.names import category_key, fold
@@ -47,8 +47,8 @@ def check_mixed_languages(project: Project) -> Iterator[Finding]:
 
 @cache
 def _is_language(folder: str) -> bool:
-    from babel import Locale, localedata
+    """By its code or its English name."""
+    from babel import Locale
 
-    if found := re.fullmatch(r"([a-z]{2})([-_]([a-z]{2}|[a-z]{4}|\d{3}))?", fold(folder)):
-        return found[1] in ("jp", "cz", "cn") or localedata.exists(found[1])  # often used for ja, cs and zh
-    return fold(folder) in {fold(name) for code, name in Locale("en").languages.items() if len(code) == 2}
+    names = (fold(name) for code, name in Locale("en").languages.items() if len(code) == 2)
+    return is_language(folder) or fold(folder) in names
