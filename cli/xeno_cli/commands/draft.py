@@ -1,0 +1,63 @@
+"""xeno-voice draft"""
+
+from pathlib import Path
+
+import click
+
+from xeno_cli import terminal
+from xeno_cli.commands.shared import options
+
+_MOST_FAULTS, _MOST_NAMED = 20, 5
+
+
+@click.command()
+@click.argument("sources", metavar="[FOLDER]...", nargs=-1, type=click.Path(path_type=Path))
+@click.argument("member", shell_complete=options.members)
+@click.option("--voice", metavar="LANG", help="They are in this language: match them to the rows that exist.")
+@click.option(
+    "--words", "sheet", type=options.FILE, metavar="SHEET", help="File names and their text: .csv, .tsv or .xlsx."
+)
+@click.pass_obj
+def draft(folder: Path | None, sources: tuple[Path, ...], member: str, voice: str | None, sheet: Path | None) -> int:
+    """Bring in recordings that have their own names, and add rows for them.
+
+    Each FOLDER, or file, is copied into recordings/<Member>/. Numbered siblings become one row's takes, unless their
+    words differ. Words come from a .txt beside each file, or from --words; with no FOLDER, only the words come in.
+    No row and no file that exists is changed.
+    """
+    from xeno_pipeline.draft import run
+    from xeno_voice import load_project
+    from xeno_voice.plain_text import count
+
+    if not sources and not sheet:
+        raise click.UsageError("give a FOLDER and a MEMBER, or a MEMBER and --words")
+    project = load_project(folder)
+    language = project.in_locale(voice) if voice else project
+    done = run.draft(language, member, sources, sheet)
+    for fault in done.faults[:_MOST_FAULTS]:
+        terminal.warn(fault)
+    if len(done.faults) > _MOST_FAULTS:
+        terminal.warn(f"and {len(done.faults) - _MOST_FAULTS:,} more")
+    if done.other_languages:
+        others = "/, ".join(done.other_languages)
+        terminal.warn(f"note: took the folders of {language.language}, and not {others}/; give --voice for each")
+    if done.kept:
+        rows = count(len(done.kept), "row")
+        terminal.warn(f"note: some words were not used, since {rows} had others already: {_some(done.kept)}")
+    if done.unused:
+        names = count(len(done.unused), "name")
+        terminal.warn(f"note: nothing of {member}'s matches {names} in {sheet}: {_some(done.unused)}")
+    if sources:
+        present = f"; {done.present:,} there already" * bool(done.present)
+        terminal.say(f"Copied {count(done.copied, 'recording')} into {done.folder.relative_to(project.root)}{present}.")
+    terminal.say(f"Added {count(done.rows, 'row')} to {done.table.relative_to(project.root)}.")
+    steps = ["run xeno-voice bake"] * bool(done.copied) + ["give each row a Category"] * bool(
+        done.rows and not language.original
+    )
+    if steps:
+        terminal.say(f"Now {', and '.join(steps)}.")
+    return int(bool(done.faults))
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:_MOST_NAMED]) + ", ..." * (len(names) > _MOST_NAMED)

@@ -1,0 +1,1 @@
+"""Rows for recordings that have their own names."""
