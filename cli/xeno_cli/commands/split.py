@@ -12,8 +12,15 @@ from xeno_cli.commands.shared import options
 @click.argument("recording", type=click.Path(path_type=Path, dir_okay=False))
 @click.argument("member", required=False, shell_complete=options.members)
 @click.option("-o", "--out", type=click.Path(path_type=Path, file_okay=False), help="The folder for the pieces.")
-@click.option("--pause", type=click.FloatRange(0.05, 10), metavar="SECONDS", help="The shortest pause to cut at.")
+@click.option(
+    "--pause",
+    type=click.FloatRange(0.05, 10),
+    metavar="SECONDS",
+    help="Cut at pauses this long, and ignore any markers.",
+)
 @click.option("--language", metavar="L", help="The script's language. Default: the project's.")
+@click.option("--voice", metavar="LANG", help="The recording is of this locale: use its words and its folders.")
+@click.option("--labels", type=options.FILE, metavar="X.txt", help="An Audacity label file to cut by.")
 @options.as_json
 @click.pass_obj
 def split(
@@ -23,31 +30,41 @@ def split(
     out: Path | None,
     pause: float | None,
     language: str | None,
+    voice: str | None,
+    labels: Path | None,
     as_json: bool,
 ) -> int:
-    """Cut one long recording into takes at its pauses.
+    """Cut one long recording into takes, at its regions and markers or else at its pauses.
 
-    With a MEMBER, each is matched to one of their rows by its words, and goes to recordings/<Member>/; what cannot be
-    matched goes to unmatched/. Without, the pieces are numbered, in a folder named after the recording.
+    With a MEMBER, each is matched to one of their rows by its label or its words, and goes to recordings/<Member>/;
+    what cannot be matched goes to unmatched/. Without, the pieces go to a folder named after the recording.
     """
     import json
 
+    from xeno_pipeline.bake.languages import in_voice, settings_of
     from xeno_pipeline.bake.project import check_writable
-    from xeno_pipeline.bake.settings import Settings
     from xeno_pipeline.curate import recording_folder
     from xeno_pipeline.split import run
+    from xeno_pipeline.split.marked import split_marked
+    from xeno_pipeline.split.markers import find_markers
     from xeno_voice import load_project
     from xeno_voice.plain_text import columns, count
+    from xeno_voice.tables.text import ENGLISH
 
-    script, unmatched = None, out or Path(f"{recording.stem}-takes")
+    if labels and pause:
+        raise click.UsageError("give --labels or --pause, not both")
+    script, unmatched, page = None, out or Path(f"{recording.stem}-takes"), ENGLISH
     if member:
-        project = load_project(folder)
-        script = run.Script(
-            project, project.select([member])[0], Settings.of(project.config, language=language).language
-        )
+        project = in_voice(load_project(folder), voice)
+        page = project.config.code_page
+        script = run.Script(project, project.select([member])[0], settings_of(project, language=language).language)
         if out is None:
             check_writable(project)
-        out, unmatched = out or recording_folder(project, script.character), (out or project.root) / "unmatched"
+        out, unmatched = out or recording_folder(project, script.character), (out or project.home) / "unmatched"
+    if markers := [] if pause else find_markers(recording, labels, page):
+        cut = split_marked(recording, markers, out or unmatched, unmatched, script)
+    else:
+        cut = run.split(recording, out or unmatched, unmatched, script, pause)
     pieces = [
         {
             "start": round(match.span[0], 3),
@@ -56,7 +73,7 @@ def split(
             "line": match.line and match.line.name,
         }
         | {"flag": match.doubt or ("unmatched" if script and not match.line else "")}
-        for match, path in run.split(recording, out or unmatched, unmatched, script, pause)
+        for match, path in cut
     ]
     read, flagged = {piece["line"] for piece in pieces}, sum(bool(piece["flag"]) for piece in pieces)
     unread = [line.name for line in script.character.lines if line.name not in read] if script else []
@@ -68,5 +85,6 @@ def split(
         terminal.say(line)
     if unread:
         terminal.say(f"Not heard: {', '.join(unread)}")
-    terminal.say(f"Cut {count(len(pieces), 'piece')}{f', {flagged} to listen to' * bool(flagged)}. Now bake them.")
+    how = " by its markers" * bool(markers) + f", {flagged} to listen to" * bool(flagged)
+    terminal.say(f"Cut {count(len(pieces), 'piece')}{how}. Now bake them.")
     return int(flagged > 0)

@@ -34,7 +34,7 @@ def split(
     recording: Path, out: Path, unmatched: Path, script: Script | None, pause: float | None
 ) -> Iterator[tuple[Match, Path]]:
     """Each piece, with its file: in `out` under its row's name, or else in `unmatched` under a number."""
-    matcher = _matcher(script) if script else None
+    matcher = matcher_for(script) if script else None
     try:
         sound = decode(recording, 60 * MAX_MINUTES).sound
     except BadRecording as error:
@@ -49,7 +49,7 @@ def split(
     )
     there = {digest_file(path): path for folder in (out, unmatched) for path in folder.rglob("*.wav") if path.is_file()}
     for number, match in enumerate(matches, 1):
-        data = _wav(excerpt(sound, match.span))
+        data = as_wav(excerpt(sound, match.span))
         path = there.get(digest(data))  # from an earlier split of the same recording
         if path is None or (match.line and unmatched != out and unmatched in path.parents):
             if script and match.line:
@@ -60,10 +60,10 @@ def split(
         yield match, path
 
 
-def _matcher(script: Script) -> Matcher:
+def matcher_for(script: Script) -> Matcher:
     own = load_pronunciations(script.project)
     try:
-        rows = {line: read_words(spoken_text(line.subtitle), script.language, own) for line in script.character.lines}
+        rows = {line: read_words(spoken_text(line.words), script.language, own) for line in script.character.lines}
     except Unreadable as error:
         raise VoiceError("the script's words need the languages extra (uv sync --extra languages)") from error
     worded = {line: words for line, words in rows.items() if any(word.ways for word in words)}
@@ -72,5 +72,5 @@ def _matcher(script: Script) -> Matcher:
     return Matcher(worded, english=is_english(script.language))
 
 
-def _wav(sound: Sound) -> bytes:
+def as_wav(sound: Sound) -> bytes:
     return encode_wav(sound.samples / max(1.0, abs(sound.samples).max()), sound.rate, bits=24)
