@@ -23,7 +23,6 @@ from xeno_voice.core.values import shown, value_of
 from xeno_voice.events import Facts, Speak, Won
 from xeno_voice.feed.parsing import make_event
 from xeno_voice.live.remote import Json, Remote, speak_event, typed_facts
-from xeno_voice.plain_text import plain
 from xeno_voice.project.loading import checked_language
 from xeno_voice.project.locales import ancestry
 from xeno_voice.suggestions import suggest
@@ -132,8 +131,8 @@ class Console(Completer):
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterable[Completion]:
         *before, typed = document.text_before_cursor.split(" ")
         for choice in self._choices([word for word in before if word]):
-            if fold(choice).startswith(fold(typed)):
-                yield Completion(shlex.quote(plain(choice)), -len(typed))
+            if choice.isprintable() and fold(choice).startswith(fold(typed)):
+                yield Completion(shlex.quote(choice), -len(typed))
 
     def _choices(self, before: list[str]) -> Iterable[str]:
         if before and before[0].lower() == "language":

@@ -1,11 +1,12 @@
 """The live view on a terminal: the party, who is speaking and from where, and what is holding lines back."""
 
 from collections import deque
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Self
 
-from rich.console import Console, Group, RenderableType
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.live import Live
+from rich.measure import Measurement
 from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
@@ -14,7 +15,7 @@ from xeno_cli import terminal
 from xeno_voice import Dropped, Face, Record, Spoke
 from xeno_voice.core.units import ORIGIN
 from xeno_voice.live.session import Session
-from xeno_voice.plain_text import plain
+from xeno_voice.plain_text import close_isolate, isolated, plain
 from xeno_voice.present.status import Figure
 from xeno_voice.sound.placing import place
 
@@ -91,7 +92,10 @@ class View(terminal.Background):
             )
         box = self._narrator.dialogue_box(t)
         shown = dict.fromkeys([*self._narrator.subtitles(t), *([box] if box else [])])
-        subtitles = [_text(f"{spoke.table}: {spoke.subtitle}", "dim" if spoke.overlaps else "bold") for spoke in shown]
+        subtitles = [
+            _text(f"{isolated(spoke.table)}: {isolated(spoke.subtitle)}", "dim" if spoke.overlaps else "bold")
+            for spoke in shown
+        ]
         refusals = [
             _text(f"no: {r.speaker} {r.category}: {r.reason}, {r.detail}", "dim") for r in tuple(self._refusals)
         ]
@@ -116,7 +120,7 @@ class View(terminal.Background):
         at = round((place(member.pos if member.is_placed else ear, ear, yaw, 1)[0] + 1) / 2 * (_STAGE - 1))
         return "L" + "·" * at + "●" + "·" * (_STAGE - 1 - at) + "R"
 
-    def _timers(self, t: float) -> Text:
+    def _timers(self, t: float) -> RenderableType:
         gap, running = self._narrator.gap_left(t), []
         for cooldown in self._narrator.cooldowns(t):
             whose = f"{cooldown.speaker}'s " if cooldown.speaker else ""
@@ -127,11 +131,28 @@ class View(terminal.Background):
         )
 
 
-def _text(text: str, style: str = "") -> Text:
-    return Text(plain(text), style, no_wrap=True, overflow="ellipsis")
+@dataclass(frozen=True)
+class _Line:
+    """Cut to fit. Right-to-left words that are cut short still end before the view's border."""
+
+    text: str
+    style: str
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        text = Text(self.text, self.style, no_wrap=True)
+        text.truncate(options.max_width, overflow="ellipsis")
+        text.plain = close_isolate(text.plain)
+        yield text
+
+    def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
+        return Measurement.get(console, options, Text(self.text))
 
 
-def _padded(rows: list[Text], count: int) -> list[Text]:
+def _text(text: str, style: str = "") -> RenderableType:
+    return _Line(plain(text), style)
+
+
+def _padded(rows: list[RenderableType], count: int) -> list[RenderableType]:
     return [*rows[-count:], *[Text()] * (count - len(rows))]
 
 

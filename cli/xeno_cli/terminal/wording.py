@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from xeno_voice.plain_text import isolated
+
 
 def describe_record(record: Mapping[str, Any]) -> str:
     speaker, category = record.get("speaker"), record.get("category")
@@ -16,7 +18,7 @@ def describe_record(record: Mapping[str, Any]) -> str:
     what = f"{category} {record['art']}" if record["art"] else category
     if record["event"] == "dropped":
         return f"{who} did not say {what}: {record['reason']} ({record['detail']})"
-    return f"{who}: {record['subtitle'] or '(' + record['line'] + ')'}  [{what}]"
+    return f"{isolated(who)}: {isolated(record['subtitle'] or '(' + record['line'] + ')')}  [{isolated(what)}]"
 
 
 def passed_over(record: Mapping[str, Any]) -> list[str]:

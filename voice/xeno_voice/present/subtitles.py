@@ -7,12 +7,17 @@ from pathlib import Path
 from typing import TextIO
 
 from xeno_voice.errors import InputError
+from xeno_voice.plain_text import is_right_to_left, isolated
 from xeno_voice.present.records import Ended, Record, Spoke
 
 
 def check_subtitle_path(path: Path) -> None:
     if path.suffix.lower() not in (".srt", ".vtt"):
         raise InputError(path, "the name of a subtitle file should end in .srt or .vtt")
+
+
+def _each_line(form: str, text: str) -> str:
+    return "\n".join(map(form.format, text.split("\n")))
 
 
 class Subtitles:
@@ -41,7 +46,11 @@ class Subtitles:
     def _cue(self, ended: Ended) -> str:
         self._count += 1
         speaker, text = (self._as_text(words) for words in (ended.spoke.table, ended.spoke.subtitle))
-        body = f"<v {speaker}>{text}" if self._is_vtt else f"{speaker}: {text}"
+        is_rtl = is_right_to_left(ended.spoke.subtitle)
+        if self._is_vtt:  # a player takes each line's direction from its first letter or mark
+            body = f"<v {speaker}>" + _each_line("\u200f{}" if is_rtl else "{}", text)
+        else:  # a player lays SRT out from the left, which would put a full stop at the wrong end
+            body = _each_line("\u202b{}\u202c" if is_rtl else "{}", f"{isolated(speaker)}: {text}")
         return f"{self._count}\n{self._stamp(ended.spoke.t)} --> {self._stamp(ended.t)}\n{body}\n\n"
 
     def _as_text(self, words: str) -> str:
