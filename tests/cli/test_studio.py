@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from live import running
+from locales import write_locale
 from projects import as_feed, ask, at, party, row, run, tone, write_project
 from recordings import WORDS, phrase, save, silence
 from xeno_voice import load_project
@@ -289,3 +290,57 @@ def test_enemies_bystanders_conditions_and_rules_for_one_art_are_shown(page, tmp
         expect(page.locator("#status")).to_contain_text("Saved")
     rule = load_project(tmp_path).rules.find("Art", "Wild Down")
     assert (rule.priority, rule.wait, rule.channel) == (85, 3, "calls")
+
+
+ARABIC, HEBREW, JAPANESE = "Kael، تعال إلى هنا!", "קדימה, עכשיו!", "直ちに行くぞ！"
+
+
+@pytest.fixture
+def dubbed(game, page):
+    for language, words in (("ar", ARABIC + "*"), ("he", HEBREW), ("ja", JAPANESE + "*")):
+        write_locale(game, language, {"Kael": {"sword": words}})
+    with running(game, "studio", "--port", 0) as server:
+        page.goto(server.addresses["http"])
+        page.fill("#search", "sword")
+        expect(page.locator("#take-languages li")).to_have_count(4)
+        yield page
+
+
+def test_a_lines_takes_are_heard_and_changed_in_any_language(game, dubbed):
+    page = dubbed
+    page.click("[data-language=ar] button")
+    expect(page.locator("#take-subtitle")).to_have_text(ARABIC)
+    expect(page.locator("#take-subtitle")).to_have_css("direction", "rtl")
+    expect(page.locator("#take-figures")).to_contain_text("2.00 s")
+    page.click("#take-reject")
+    expect(page.locator("[data-language=ar] button")).to_have_class("rejected")
+    assert list(game.rglob("*.rejected")) == [game / "locales/ar/lines/Kael/sword_1.rejected"]
+
+    page.select_option("#voice", "he")
+    expect(page.locator("#take-problems")).to_contain_text("no take in he")
+    page.set_input_files("#take-upload", game / "recordings/Mira/odd.wav")
+    expect(page.locator("#status")).to_contain_text("Added locales/he/lines/Kael/sword_1")
+    assert (game / "locales/he/recordings/Kael/sword_1.wav").exists()
+
+
+def test_every_view_follows_the_language_switch(dubbed):
+    page = dubbed
+    page.select_option("#voice", "ja")
+    page.select_option("#text", "he")
+    expect(page.locator("#take-shown")).to_have_text(f"he: {HEBREW}")
+    expect(page.locator("#take-subtitle[lang=ja]")).to_have_text(JAPANESE)
+    expect(page.locator(".row p[dir=rtl]")).to_have_text(HEBREW)
+
+    page.click("nav >> text=Fight")
+    page.select_option("#fight-source", "played.jsonl")
+    expect(page.locator("#fight-time")).to_contain_text("/ 0:09")
+    page.locator("#fight-scrub").fill("1.5")
+    expect(page.locator("#fight-subtitles bdi[lang=he][dir=rtl]")).to_have_text(HEBREW)
+
+    page.click("nav >> text=Pacing")
+    page.select_option("#pace-source", "played.jsonl")
+    expect(page.locator("#pace")).to_have_attribute("aria-busy", "false")
+    talking = page.locator("#pace-figures dd").nth(1)
+    in_japanese = talking.text_content()
+    page.select_option("#voice", "")
+    expect(talking).not_to_have_text(in_japanese)

@@ -22,10 +22,12 @@ from xeno_pipeline.pace import runs as pace_runs
 from xeno_pipeline.pace.figures import figures
 from xeno_pipeline.pace.tally import Playthrough, Tally, play
 from xeno_pipeline.review.doubt import FAULT_DOUBT
-from xeno_voice import InputError, Project, load_project
+from xeno_voice import InputError, Project, VoiceError, load_project
 from xeno_voice.feed.reader import FeedReader, Moment, moments
+from xeno_voice.project.loading import Languages, child
 
 Json = dict[str, Any]
+_ByLine = dict[tuple[str, str], list[takes.Item]]
 _KEPT_WAVS = 3
 
 
@@ -37,13 +39,25 @@ class _Pacing(msgspec.Struct):
     playthrough: bool = False
 
 
+def _languages() -> Languages:
+    return Languages().then(request.args.get("voice"), request.args.get("text"))
+
+
+def _in_locale(project: Project, locale: str | None) -> Project:
+    """No locale is what lines/ itself holds."""
+    if locale and locale not in project.locales:
+        abort(404, "that locale is no longer there; reload the page")
+    return project.in_locale(locale) if locale else project
+
+
 class Studio:
     """The project is read afresh whenever a view is loaded, so that it shows what is on disk."""
 
     def __init__(self, project: Project, scratch: Path) -> None:
         self._root, self._read_only, self._scratch = project.root.absolute(), project.read_only, scratch
         self._items: dict[str, takes.Item] = {}
-        self._config = project.config
+        self._by_line: dict[str, _ByLine] = {}  # by locale, each when it is first wanted
+        self._project = project
         self._wavs: list[Path] = []
         self._writing = threading.Lock()
         self._fights = lru_cache(maxsize=60)(self._fight_moments)
@@ -53,6 +67,15 @@ class Studio:
 
     def _item(self) -> takes.Item:
         return self._items.get(request.args["id"]) or abort(404, "that take is no longer there; reload the page")
+
+    def _lines_in(self, locale: str) -> _ByLine:
+        if (found := self._by_line.get(locale)) is None:
+            found = {}
+            for item in takes.project_items(_in_locale(self._project, locale)):
+                self._items[item.id] = item
+                found.setdefault((item.line.character, item.line.name), []).append(item)
+            self._by_line[locale] = found
+        return found
 
     def _sources(self, project: Project) -> dict[str, str]:
         """Scenarios, and the feeds in the project's folder and its feeds/, by the names that the page knows."""
@@ -65,7 +88,8 @@ class Studio:
 
     def _is_own(self, path: Path) -> bool:
         """A link may lead out of the project."""
-        homes = (self._root, self._root / "lines", self._root / "recordings")
+        homes = [self._root, *self._project.locales.values()]
+        homes += [child(home, name) for home in homes for name in ("lines", "recordings")]
         return any(path.resolve().is_relative_to(home.resolve()) for home in homes)
 
     def _fight_moments(self, source: str, seed: int, edition: object) -> list[Moment]:
@@ -79,19 +103,38 @@ class Studio:
         return {
             "name": self._root.resolve().name,
             "read_only": project.read_only,
+            "language": project.language,
+            "locales": list(project.locales),
             "sources": list(self._sources(project)),
         }
 
     def get_takes(self) -> Json:
-        project = self._load()
-        items = {item.id: item for item in takes.project_items(project)}
-        self._items, self._config = items, project.config
-        return {"takes": list(map(takes.summary, items.values()))}
+        """Those of the voice's language, each `shown` with the subtitle of the text's."""
+        project, (voice, text) = self._load(), _languages()
+        shown = takes.subtitles(project, text or project.language)
+        self._project, self._items, self._by_line = project, {}, {}
+        lines = self._lines_in(voice or "")
+        return {"takes": [takes.summary(item) | {"shown": shown[key]} for key, own in lines.items() for item in own]}
+
+    def get_line(self) -> Json:
+        """One line's takes in every language. A locale that cannot be read does not hide the others."""
+        line, languages = self._item().line, list[Json]()
+        for locale in ("", *self._project.locales):
+            entry: Json = {"language": locale or self._project.language}
+            try:
+                entry["takes"] = list(map(takes.summary, self._lines_in(locale).get((line.character, line.name), [])))
+            except VoiceError as error:
+                entry |= {"takes": [], "error": str(error)}
+            languages.append(entry)
+        return {"languages": languages}
 
     def get_faults(self) -> Json:
         """Slower than the list, which is why the page asks for it afterwards."""
         project, faults = self._load(), list[Json]()
-        tables = {who.table.relative_to(self._root).as_posix(): who.name for who in project.cast.values()}
+        tables = {
+            who.table.relative_to(self._root).as_posix(): who.name
+            for who in _in_locale(project, _languages().voice).cast.values()
+        }
         for found in check(project, list(library_of(project).arts)):
             if found.is_fault and found.file in tables:
                 where = {"character": tables[found.file], "row": found.row, "take": found.take}
@@ -102,7 +145,7 @@ class Studio:
         item = self._item()
         if not all(self._is_own(path) for path in (item.take and item.take.path, item.source) if path):
             abort(403, "that file is outside the project")
-        return takes.detail(item, self._config)
+        return takes.detail(item, self._project.config)
 
     def get_audio(self) -> Response:
         take = self._item().take
@@ -111,15 +154,18 @@ class Studio:
         return send_file(io.BytesIO(takes.as_wav(take)), "audio/wav")
 
     def post_reject(self) -> Json:
-        take, rejected = self._item().take or abort(404), request.args["rejected"] == "true"
+        item, rejected = self._item(), request.args["rejected"] == "true"
         with self._writing:
-            curate.reject(self._load(), take, rejected=rejected)
+            curate.reject(_in_locale(self._load(), item.locale), item.take or abort(404), rejected=rejected)
+            self._project = self._load()
+            self._by_line.pop(item.locale, None)
         return {"rejected": rejected}
 
     def post_recording(self) -> Json:
-        line, data = self._item().line, request.get_data()
+        item, data = self._item(), request.get_data()
         with self._writing:
-            result = curate.add_recording(self._load(), line.character, line.name, request.args["name"], data)
+            project = _in_locale(self._load(), item.locale)
+            result = curate.add_recording(project, item.line.character, item.line.name, request.args["name"], data)
         return {"take": result.job.take.relative_to(self._root).as_posix()}
 
     def post_fight(self) -> Json:
@@ -135,7 +181,10 @@ class Studio:
         self._wavs.append(wav)
         while len(self._wavs) > _KEPT_WAVS:
             self._wavs.pop(0).unlink(missing_ok=True)
-        return render_fight(project, fight, seed, wav) | {"sound": wav.name, "skipped": list(map(str, skipped[:5]))}
+        return render_fight(project, fight, seed, wav, _languages()) | {
+            "sound": wav.name,
+            "skipped": list(map(str, skipped[:5])),
+        }
 
     def get_sound(self) -> Response:
         return send_file(next((wav for wav in self._wavs if wav.name == request.args["name"]), None) or abort(404))
@@ -157,7 +206,7 @@ class Studio:
         edition = (*project.party, *((path, path.stat().st_mtime_ns) for path in files))
         carried = Playthrough() if asked.playthrough else None
         for seed in range(1, min(max(asked.runs, 1), 200) + 1):
-            total.add(play(edited, self._fights(source, seed, edition), seed, carried))
-        report = figures(edited, total)
+            total.add(play(edited, self._fights(source, seed, edition), seed, carried, _languages()))
+        report = figures(edited, total, _languages())
         report["repeats"] = [entry for entry in report["repeats"] if entry["wears_out"]]
         return {"figures": report, "table": table.view(asked.edits)}

@@ -11,6 +11,7 @@ from xeno_voice import Dropped, Ended, Narrator, Project, Record, Saved, Spoke, 
 from xeno_voice.core.names import fold
 from xeno_voice.feed.reader import Moment
 from xeno_voice.present.status import Figure, Kinds
+from xeno_voice.project.loading import Languages
 
 Json = dict[str, Any]
 RATE = 30  # frames a second
@@ -31,7 +32,7 @@ class _Sampler:
         self.dialogue: list[Json] = []  # each change of the box; no speaker means that it closes
         self._in_box: Spoke | None = None
         self.cast: dict[str, None] = {}
-        self.kinds = Kinds(narrator.project.bank)
+        self.kinds = Kinds(narrator.bank)
         self.lanes: dict[str, str] = {}  # by speaker. All of one kind share a lane, and a face
         self._open: dict[Spoke, Json] = {}
         self._last_cut: Json | None = None
@@ -47,7 +48,7 @@ class _Sampler:
                 self.faces[self._frame] = {spoke.speaker: face_row(narrator.face(spoke.speaker)) for spoke in speaking}
             if (line := narrator.dialogue_box()) is not self._in_box:
                 self._in_box = line
-                shown = {"speaker": line and line.table, "text": line and line.subtitle}
+                shown = {"speaker": line and line.table, "text": line and line.subtitle, "language": line and line.text}
                 self.dialogue.append({"frame": self._frame} | shown)
             if self._frame % MAP_EVERY == 0:
                 self.maps.append(self._map())
@@ -104,6 +105,7 @@ class _Sampler:
             self._open[record] = mark | {
                 "kind": "said",
                 "subtitle": record.subtitle or f"({record.line.name})",
+                "language": record.text,
                 "why": "",
                 "passed_over": record.passed_over,
             }
@@ -127,10 +129,12 @@ def _every_step(simulation: Simulation) -> Iterator[Moment]:
             return
 
 
-def render_fight(project: Project, fight: Simulation | Iterable[Moment], seed: int, wav: Path) -> Json:
+def render_fight(
+    project: Project, fight: Simulation | Iterable[Moment], seed: int, wav: Path, languages: Languages
+) -> Json:
     """Times are seconds into `wav`."""
     sampler, simulation = None, fight if isinstance(fight, Simulation) else None
-    with Narrator(project, output := WavFile(wav), seed=seed) as narrator:
+    with Narrator(project, output := WavFile(wav), seed=seed, voice=languages.voice, text=languages.text) as narrator:
         if simulation:
             narrator.subscribe(simulation.turn_heads)
         for t, events in _every_step(fight) if isinstance(fight, Simulation) else fight:

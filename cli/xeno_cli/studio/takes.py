@@ -29,24 +29,38 @@ _COLUMNS = 900  # of a waveform
 
 @dataclass(frozen=True)
 class Item:
-    """A take with its row; or a row that has no take yet."""
+    """A take with its row; or a row that has no take yet. `locale` is empty for what is in lines/."""
 
     line: Line
     take: Take | None
     source: Path | None = None
+    language: str = ""
+    locale: str = ""
 
     @property
     def id(self) -> str:
-        return f"{self.line.character}/{self.line.row}/{self.take.name if self.take else ''}"
+        line = self.line.original or self.line
+        return f"{self.locale and self.locale + ':'}{line.character}/{line.row}/{self.take.name if self.take else ''}"
 
 
 def project_items(project: Project) -> Iterator[Item]:
     settings = Settings.of(project.config)
     sources = {take_key(job.take): job.source for job in recording_jobs(project, settings, JobMaker(settings, None))}
+    language = project.language
     for line in project.lines:
-        yield from [Item(line, take, sources.get(take_key(take.path)) if sources else None) for take in line.takes] or [
-            Item(line, None)
-        ]
+        for take in line.takes or [None]:
+            source = sources.get(take_key(take.path)) if take and sources else None
+            yield Item(line, take, source, language, language if project.original else "")
+
+
+def subtitles(project: Project, language: str) -> dict[tuple[str, str], Json]:
+    """What a player who reads this language is shown, by character and row."""
+    return {
+        (line.character, line.name): {"text": line.subtitle, "language": found.language}
+        for found in reversed(project.fallbacks(language))
+        for line in found.lines
+        if line.is_translated or not found.original
+    }
 
 
 def summary(item: Item) -> Json:
@@ -62,11 +76,16 @@ def summary(item: Item) -> Json:
         "line": line.name,
         "category": line.category,
         "subtitle": line.subtitle,
+        "spoken": line.spoken,
+        "language": item.language,
+        "locale": item.locale,
         "direction": line.direction,
         "take": take and take.name,
         "origin": stamp and stamp.made.origin,
         "rejected": bool(take and take.rejected),
-        "problems": flags if take else {"missing_take": "the row has no take"},
+        "problems": flags
+        if take
+        else {"missing_take": "the row has no take" + f" in {item.locale}" * bool(item.locale)},
         "doubt": doubt(report) if take else FAULT_DOUBT,
     }
 
@@ -122,8 +141,15 @@ def as_wav(take: Take) -> bytes:
 
 def loose_item(take: Path, source: Path, subtitle: str, number: int, project: Project | None) -> Item:
     """For a take that was just baked, which may belong to no project."""
+    if project:
+        project = project.original or project
+        homes = (tag for tag, folder in project.locales.items() if take.is_relative_to(folder.absolute()))
+        project = project.in_locale(tag) if (tag := next(homes, None)) else project
     character = project.character(take.parent.name) if project else None
     line = (character and character.line_for(take.stem)) or Line(
         take.parent.name, number, take.stem, "", subtitle=subtitle
     )
-    return Item(replace(line, row=number), Take(take.parent.parent, f"{take.parent.name}/{take.name}"), source)
+    file, language = Take(take.parent.parent, f"{take.parent.name}/{take.name}"), project.language if project else ""
+    return Item(
+        replace(line, row=number, original=None), file, source, language, language * bool(project and project.original)
+    )

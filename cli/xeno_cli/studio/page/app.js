@@ -12,9 +12,17 @@ const route = guarded(async () => {
   status("");
   const project = REPORT ? { name: "bake report", read_only: true } : await api("project");
   $("project-name").textContent = project.read_only && !REPORT ? "the sample (read-only)" : project.name;
+  if (!REPORT) offerLanguages(project);
   await VIEWS[chosen].open(project);
 });
 
+function offerLanguages({ language, locales }) {
+  options($("voice"), locales, locales.includes(language) ? `${language} (lines/)` : language);
+  options($("text"), [...new Set([language, ...locales])], "as the voice");
+  $("languages").hidden = !locales.length;
+}
+
+$("voice").onchange = $("text").onchange = route;
 $("theme").onclick = () => {
   const root = document.documentElement.dataset, dark = root.theme ? root.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   root.theme = dark ? "light" : "dark";

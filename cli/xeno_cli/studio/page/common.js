@@ -18,6 +18,18 @@ const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 const show = (element, ...children) => { element.replaceChildren(); fill(element, {}, children); };
 
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
+
+/** The attributes for a user's words. Their direction is that of most of them, and `lang` picks the forms of Han characters. */
+function writtenIn(text, lang) {
+  const words = text.split(/\s+/).filter((word) => /\p{L}/u.test(word)), turned = words.filter((word) => RIGHT_TO_LEFT.test(word)).length;
+  return { dir: turned && 2 * turned >= words.length ? "rtl" : "ltr", lang: lang ?? "" };
+}
+
+/** Words that stand in a longer line, and cannot reorder the rest of it. */
+const phrase = (text, lang) => text && html("bdi", writtenIn(text, lang), text.replace(/[\u2066-\u2069\u2029]/g, ""));
+const dotted = (parts) => parts.filter(Boolean).map((part, at) => [at > 0 && " · ", typeof part === "string" ? phrase(part) : part]);
+
 function status(text, isError = false) {
   $("status").textContent = text;
   $("status").classList.toggle("error", isError);
@@ -26,7 +38,7 @@ function status(text, isError = false) {
 async function api(route, query = {}, body) {
   let response;
   try {
-    response = await fetch(`/api/${route}?${new URLSearchParams(query)}`, body === undefined ? {} : { method: "POST", body });
+    response = await fetch(`/api/${route}?${new URLSearchParams({ voice: $("voice").value, text: $("text").value, ...query })}`, body === undefined ? {} : { method: "POST", body });
   } catch {
     throw new Error("The studio has stopped. Run xeno-voice studio again.");
   }

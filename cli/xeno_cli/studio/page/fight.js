@@ -104,7 +104,7 @@ const fightView = (() => {
   function drawDialogueBox(line) {
     if (inBox === (inBox = line)) return;
     $("fight-dialogue").hidden = !line?.speaker;
-    show($("fight-dialogue"), line?.speaker ? [html("b", {}, line.speaker), html("p", {}, line.text)] : []);
+    show($("fight-dialogue"), line?.speaker ? [html("b", {}, line.speaker), html("p", writtenIn(line.text, line.language), line.text)] : []);
   }
 
   function draw() {
@@ -123,8 +123,8 @@ const fightView = (() => {
     drawDialogueBox(fight.dialogue.findLast((change) => change.frame <= frame));
     const past = fight.marks.filter((mark) => mark.t <= t && visible(mark)), heard = past.filter((mark) => t < mark.end);
     if (listed !== (listed = `${past.length} ${heard.length}`)) {
-      show($("fight-subtitles"), heard.slice(-2).map((mark) => html("p", { class: mark.grunt ? "muted" : "" }, html("b", {}, `${mark.lane}: `), mark.subtitle)));
-      show($("fight-recent"), past.slice(-14).reverse().map((mark) => html("li", { class: mark.kind === "dropped" ? "muted" : "" }, explain(mark).join(" · "))));
+      show($("fight-subtitles"), heard.slice(-2).map((mark) => html("p", { class: mark.grunt ? "muted" : "" }, html("b", {}, phrase(mark.lane), ": "), phrase(mark.subtitle, mark.language))));
+      show($("fight-recent"), past.slice(-14).reverse().map((mark) => html("li", { class: mark.kind === "dropped" ? "muted" : "" }, dotted(explain(mark).map((part) => (part === mark.subtitle ? phrase(part, mark.language) : part))))));
     }
     $("fight-scrub").value = t;
     $("fight-time").textContent = `${clock(t)} / ${clock(fight.duration)}`;

@@ -92,7 +92,7 @@ const pacingView = (() => {
       card("What became of each request", html("p", { class: "key" }, Object.entries(OUTCOMES).map(([name, background]) => [html("i", { style: { background } }), name])),
         bars(categories, outcomes, (name) => [compared((report) => String(counts(report, name).said)), ` of ${counts(now, name).asked}`])),
       card("Heard again soonest", html("div", { class: "bars" }, now.repeats.slice(0, 8).map((entry) => [html("span", {}, entry.character),
-        html("span", {}, entry.subtitle || entry.line), html("span", {}, entry.soonest === null ? `every ${Math.round(entry.every)} s` : `after ${Math.round(entry.soonest)} s`)]).flat())),
+        html("span", {}, phrase(entry.subtitle || entry.line, now.text)), html("span", {}, entry.soonest === null ? `every ${Math.round(entry.every)} s` : `after ${Math.round(entry.soonest)} s`)]).flat())),
       now.never_reached.length > 0 && html("details", { class: "card", id: "pace-unreached" }, html("summary", {}, `Conditional lines never reached: ${now.never_reached.length}`),
         now.never_reached.map((line) => html("p", {}, html("b", {}, `${line.character}: ${line.line}`), ` if ${line.condition} `, html("span", { class: "muted" }, `(${line.why})`)))),
       html("details", { class: "card" }, html("summary", {}, `${now.never_played.length} lines never played`),
@@ -136,7 +136,8 @@ const pacingView = (() => {
       readOnly = project.read_only;
       options($("pace-source"), project.sources);
       if (!table) $("pace-source").value = "travel";
-      if (!edits().length) await reload();
+      before = null; // the language may have changed
+      await (edits().length ? measure() : reload());
     },
   };
 })();

@@ -24,7 +24,7 @@ function plotTake(holder, take) {
   const spans = (entries, kind) => (top, size) => entries.map(([from, to, text]) => {
     const room = Math.max(1, x(to) - x(from) - 1);
     return svg("g", {}, svg("rect", { class: "word", x: x(from), y: top, width: room, height: size, rx: 3, "data-tip": text }),
-      room > text.length * 6 && svg("text", { class: kind, x: x(from) + room / 2, y: top + size / 2 + 4, "text-anchor": "middle" }, text));
+      room > (text.length + (text.match(/[\u2e80-\ud7ff]/g)?.length ?? 0)) * 6 && svg("text", { class: kind, x: x(from) + room / 2, y: top + size / 2 + 4, "text-anchor": "middle" }, text));
   });
 
   if (take.recording) lane("Recording", tall, (top, size) => [wave(take.recording, "source")(top, size),

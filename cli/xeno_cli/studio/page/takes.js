@@ -3,6 +3,10 @@
 const takesView = (() => {
   const ROW = 50, list = $("take-list"), audio = $("take-audio");
   let all = [], shown = [], faults = [], chosen = null, detail = null, plot = null, face = null, readOnly = false, asked = 0;
+  // `chosen` is the list's entry. `current` is what the other pane shows: the same, or the line's take in another language.
+  let current = null, justAdded = null, languages = [], hasLocales = false, listings = 0;
+
+  const titleOf = (take) => take.shown?.text || take.subtitle || take.line, fileOf = (take) => take.take?.split("/").pop();
 
   // The list. Only the rows in sight exist, so its length costs nothing.
 
@@ -12,7 +16,7 @@ const takesView = (() => {
       const own = (byRow.get(`${take.character}/${take.row}`) ?? []).filter((fault) => !fault.take || fault.take === take.take);
       take.all = { ...Object.fromEntries(own.map((fault) => [fault.kind, fault.message])), ...take.problems };
       take.rank = take.rejected ? -1 : take.doubt + Math.max(0, ...own.map((fault) => fault.doubt));
-      take.text ??= [take.subtitle, take.character, take.line, take.category, take.take].join("\n").toLowerCase();
+      take.text ??= [take.subtitle, take.spoken, take.shown?.text, take.character, take.line, take.category, take.take].join("\n").toLowerCase();
     }
     all.sort((a, b) => b.rank - a.rank);
     const distinct = (pick) => [...new Set(all.flatMap(pick))].filter(Boolean).sort();
@@ -38,35 +42,70 @@ const takesView = (() => {
     show($("take-rows"), shown.slice(first, first + Math.ceil(list.clientHeight / ROW) + 7).map((take, offset) => droppable(html("div", {
       id: `row-${first + offset}`, class: take.rejected ? "row rejected" : "row", role: "option", "aria-selected": take === chosen,
       "aria-posinset": first + offset + 1, "aria-setsize": shown.length, style: { top: `${(first + offset) * ROW}px` }, onclick: () => choose(take),
-    }, html("p", {}, take.subtitle || take.line), html("p", { class: "muted" },
+    }, html("p", writtenIn(titleOf(take), (take.shown ?? take).language), titleOf(take)), html("p", { class: "muted" },
       [...Object.keys(take.all), ...(take.rejected ? ["rejected"] : [])].slice(0, 2).map((kind) => html("span", { class: "badge" }, spaced(kind))),
-      [take.character, take.category, take.take?.split("/").pop()].filter(Boolean).join(" · "))), () => take)));
+      dotted([REPORT && take.locale, take.character, take.category, fileOf(take)]))), () => take)));
     list.setAttribute("aria-activedescendant", `row-${shown.indexOf(chosen)}`);
   }
 
   // The chosen take
 
   function describe() {
-    $("take").hidden = !chosen;
-    if (!chosen) return;
-    $("take-where").textContent = [chosen.character, chosen.category, chosen.line].filter(Boolean).join(" · ");
-    $("take-subtitle").textContent = chosen.subtitle || chosen.line;
-    const origin = { scratch: "scratch voice", hand: "dropped in by hand", recording: "recorded" }[chosen.origin];
-    $("take-file").textContent = [chosen.direction, chosen.take ?? "no take", origin, chosen.rejected && "rejected"].filter(Boolean).join(" · ");
-    $("take-reject").textContent = chosen.rejected ? "Restore" : "Reject";
-    $("take-reject").disabled = readOnly || !chosen.take;
+    $("take").hidden = !current;
+    if (!current) return;
+    const words = current.subtitle || current.line, shown = chosen.shown, isOther = shown?.text && shown.text !== words;
+    show($("take-where"), dotted([current.character, current.category, current.line, (hasLocales || current.locale) && current.language]));
+    show($("take-subtitle"), words);
+    fill($("take-subtitle"), writtenIn(words, current.language), []);
+    show($("take-spoken"), current.spoken && ["Spoken: ", phrase(current.spoken, current.language)]);
+    show($("take-shown"), isOther && [html("span", { class: "muted" }, `${shown.language}: `), phrase(shown.text, shown.language)]);
+    const origin = { scratch: "scratch voice", hand: "dropped in by hand", recording: "recorded" }[current.origin];
+    show($("take-file"), dotted([current.direction, current.take ?? "no take", origin, current.rejected && "rejected"]));
+    $("take-reject").textContent = current.rejected ? "Restore" : "Reject";
+    $("take-reject").disabled = readOnly || !current.take;
     $("take-add").disabled = readOnly;
-    show($("take-problems"), Object.entries(chosen.all).map(([kind, why]) => html("li", {}, html("b", {}, `${spaced(kind)}: `), why)));
+    show($("take-problems"), Object.entries(current.all ?? current.problems).map(([kind, why]) => html("li", {}, html("b", {}, `${spaced(kind)}: `), why)));
+    drawLanguages();
+  }
+
+  function drawLanguages() {
+    const focused = document.activeElement.dataset.take;
+    $("take-languages").hidden = !hasLocales;
+    show($("take-languages"), languages.map(({ language, takes, error }) => {
+      const words = error ?? takes[0]?.subtitle, item = html("li", { "data-language": language }, html("b", {}, language),
+        words ? html("p", writtenIn(words, language), words) : html("p", { class: "muted" }, "no words"),
+        html("span", {}, takes.map((take) => html("button", {
+          class: take.rejected ? "rejected" : take.take ? null : "quiet", "aria-pressed": take.id === current.id, "data-take": take.id,
+          onclick: () => open(take, true),
+        }, take.take ? ["▶ ", phrase(fileOf(take))] : "no take"))));
+      return takes.length ? droppable(item, () => takes[0]) : item;
+    }));
+    [...$("take-languages").querySelectorAll("button")].find((button) => button.dataset.take === focused)?.focus();
   }
 
   const choose = guarded(async (take) => {
-    const ticket = ++asked;
     chosen = take;
-    detail = plot = null;
-    audio.pause();
+    languages = [];
     const top = shown.indexOf(take) * ROW;
     list.scrollTop = Math.min(top, Math.max(list.scrollTop, top + ROW - list.clientHeight));
     drawRows();
+    await open(take);
+    if (!hasLocales || !take || take !== chosen) return;
+    const answer = await api("line", { id: take.id });
+    if (take !== chosen) return;
+    const listed = new Map(all.filter((other) => other.line === take.line).map((other) => [other.id, other]));
+    languages = answer.languages.map((entry) => ({ ...entry, takes: entry.takes.map((other) => listed.get(other.id) ?? other) }));
+    drawLanguages();
+    const added = languages.flatMap((entry) => entry.takes).find((other) => justAdded && other.take === justAdded);
+    justAdded = null;
+    if (added && added !== current) open(added);
+  });
+
+  const open = guarded(async (take, play = false) => {
+    const ticket = ++asked;
+    current = take;
+    detail = plot = null;
+    audio.pause();
     describe();
     if (!take) return;
     face = makeFace(take.character);
@@ -85,6 +124,7 @@ const takesView = (() => {
       ["Peak", figure(report.peak, "dBTP")], ["Limiting", figure(report.limiting, "dB")],
       ["Trimmed", `${report.trim_start.toFixed(2)} + ${figure(report.trim_end, "s")}`], ["Keyed by", report.keyed_by]] : [])]));
     replot();
+    if (play) audio.play().catch(() => {});
   });
 
   function replot() {
@@ -100,7 +140,7 @@ const takesView = (() => {
   // Changing things
 
   const reject = guarded(async () => {
-    const take = chosen;
+    const take = current;
     take.rejected = (await api("reject", { id: take.id, rejected: !take.rejected }, "")).rejected;
     status(`${take.take} is ${take.rejected ? "rejected: kept, but it never plays or exports" : "restored"}.`);
     drawRows();
@@ -114,6 +154,7 @@ const takesView = (() => {
       added = await api("recording", { id: take.id, name: file.name }, file);
     }
     $("by-fault").value = "";
+    justAdded = added.take;
     await load((entry) => entry.take === added.take);
     status(`Added ${added.take}.`);
   });
@@ -124,18 +165,22 @@ const takesView = (() => {
     element.ondragleave = () => element.classList.remove("target");
     element.ondrop = (event) => {
       event.preventDefault();
-      element.classList.remove("target");
+      event.stopPropagation(); // a language's row is inside the pane
+      for (const target of document.querySelectorAll(".target")) target.classList.remove("target");
       if (event.dataTransfer.files.length) add(which(), [...event.dataTransfer.files]);
     };
     return element;
   }
 
   async function load(wanted) {
-    all = (REPORT ?? await api("takes")).takes;
+    const ticket = ++listings, { takes } = REPORT ?? await api("takes");
+    if (ticket !== listings) return;
+    all = takes;
     faults = [];
-    chosen = wanted ? { id: all.find(wanted)?.id } : chosen;
+    const sameLine = (take) => take.character === chosen?.character && take.line === chosen?.line;
+    chosen = { id: ((wanted && all.find(wanted)) ?? all.find((take) => take.id === chosen?.id) ?? all.find(sameLine))?.id };
     arrange();
-    if (!REPORT) api("faults").then((answer) => { faults = answer.faults; if (faults.length) arrange(); }, (error) => status(error.message, true));
+    if (!REPORT) api("faults").then((answer) => { if (ticket !== listings) return; faults = answer.faults; if (faults.length) arrange(); }, (error) => status(error.message, true));
   }
 
   list.onscroll = drawRows;
@@ -151,11 +196,11 @@ const takesView = (() => {
   for (const id of ["search", "by-character", "by-category", "by-fault"]) $(id).oninput = filter;
   $("take-reject").onclick = reject;
   $("take-add").onclick = () => $("take-upload").click();
-  $("take-upload").onchange = (event) => { add(chosen, [...event.target.files]); event.target.value = ""; };
-  droppable($("take"), () => chosen);
+  $("take-upload").onchange = (event) => { add(current, [...event.target.files]); event.target.value = ""; };
+  droppable($("take"), () => current);
   followAudio(audio, $("take-play"), draw);
   scrubbable($("take-plot"), (px) => { if (plot) audio.currentTime = Math.max(0, Math.min(detail.duration, plot.timeAt(px))); });
   new ResizeObserver(() => { replot(); drawRows(); }).observe($("view-takes"));
 
-  return { open: (project) => { readOnly = project.read_only; return load(); } };
+  return { open: (project) => { readOnly = project.read_only; hasLocales = project.locales?.length > 0; return load(); } };
 })();
