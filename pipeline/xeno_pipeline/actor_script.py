@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from xeno_pipeline.bake.provenance import read_stamp
+from xeno_pipeline.originals import stale_rows
 from xeno_pipeline.scenes import answerers, answers_to
 from xeno_pipeline.take_names import file_places
 from xeno_voice import Project
-from xeno_voice.core.names import category_key, squash
+from xeno_voice.core.names import category_key, fold, squash
 from xeno_voice.project.categories import built_in
 from xeno_voice.project.lines import Character, Line
 
@@ -37,6 +38,7 @@ def cues(project: Project, character: Character, takes: int = 2) -> Iterator[Cue
     for line in project.lines:
         if line.reply:
             openers[category_key(line.reply)].append(line)
+    stale = stale_rows(replace(project, cast={fold(character.name): character}))
     for line in character.lines:
         context = _context(project, line, openers[category_key(line.category)])
         stems, pickup = _outstanding(character, line)
@@ -45,6 +47,8 @@ def cues(project: Project, character: Character, takes: int = 2) -> Iterator[Cue
         if original := line.original:
             seconds = max((round(take.duration, 2) for take in original.playable), default=None)
             waits = "not translated" if original.words and not line.words and pickup == "not recorded" else pickup
+            if line in stale:
+                waits = "; ".join(filter(None, (waits, f"stale; the original was: {stale[line]}")))
             cue = replace(cue, original=original.words, seconds=seconds, pickup=waits)
         yield cue
 
