@@ -133,6 +133,8 @@ def test_a_typed_translation_is_stale_until_someone_sees_to_it(root, way):
         "stale": 1,
     }
     if way == "confirm":
+        pickups = json.loads(run("script", "--pickups", "--voice", "ja", "--json", cwd=root).stdout)
+        assert [cue["name"] for cue in pickups if "stale" in cue["pickup"]] == ["go"]
         assert run("confirm", "ja", "kael", "GO", cwd=root).returncode == 0
     elif way == "retype":
         edit(root / "locales/ja/lines/Kael.csv", "行け", "ゆっくり")
@@ -185,12 +187,13 @@ def test_what_is_a_placeholder(text, marks):
 
 def test_check_finds_a_locales_faults_and_only_counts_what_is_not_done(root):
     write_locale(root, "de", {"Kael": {"ask": "Bereit, {Name}?"}, "Myra": {"yes": "Immer"}})
+    edit(root / "locales/ja/lines/Kael.csv", "Subtitle", "Japanese")
     (root / "locales/fr/lines").mkdir(parents=True)
     (root / "locales/fr/lines/Kael.csv").write_text("Name,Subtitle\ngo,a\ngo,b\n")
     kinds = {(f.file.split("/")[1], f.kind) for f in check(load_project(root)) if f.file.startswith("locales/")}
     assert kinds == {
         *(("de", kind) for kind in ("lost_placeholder", "no_character")),
-        *(("ja", kind) for kind in ("long_dub", "no_keys", "off_level")),
+        *(("ja", kind) for kind in ("long_dub", "no_keys", "off_level", "other_columns")),
         ("fr", "unreadable"),
     }
 

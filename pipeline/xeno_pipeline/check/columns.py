@@ -1,18 +1,23 @@
 """The columns that nothing reads."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from xeno_pipeline.check.finding import Finding
 from xeno_voice import Project
-from xeno_voice.project import lines, rules
+from xeno_voice.project import lines, locales, rules
 from xeno_voice.suggestions import nearest
 from xeno_voice.tables.sheet import read_sheet
 
 
 def check_columns(project: Project) -> Iterator[Finding]:
-    tables = [(who.table, lines.COLUMNS) for who in project.cast.values()] + [(project.rules_path, rules.COLUMNS)]
+    tables: list[tuple[Path, tuple[str, ...]]]
+    if project.original:
+        tables = [(who.table, locales.COLUMNS) for who in project.cast.values() if who.table.exists()]
+    else:
+        tables = [(who.table, lines.COLUMNS) for who in project.cast.values()] + [(project.rules_path, rules.COLUMNS)]
     for path, known in tables:
-        sheet = read_sheet(path, known, "Category", project.config.code_page)
+        sheet = read_sheet(path, known, "Name" if project.original else "Category", project.config.code_page)
         missing = [column for column in known if column not in sheet.columns]
         if titles := tuple(sheet.other_titles()):
             named = [
