@@ -52,6 +52,8 @@ def test_a_recording_replays_in_its_languages(game):
 def test_pace_compares_a_dub_with_the_original(game):
     report = json.loads(run("pace", "feed.jsonl", "--runs", "1", "--voice", "ja", "--json", cwd=game).stdout)
     assert (report["categories"]["Hurt"]["said"], report["original"]["categories"]["Hurt"]["said"]) == (0, 1)
+    text = run("pace", "feed.jsonl", "--runs", "1", "--voice", "ja", cwd=game).stdout
+    assert "under rules.csv in en -> rules.csv in ja" in text
 
 
 def test_the_console_switches_and_lists_languages(game):
@@ -60,6 +62,18 @@ def test_the_console_switches_and_lists_languages(game):
     assert "there is no locale fr" in done.stderr
     assert "voice is ja and text is en, of en, he, ja" in done.stdout
     assert "with locales for he, ja" in done.stdout
+
+
+def test_a_feed_that_is_played_at_its_pace_switches_at_its_own_time(game):
+    (game / "feed.jsonl").write_text(as_feed([at(0, "ping"), at(0.1, "language", text="he"), ask(0.1, "Kael", "Art")]))
+    done = run("narrate", "feed.jsonl", "--mute", "--realtime", "--log", "-", cwd=game)
+    assert spoken(done.stdout) == [("en", "he", "קדימה!")]
+
+
+def test_init_copies_the_locales_unless_it_is_bare(tmp_path):
+    run("init", tmp_path / "full")
+    run("init", "--bare", tmp_path / "bare")
+    assert [load_project(tmp_path / name).languages for name in ("full", "bare")] == [["en", "es", "ja"], ["en"]]
 
 
 def test_a_saved_locale_is_reloaded_ready_to_use(game):
@@ -87,14 +101,15 @@ def test_a_saved_locale_is_reloaded_ready_to_use(game):
         until("Los!", 2)
 
 
-def test_lines_go_on_while_a_large_locale_loads_and_a_replay_is_the_same(game, monkeypatch):
+@pytest.mark.parametrize("feed", ["socket", "pipe"])
+def test_lines_go_on_while_a_large_locale_loads_and_a_replay_is_the_same(game, monkeypatch, feed):
     may_load, load_locale = threading.Event(), loading._load_locale
     monkeypatch.setattr(switches, "SMALL", 0)
     monkeypatch.setattr(loading, "_load_locale", lambda *given: may_load.wait() and load_locale(*given))
     session, inbox, live = Session(Narrator(load_project(game), seed=1), paced=True), Inbox(), []
     session.recording = io.StringIO()
     session.narrator.subscribe(live.append)
-    serving = threading.Thread(target=session.serve, args=(inbox, lambda arrivals: None))
+    serving = threading.Thread(target=lambda: session.follow(inbox) if feed == "pipe" else session.serve(inbox, len))
     serving.start()
     try:
         inbox.put(Arrival([(0, Language("ja")), (0, Speak("Kael", "Art"))]))

@@ -344,3 +344,13 @@ def test_every_view_follows_the_language_switch(dubbed):
     in_japanese = talking.text_content()
     page.select_option("#voice", "")
     expect(talking).not_to_have_text(in_japanese)
+
+
+def test_the_report_shows_a_dub_with_its_own_words(game, page):
+    write_locale(game, "he", {"Kael": {"sword": HEBREW}})
+    save(game / "locales/he/recordings/Kael/sword_1.wav", phrase("go"))
+    run("bake", "--report", "dub.html", cwd=game)
+    page.goto((game / "dub.html").as_uri())
+    page.click(".row:has(p[lang=he][dir=rtl])")
+    expect(page.locator("#take-subtitle")).to_have_text(HEBREW)
+    expect(page.locator("#take-play")).to_be_enabled()

@@ -76,6 +76,7 @@ def pace(
     elif as_json:
         print(json.dumps(reports[0] | ({"against": reports[1]} if against else {})))
     else:
-        for line in pace_text(reports, [project.rules_path.name, *([str(against)] if against else [])]):
+        names = [project.rules_path.name, *([str(against)] if against else [])]
+        for line in pace_text(reports, [f"{names[0]} in {report['voice']}" for report in reports] if is_dub else names):
             terminal.say(line)
     return int(bool(faults))

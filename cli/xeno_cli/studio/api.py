@@ -137,7 +137,8 @@ class Studio:
         }
         for found in check(project, list(library_of(project).arts)):
             if found.is_fault and found.file in tables:
-                where = {"character": tables[found.file], "row": found.row, "take": found.take}
+                row = found.row or (0 if found.take else None)  # a locale may have a take, and no row for it
+                where = {"character": tables[found.file], "row": row, "take": found.take}
                 faults.append(where | {"kind": found.kind, "message": found.message, "doubt": FAULT_DOUBT})
         return {"faults": faults}
 

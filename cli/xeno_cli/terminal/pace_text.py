@@ -21,8 +21,7 @@ def pace_text(reports: Sequence[Json], names: Sequence[str]) -> Iterator[str]:
 
     first, last = reports[0], reports[-1]
     minutes = f"{first['seconds'] / 60:,.1f} minutes ({first['battle_seconds'] / 60:,.1f} in battle)"
-    voices = f", heard in {first['voice']} -> {last['voice']}" if first["voice"] != last["voice"] else ""
-    yield f"{count(first['runs'], 'run')}, {minutes}, under {' -> '.join(names)}{voices}"
+    yield f"{count(first['runs'], 'run')}, {minutes}, under {' -> '.join(names)}"
     overall = [
         ("Someone is talking", cell(lambda r: r["talking"]["all"], ".0%")),
         ("  in battle", cell(lambda r: r["talking"]["battle"], ".0%")),

@@ -96,7 +96,11 @@ class Session:
         over = False
         while (pending or not over) and not self.stopped:
             if not pending:
-                over = self._queue(self._wait(math.inf, inbox), pending)
+                until = self.clock() + _LOADING if self.switches.are_waiting else math.inf
+                arrival = self._wait(until, inbox)
+                over = self._queue(arrival, pending)
+                if arrival is None and not self.stopped:
+                    self._step_live(until, [])
                 continue
             t, first = pending[0]
             # More of this moment may be on its way, until an event with a later time shows that it is whole.
