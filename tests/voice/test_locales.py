@@ -74,3 +74,9 @@ def test_a_locales_rows_never_have_another_languages_words(game):
     project = load_project(game)
     words = {tag: [line.words for line in project.in_locale(tag).lines[:3]] for tag in ("ja", "pt-BR", "en-GB")}
     assert words == {"ja": ["いくぞ！", "", ""], "pt-BR": ["Bora!", "Corte!", "Ai!"], "en-GB": ["go", "slash", "ow"]}
+
+
+def test_a_locale_is_not_taken_for_a_project(game, monkeypatch):
+    (game / "locales/ja/rules").mkdir()
+    monkeypatch.chdir(game / "locales/ja/lines")
+    assert load_project().root == game

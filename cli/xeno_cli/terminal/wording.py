@@ -18,7 +18,8 @@ def describe_record(record: Mapping[str, Any]) -> str:
     what = f"{category} {record['art']}" if record["art"] else category
     if record["event"] == "dropped":
         return f"{who} did not say {what}: {record['reason']} ({record['detail']})"
-    return f"{isolated(who)}: {isolated(record['subtitle'] or '(' + record['line'] + ')')}  [{isolated(what)}]"
+    said = f"{isolated(who)}: {isolated(record['subtitle'] or '(' + record['line'] + ')')}"
+    return f"{said}  [{isolated(what)}]" if what else said
 
 
 def passed_over(record: Mapping[str, Any]) -> list[str]:

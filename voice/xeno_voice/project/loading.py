@@ -210,8 +210,9 @@ def is_project(folder: Path) -> bool:
 
 
 def find_project(start: Path) -> Path | None:
-    """The nearest project at or above `start`."""
-    return next((folder for folder in (start.absolute(), *start.absolute().parents) if is_project(folder)), None)
+    """The nearest project at or above `start`. A locale is laid out as a project is, and is not one."""
+    found = (folder for folder in (start.absolute(), *start.absolute().parents) if is_project(folder))
+    return next((f for f in found if not (fold(f.parent.name) == "locales" and is_project(f.parent.parent))), None)
 
 
 def code_page_of(root: Path) -> CodePage:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,19 +16,14 @@ from xeno_pipeline.bake.plan import plan_folders, refuse_conflicts
 from xeno_pipeline.bake.project import Plan
 from xeno_pipeline.bake.settings import Settings
 from xeno_pipeline.bake.watch import Arrivals
-from xeno_voice import Project, VoiceError, load_project
+from xeno_pipeline.originals import note_originals
+from xeno_voice import InputError, Project, VoiceError, load_project
 from xeno_voice.plain_text import columns
 from xeno_voice.project.config import Config
 from xeno_voice.project.loading import find_project
 
 _POLL = 0.5  # seconds
 _MOST_NOTES = 50
-
-
-def _project_around(path: Path) -> Path | None:
-    """A locale is laid out as a project is, and is not one."""
-    found = find_project(path)
-    return (find_project(found.parent) or found) if found and found.parent.name.lower() == "locales" else found
 
 
 @dataclass
@@ -54,6 +50,8 @@ class Bake:
         if not plan.jobs and self.out:
             raise VoiceError(f"no recordings in {', '.join(map(str, self.sources))}")
         summary = self._run(plan.jobs)
+        if self._project and not self.out:
+            self._note_originals(self._project)
         for note in plan.notes[:_MOST_NOTES]:
             terminal.warn(f"note: {note}")
         if len(plan.notes) > _MOST_NOTES:
@@ -90,7 +88,7 @@ class Bake:
         if self.out is None:
             self._project = project = load_project(self.folder)
             return plan_languages(project, self.voice, self.given)
-        folder = self.folder or _project_around(Path.cwd()) or _project_around(self.out)
+        folder = self.folder or find_project(Path.cwd()) or find_project(self.out)
         self._project = nearby = load_project(folder) if folder else None
         if nearby:
             nearby = self._language_of(nearby, self.out)
@@ -98,6 +96,12 @@ class Bake:
         else:
             settings = Settings.of(Config(), **self.given | {"language": self.given["language"] or self.voice})
         return Plan(plan_folders(self.sources, self.out, settings, nearby, replaces=self.replaces))
+
+    def _note_originals(self, project: Project) -> None:
+        """So that a translation that was typed in is known to be stale if its original is reworded after this."""
+        for language in project.locales:
+            with suppress(InputError):  # for check to name
+                note_originals(project.in_locale(language))
 
     def _language_of(self, project: Project, out: Path) -> Project:
         if not self.voice:
