@@ -19,8 +19,10 @@ from xeno_voice.feed.reader import MAX_JUMP, FeedClock, moments
 from xeno_voice.present import status
 from xeno_voice.present.face import Face
 from xeno_voice.present.records import Dropped, Ended, Record, Spoke
+from xeno_voice.present.rigs import load_rig
 from xeno_voice.present.screen import Screen
 from xeno_voice.project.loading import Languages, Project
+from xeno_voice.project.rig import Rig
 from xeno_voice.sound.output import Output
 
 log = logging.getLogger(__name__)
@@ -50,6 +52,7 @@ class Narrator:
         self._state = director.begin(self._bank, secrets.randbits(64) if seed is None else seed)
         self._began = 0
         self._screen = Screen()
+        self._rigs: dict[str, Rig] = {}
         self._playing: dict[str, Spoke] = {}  # by speaker
         self._feed_clock = FeedClock()
         self._subscribers: list[Subscriber] = []
@@ -118,6 +121,7 @@ class Narrator:
     def use(self, project: Project) -> None:
         """Go on with a project that has been loaded again."""
         self._adopt(project, self.voice, self.text)
+        self._rigs = {}
 
     def set_language(self, voice: str | None = None, text: str | None = None) -> None:
         """From the next line on. `text` follows `voice` if it is left out. Memory and cooldowns carry over."""
@@ -141,8 +145,11 @@ class Narrator:
 
     # What there is to see. `at` is a recent time, or a later one in the line that is playing.
 
-    def face(self, member: str, at: float | None = None) -> Face:
-        return self._screen.face(member, self._clock(at))
+    def face(self, member: str, at: float | None = None, *, rig: str | Rig | None = None) -> Face:
+        """With a `rig`, the face has that rig's `controls`. Raises VoiceError if there is no such rig."""
+        if isinstance(rig, str):
+            rig = self._rigs.get(rig) or self._rigs.setdefault(rig, load_rig(self.project, rig))
+        return self._screen.face(member, self._clock(at), rig)
 
     def speaking(self, at: float | None = None) -> list[Spoke]:
         return self._screen.speaking(self._clock(at))

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from xeno_voice.core.bank import LipSync
 from xeno_voice.project.keys import SHAPES, Keys
+from xeno_voice.project.rig import Rig
 
 _FLAP_HZ = 4.0  # about the syllable rate
 _FLAP = (0.0, 0.3, 0.6, 0.3)  # the weight of aa at each quarter of one
@@ -15,11 +16,16 @@ _BLEND_REACH = 3.0  # time constants looked back over
 
 @dataclass(frozen=True)
 class Face:
-    """`mouth` has a weight for each of aa, ih, ou, ee and oh. The default is a face at rest."""
+    """`mouth` has a weight for each of aa, ih, ou, ee and oh. The default is a face at rest.
+
+    Asked for in a rig, it has that rig's `controls`, and `nod` is how far the head dips, from 0 to 1.
+    """
 
     mouth: dict[str, float] = field(default_factory=lambda: dict.fromkeys(SHAPES, 0.0))
     expression: str = ""
     expression_weight: float = 0.0
+    controls: dict[str, float] = field(default_factory=dict)
+    nod: float = 0.0
 
     @property
     def opening(self) -> float:
@@ -37,6 +43,23 @@ def mouth_at(keys: Keys | None, duration: float, elapsed: float, settings: LipSy
     return {shape: weight / total for shape, weight in mouth.items()}
 
 
+def controls_at(
+    rig: Rig, keys: Keys | None, duration: float, elapsed: float, settings: LipSync, expression: str, weight: float
+) -> dict[str, float]:
+    """A rig's controls `elapsed` seconds into a take. The settings reach the mouth alone."""
+    if rig.is_vrm:
+        return mouth_at(keys, duration, elapsed, settings)
+    if not 0 <= elapsed < duration:
+        return rig.at_rest()
+    track, blend = (keys or flap(duration)).track, _blend(settings.blend_speed) if settings.on else ()
+    poses = [
+        (viseme, share * part, strength * settings.weight_scale, jaw * settings.weight_scale)
+        for lag, part in blend
+        for viseme, share, strength, jaw in track.poses(elapsed - lag)
+    ]
+    return rig.mix(poses, track.gestures(elapsed), expression, weight * track.presence(elapsed))
+
+
 @lru_cache(maxsize=64)
 def flap(duration: float) -> Keys:
     """Keys for a take that has none. It flaps a whole number of times, so that it starts and ends shut."""
@@ -45,6 +68,7 @@ def flap(duration: float) -> Keys:
     return Keys(duration, 0.0, [], {shape: curve if shape == "aa" else [] for shape in SHAPES})
 
 
+@lru_cache(maxsize=8)
 def _blend(speed: float) -> list[tuple[float, float]]:
     """Lags and shares of an exponential ease, so that a face depends on the time and not on the frame rate."""
     if not speed:

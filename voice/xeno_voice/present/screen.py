@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from xeno_voice.core.names import fold
 from xeno_voice.core.units import ONE, millionths
-from xeno_voice.present.face import Face, mouth_at
+from xeno_voice.present.face import Face, controls_at, mouth_at
 from xeno_voice.present.records import Spoke
+from xeno_voice.project.rig import Rig
 
 REMEMBERED = 256  # lines that can still be looked back on
 
@@ -47,12 +48,17 @@ class Screen:
     def speaking(self, clock: int) -> list[Spoke]:
         return [shown.spoke for shown in reversed(self._playing(clock))]
 
-    def face(self, name: str, clock: int) -> Face:
+    def face(self, name: str, clock: int, rig: Rig | None = None) -> Face:
+        name = fold(name)
         for shown in self._playing(clock):
-            if fold((spoke := shown.spoke).speaker) == fold(name):
-                mouth = mouth_at(spoke.keys, spoke.duration, (clock - shown.start) / ONE, spoke.lip_sync)
-                return Face(mouth, spoke.line.expression, spoke.line.expression_weight)
-        return Face()
+            if fold((spoke := shown.spoke).speaker) == name:
+                elapsed, mood = (clock - shown.start) / ONE, (spoke.line.expression, spoke.line.expression_weight)
+                mouth = mouth_at(spoke.keys, spoke.duration, elapsed, spoke.lip_sync)
+                if rig is None:
+                    return Face(mouth, *mood)
+                controls = controls_at(rig, spoke.keys, spoke.duration, elapsed, spoke.lip_sync, *mood)
+                return Face(mouth, *mood, controls, spoke.keys.track.gestures(elapsed)["nod"] if spoke.keys else 0.0)
+        return Face(controls=rig.at_rest()) if rig else Face()
 
     def dialogue_box(self, clock: int) -> Spoke | None:
         for shown in self._begun_by(clock):

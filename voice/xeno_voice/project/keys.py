@@ -1,8 +1,8 @@
 """Lip-sync keys: the `<stem>.keys.json` file beside a take."""
 
 import json
-from bisect import bisect_right
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from operator import itemgetter
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,16 +11,21 @@ import msgspec
 
 from xeno_voice.core.names import fold
 from xeno_voice.errors import InputError
+from xeno_voice.project import agreement
+from xeno_voice.project.curves import Curve, sample, spanning
+from xeno_voice.project.fitting import fitted_track
+from xeno_voice.project.rig import SHAPES, Rig
+from xeno_voice.project.track import VISEMES, Track
 from xeno_voice.tables.documents import parse_json, read_document
+
+__all__ = ["SHAPES", "SUFFIX", "VISEMES", "Curve", "Keys", "keys_of", "keys_path", "load_keys", "sample", "spanning"]
 
 VERSION = 1
 SUFFIX = ".keys.json"
-SHAPES = ("aa", "ih", "ou", "ee", "oh")
-VISEMES = ("sil", "PP", "FF", "TH", "DD", "kk", "CH", "SS", "nn", "RR", "aa", "E", "ih", "oh", "ou")
-_JUMP = 0.001  # seconds
+_OPTIONAL = ("strengths", "jaw", "stresses", "blinks")
 
-Curve = list[tuple[float, float]]
 _Finite = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]
+_Weight = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
 
 class _Stored(msgspec.Struct):
@@ -29,17 +34,61 @@ class _Stored(msgspec.Struct):
     duration: _Finite = 0.0
     trim_start: _Finite = 0.0
     visemes: list[tuple[_Finite, str]] = []
+    strengths: list[tuple[_Finite, _Weight]] = []
+    jaw: list[tuple[_Finite, _Weight]] = []
+    stresses: list[tuple[_Finite, _Weight]] = []
+    blinks: list[_Finite] = []
+    checks: str = ""
 
 
 @dataclass(frozen=True)
 class Keys:
-    """Times are seconds into the take. `notes` is everything else in the file, kept as it was found."""
+    """Times are seconds into the take. `notes` is everything else in the file, kept as it was found.
+
+    `curves` are those of the `vrm` rig. Change the mouth through `with_track`, which keeps them in step.
+    """
 
     duration: float
     trim_start: float
     visemes: list[tuple[float, str]]
     curves: dict[str, Curve]
     notes: dict[str, Any] = field(default_factory=dict)
+    strengths: Curve = field(default_factory=list)
+    jaw: Curve = field(default_factory=list)
+    stresses: Curve = field(default_factory=list)
+    blinks: list[float] = field(default_factory=list)
+
+    @cached_property
+    def track(self) -> Track:
+        """What the file leaves out of it is read from the curves."""
+        track = fitted_track(self.duration, self.visemes, self.strengths, self.jaw, self.curves)
+        return replace(track, stresses=self.stresses, blinks=self.blinks)
+
+    def with_track(self, track: Track) -> "Keys":
+        """The curves are derived afresh wherever the track differs, and elsewhere stay as they are."""
+        old, new = self.holding(self.track), self.holding(track)
+        changed = agreement.differing(old.track_checks(), new.track_checks())
+        return replace(new, curves=agreement.curves_following(track, self.curves, changed))
+
+    def holding(self, track: Track) -> "Keys":
+        """With this track written out in full, and the curves untouched."""
+        visemes, strengths = [cue[:2] for cue in track.cues], [(cue.time, cue.strength) for cue in track.cues]
+        gestures = replace(self, stresses=track.stresses, blinks=track.blinks)
+        return replace(gestures, visemes=visemes, strengths=strengths, jaw=track.jaw)
+
+    def track_checks(self) -> list[str]:
+        return agreement.checks(self.duration, [self.visemes, self.strengths, self.jaw])
+
+    def curve_checks(self) -> list[str]:
+        return agreement.checks(self.duration, list(self.curves.values()))
+
+    def weights_for(self, rig: Rig, time: float, expression: str = "", weight: float = 1.0) -> dict[str, float]:
+        """Each of the rig's controls at one time, under a row's Expression and Expression Weight."""
+        return self.weights(time) if rig.is_vrm else rig.weights(self.track, time, expression, weight)
+
+    def curves_for(self, rig: Rig, expression: str = "", weight: float = 1.0) -> dict[str, Curve]:
+        """A curve for each of the rig's controls. One that never moves has no keys."""
+        return self.curves if rig.is_vrm else rig.curves(self.track, expression, weight)
 
     def weights(self, time: float) -> dict[str, float]:
         return {shape: sample(self.curves[shape], time) for shape in SHAPES}
@@ -59,30 +108,10 @@ class Keys:
                 )
             return f"{indent}{json.dumps(name)}: {json.dumps(value, ensure_ascii=False, separators=(',', ':'))}"
 
-        members = ",\n".join(member(*pair, " ") for pair in (self.motion() | self.notes).items())
+        track = {name: value for name in _OPTIONAL if (value := getattr(self, name))}
+        fields = self.motion() | track | {"checks": agreement.joined(self.track_checks(), self.curve_checks())}
+        members = ",\n".join(member(*pair, " ") for pair in (fields | self.notes).items())
         return f"{{\n{members}\n}}\n".encode(errors="replace")
-
-
-def sample(curve: Curve, time: float) -> float:
-    """Linear between keys, zero outside them."""
-    if not curve or not curve[0][0] <= time <= curve[-1][0]:
-        return 0.0
-    after = bisect_right(curve, time, key=itemgetter(0))
-    if after == len(curve):
-        return curve[-1][1]
-    (t0, w0), (t1, w1) = curve[after - 1], curve[after]
-    return w0 + (w1 - w0) * (time - t0) / (t1 - t0)
-
-
-def spanning(curve: Curve, duration: float) -> Curve:
-    """The curve from 0 to `duration`, for a format that holds the nearest key where ours falls to zero."""
-    edges = [(curve[0][0] - _JUMP, 0.0)] if curve and curve[0][1] else []
-    edges += [*curve, (curve[-1][0] + _JUMP, 0.0)] if curve and curve[-1][1] else curve
-    return [
-        (0.0, sample(curve, 0.0)),
-        *(key for key in edges if 0 < key[0] < duration),
-        (duration, sample(curve, duration)),
-    ]
 
 
 def keys_path(take: Path) -> Path:
@@ -103,7 +132,25 @@ def load_keys(path: Path) -> Keys:
         ((time, _named(path, name, VISEMES, "visemes")) for time, name in stored.visemes), key=itemgetter(0)
     )
     notes = {name: value for name, value in document.items() if name not in _Stored.__struct_fields__}
-    return Keys(stored.duration, stored.trim_start, visemes, curves, notes)
+    strengths, jaw, stresses = (
+        sorted(own, key=itemgetter(0)) for own in (stored.strengths, stored.jaw, stored.stresses)
+    )
+    keys = Keys(
+        stored.duration, stored.trim_start, visemes, curves, notes, strengths, jaw, stresses, sorted(stored.blinks)
+    )
+    return _following_edits(keys, stored.checks) if stored.checks else keys
+
+
+def _following_edits(keys: Keys, checks: str) -> Keys:
+    """Where the track has been edited in the file the curves follow it, and where the curves have, the jaw does."""
+    of_track, of_curves = agreement.parted(checks)
+    in_track = agreement.differing(of_track, keys.track_checks())
+    in_curves = agreement.differing(of_curves, keys.curve_checks())
+    if keys.jaw and (drawn := in_curves - in_track):
+        keys = replace(keys, jaw=agreement.jaw_following(keys.curves, keys.jaw, drawn, keys.duration))
+    if changed := in_track - in_curves:
+        return replace(keys, curves=agreement.curves_following(keys.track, keys.curves, changed, sparing=in_curves))
+    return keys
 
 
 def _named(path: Path, name: str, known: tuple[str, ...], place: str) -> str:
