@@ -1,5 +1,6 @@
 """xeno-voice export"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 @click.option("--content", default="/Game/Voice", show_default=True, help="unreal: the folder that you import it as.")
 @click.option("--fps", type=click.IntRange(24, 100), default=24, show_default=True, help="rhubarb: of the DAT files.")
 @click.option("--preston-blair", is_flag=True, help="rhubarb: name DAT shapes as OpenToonz needs.")
+@click.option("--rig", metavar="NAME", help="json, unreal: vrm (the default), oculus, arkit, or one in rigs/.")
 @click.option("--voice", metavar="LANG", help="Only this language's takes. Default: every locale's.")
 @click.option(
     "--text", metavar="LANG", help="Only this language's words. Default: as --voice. po: it may be a new one."
@@ -34,6 +36,7 @@ def export(
     content: str,
     fps: int,
     preston_blair: bool,
+    rig: str | None,
     voice: str | None,
     text: str | None,
 ) -> int:
@@ -49,13 +52,16 @@ def export(
     from xeno_pipeline.exchange.unreal import writing
     from xeno_voice import InputError, VoiceError, load_project
     from xeno_voice.plain_text import count
+    from xeno_voice.present.rigs import load_rig
     from xeno_voice.project.loading import child, find_project, is_project
 
+    if rig and form in ("vrma", "rhubarb", "po") and (form, rig.lower()) != ("vrma", "vrm"):
+        raise VoiceError(f"export {form} has no choice of rig; leave out --rig")
     out = out or Path("export", form)
     home = find_project(out.resolve())
     if home and any(
         out.resolve().is_relative_to(child(home, name).resolve())
-        for name in ("lines", "rules", "recordings", "locales")
+        for name in ("lines", "rules", "recordings", "locales", "rigs")
     ):
         raise InputError(out, "is among the project's own files; export to another folder")
     if takes and not is_project(takes):
@@ -66,6 +72,9 @@ def export(
         return _for_translators(load_project(takes or folder), text or voice, out)
     else:
         source = _source(load_project(takes or folder), form, voice, text)
+    if rig:
+        owner = source.project or (load_project(root) if (root := folder or find_project(Path.cwd())) else None)
+        source = replace(source, rig=load_rig(owner, rig))
     if not source.takes and not source.project:
         raise VoiceError(f"there are no takes in {takes}")
     faults = [  # reading all the keys now also refuses broken ones before anything is written

@@ -104,7 +104,8 @@ def is_replaceable(take: Path) -> bool:
 
 def digest_motion(keys: Keys) -> str:
     """Of the values alone, so that reformatting the file is not an edit."""
-    return digest(msgspec.json.encode([keys.visemes, keys.curves]))
+    rest = [keys.strengths, keys.jaw, keys.stresses, keys.blinks]  # which the keys of version 0.1 lack
+    return digest(msgspec.json.encode([keys.visemes, keys.curves, *(rest if any(rest) else ())]))
 
 
 def digest_timing(keys: Keys) -> str:

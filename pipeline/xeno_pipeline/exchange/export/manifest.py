@@ -107,10 +107,13 @@ def _manifest(source: Source) -> bytes:
 
     def take_entry(item: Exported) -> dict[str, Any]:
         keys = item.keys()
+        motion = keys and keys.motion()
+        if keys and motion and not source.rig.is_vrm:
+            motion |= {"curves": item.curves(source.rig), "stresses": keys.stresses, "blinks": keys.blinks}
         return {
             "duration": round(item.take.duration, 6),
             "scratch": item.take.is_scratch,
-            "keys": keys and keys.motion(),
+            "keys": motion,
         }
 
     manifest: dict[str, Any] = {"version": 1}
@@ -120,6 +123,8 @@ def _manifest(source: Source) -> bytes:
         manifest["facts"] = {
             k: {"values": own.row["Values"], "meaning": own.row["Meaning"]} for k, own in declared.items()
         }
+    if not source.rig.is_vrm:
+        manifest["rig"] = {"name": source.rig.name, "controls": source.rig.controls}
     if source.languages:
         manifest["voice"], manifest["text"] = source.languages
     if source.locales:

@@ -1,14 +1,15 @@
 """What is exported: the takes that play, from a project or from a plain folder."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
 from xeno_pipeline.bake.corrections import fault_in
 from xeno_pipeline.bake.current import is_outdated
 from xeno_pipeline.bake.provenance import made_by
 from xeno_voice import InputError, Project
-from xeno_voice.project.keys import Keys, keys_of, keys_path
+from xeno_voice.project.keys import SHAPES, Curve, Keys, keys_of, keys_path
 from xeno_voice.project.lines import Line
+from xeno_voice.project.rig import Rig, shipped_rig
 from xeno_voice.project.takes import Take, TakeFolder
 
 
@@ -32,6 +33,12 @@ class Exported:
             raise InputError(keys_path(self.take.path), fault)
         return None if keys is None or is_outdated(keys, made_by(keys), self.take) else keys
 
+    def curves(self, rig: Rig) -> dict[str, Curve]:
+        """The rig's controls, under its row's expression. With no keys the mouth stays shut."""
+        keys, line = self.keys() or Keys(0.0, 0.0, [], {shape: [] for shape in SHAPES}), self.line
+        mood = (line.expression, line.expression_weight) if line else ("", 0.0)
+        return replace(keys, duration=keys.duration or round(self.take.duration, 6)).curves_for(rig, *mood)
+
 
 @dataclass(frozen=True)
 class Source:
@@ -42,6 +49,7 @@ class Source:
     project: Project | None = None
     locales: tuple[Project, ...] = ()
     languages: tuple[str, str] | None = None
+    rig: Rig = field(default_factory=lambda: shipped_rig("vrm"))
 
 
 def project_source(project: Project) -> Source:
