@@ -17,6 +17,7 @@ from xeno_cli.commands.shared import options
 @options.device
 @options.vmc
 @options.vrm1
+@options.rig
 @click.pass_obj
 def console(folder: Path | None, /, connect: str | None, **choices: Any) -> None:
     """Type speak, facts, language, describe, verbose and victory at a narrator.

@@ -28,6 +28,7 @@ from xeno_cli.commands.shared import options
 @options.device
 @options.vmc
 @options.vrm1
+@options.rig
 @click.pass_obj
 def speak(
     folder: Path | None,

@@ -12,6 +12,7 @@ from xeno_pipeline.check.dubs import check_mixed_languages
 from xeno_pipeline.check.finding import Finding
 from xeno_pipeline.check.locales import check_locales
 from xeno_pipeline.check.replies import check_replies
+from xeno_pipeline.check.rigs import check_rigs
 from xeno_pipeline.check.rows import check_rows
 from xeno_pipeline.check.running_dry import check_running_dry
 from xeno_pipeline.check.slips import check_slips
@@ -27,6 +28,7 @@ def check(project: Project, known_arts: Collection[str] = ()) -> list[Finding]:
     """Faults first. `known_arts` are spellings to trust over the tables' own."""
     findings = [*check_takes(project), *check_rows(project, known_arts), *check_replies(project)]
     findings += [*check_columns(project), *check_mixed_languages(project), *check_locales(project)]
+    findings += check_rigs(project)
     if drafts := Counter(line.character for line in project.lines if not line.category):
         each = ", ".join(f"{name} {number:,}" for name, number in drafts.items())
         message = f"{count(drafts.total(), 'row')} with no Category yet, which no event asks for: {each}"

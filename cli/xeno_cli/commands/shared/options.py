@@ -25,6 +25,7 @@ vmc = click.option(
 vrm1 = click.option(
     "--vrm1", is_flag=True, help="Name the VMC shapes as VRM 1.0 does (aa, happy), not as 0.x (A, Joy)."
 )
+rig = click.option("--rig", metavar="NAME", help="The face that VMC drives: vrm, oculus, arkit, or one in rigs/.")
 facts = click.option(
     "--fact", "facts", multiple=True, metavar="NAME=VALUE", help="Set a fact, such as zone=swamp. May be repeated."
 )
@@ -69,7 +70,7 @@ text = click.option(
 def narration(command: F) -> F:
     """The options of every command that narrates a whole feed."""
     outputs = (out, mute, log, subtitles)
-    for option in reversed((voice, text, facts, *outputs, seed, verbose, device, vmc, vrm1, realtime, plain)):
+    for option in reversed((voice, text, facts, *outputs, seed, verbose, device, vmc, vrm1, rig, realtime, plain)):
         command = option(command)
     return command
 

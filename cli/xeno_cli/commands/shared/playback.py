@@ -24,6 +24,7 @@ from xeno_voice.live.remote import typed_facts
 from xeno_voice.live.session import Session
 from xeno_voice.live.state_file import read_state, write_state
 from xeno_voice.plain_text import count
+from xeno_voice.present.rigs import load_rig
 from xeno_voice.present.subtitles import Subtitles, check_subtitle_path
 from xeno_voice.project.loading import Languages
 from xeno_voice.sound.interpreter import tuned_for_real_time
@@ -54,6 +55,7 @@ class Playback:
     device: str | None = None
     vmc: Sequence[str] = ()
     vrm1: bool = False
+    rig: str | None = None
     realtime: bool = False
     plain: bool = True
     quiet: bool = False
@@ -74,6 +76,7 @@ class Playback:
             (project.select([who])[0].name if who else None, Address.parse(place, "udp"))
             for who, _, place in (target.rpartition("@") for target in self.vmc)
         ]
+        rig = load_rig(project, self.rig) if self.rig else None
         seed = secrets.randbelow(10**6) if self.seed is None else self.seed
         if self.subtitles:
             check_subtitle_path(self.subtitles)
@@ -119,7 +122,7 @@ class Playback:
             for member, address in faces:
                 from xeno_voice.live.vmc import FaceSender
 
-                stack.enter_context(FaceSender(session, address, member, vrm1=self.vrm1))
+                stack.enter_context(FaceSender(session, address, member, vrm1=self.vrm1, rig=rig))
             if reloader:
                 session.each_frame.append(lambda: _use_reloaded(reloader, session.narrator))
             if str(self.log) != "-" and not self.quiet:

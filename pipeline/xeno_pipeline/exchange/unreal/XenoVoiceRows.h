@@ -14,7 +14,7 @@ struct FXenoVoiceTake
 	GENERATED_BODY()
 
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Voice") TSoftObjectPtr<USoundBase> Sound;
-	/** Rows aa, ih, ou, ee and oh, in seconds from the start of the sound. Import it with linear interpolation. */
+	/** A row for each control of the rig, in seconds from the start of the sound. Import it with linear interpolation. */
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Voice") TSoftObjectPtr<UCurveTable> MouthCurves;
 	UPROPERTY(VisibleAnywhere, Category = "Source") FString SourceFile;
 };

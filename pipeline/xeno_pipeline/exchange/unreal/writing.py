@@ -19,8 +19,9 @@ from xeno_voice.core.names import art_key, fold
 from xeno_voice.core.units import ONE
 from xeno_voice.errors import InputError, refuse
 from xeno_voice.project.categories import CATEGORIES, FOE_CATEGORIES
-from xeno_voice.project.keys import SHAPES, keys_path, spanning
+from xeno_voice.project.keys import keys_path, spanning
 from xeno_voice.project.lines import Character
+from xeno_voice.project.rig import Rig
 from xeno_voice.project.rules import FIELDS
 from xeno_voice.project.takes import Take
 from xeno_voice.tables.sheet import guard
@@ -55,10 +56,12 @@ def files(source: Source, content: str) -> list[File]:
         found.append((f"{folder}{sound}.wav", partial(_wav, item.take)))
         fields = f"Sound={_reference(home, sound)}"
         if keys_path(item.take.path).exists():
-            found.append((f"{folder}{curves}.csv", partial(_curve_table, item)))
+            found.append((f"{folder}{curves}.csv", partial(_curve_table, item, source.rig)))
             fields += f",MouthCurves={_reference(home, curves)}"
         takes[item.take] = f"({fields},SourceFile={quoted(item.take.path.name)})"
-    faults = _collisions(assets)
+    controls = [(row_name(control), f"{source.rig.name}'s control {control}") for control in source.rig.controls]
+    faults = _collisions(assets) + _collisions(controls)
+    faults += [f"{own} cannot be a row's name" for name, own in controls if fold(name) in ("", "none", "---")]
     if project:
         tables = [
             (f"{asset_name(who.name)}/{asset_name('DT_XenoCore_Voice', who.name)}", who)
@@ -151,10 +154,9 @@ def _wav(take: Take) -> bytes:
     return encode_wav(to_pcm(np.nan_to_num(frames.mean(axis=1))), rate)
 
 
-def _curve_table(item: Exported) -> bytes:
+def _curve_table(item: Exported, rig: Rig) -> bytes:
     """All its rows share one set of times, so each curve is given at every other's keys too."""
-    keys = item.keys()
-    curves = {shape: np.array(spanning(keys.curves[shape] if keys else [], item.take.duration)).T for shape in SHAPES}
+    curves = {row_name(name): np.array(spanning(own, item.take.duration)).T for name, own in item.curves(rig).items()}
     times = np.unique(np.concatenate([curve[0] for curve in curves.values()]).round(4))
     rows = {"---": times} | {shape: np.interp(times, curve[0], curve[1]).round(4) for shape, curve in curves.items()}
     return "".join(f"{name},{','.join(f'{value:.7g}' for value in values)}\n" for name, values in rows.items()).encode()
