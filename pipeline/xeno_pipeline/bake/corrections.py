@@ -3,11 +3,15 @@
 from dataclasses import replace
 from pathlib import Path
 
+from xeno_pipeline.audio.sound import BadRecording, Sound
+from xeno_pipeline.audio.trim import Trim
 from xeno_pipeline.bake.provenance import digest_motion, digest_timing, made_by
 from xeno_voice.files.writing import fresh_path, write_atomically
 from xeno_voice.project.keys import SUFFIX, Curve, Keys, sample
+from xeno_voice.project.track import Cue
 
 BACKUP_SUFFIX = ".keys.backup.json"
+_SHORTEST, _SILENT = 0.05, 1e-3  # seconds, and a sample's size
 _ROUNDING = 0.011  # by which five weights of two decimals may sum to over 1
 
 
@@ -56,7 +60,46 @@ def shifted(keys: Keys, trim_start: float, duration: float) -> Keys:
     opening = [(0.0, name) for time, name in visemes if time <= 0][-1:] or [(0.0, "sil")]
     visemes = opening + [(time, name) for time, name in visemes if 0 < time <= duration]
     curves = {shape: _shift_curve(curve, shift, duration) for shape, curve in keys.curves.items()}
-    return replace(keys, duration=duration, trim_start=trim_start, visemes=visemes, curves=curves)
+    cues = keys.track.cues if keys.strengths else []
+    strengths = {max(0.0, round(cue.time + shift, 6)): cue.strength for cue in cues if cue.time + shift <= duration}
+    return replace(
+        keys,
+        duration=duration,
+        trim_start=trim_start,
+        visemes=visemes,
+        curves=curves,
+        strengths=list(strengths.items()),
+        jaw=_shift_curve(keys.jaw, shift, duration),
+        stresses=[(round(time + shift, 6), size) for time, size in keys.stresses if 0 <= time + shift <= duration],
+        blinks=[round(time + shift, 6) for time in keys.blinks if 0 <= time + shift <= duration],
+    )
+
+
+def recut(old: Keys, fresh: Keys) -> Keys:
+    """`old` in a take that someone has trimmed anew. What the trim has let in is keyed as in `fresh`."""
+    kept = shifted(old, fresh.trim_start, fresh.duration)
+    start = round(old.trim_start - fresh.trim_start, 6)
+    end, track = round(start + old.duration, 6), kept.track
+
+    def joined(own: Curve, others: Curve) -> Curve:
+        return sorted([key for key in own if start <= key[0] <= end] + [k for k in others if not start <= k[0] <= end])
+
+    before = [cue for cue in fresh.track.cues if cue.time < start]
+    after = [cue._replace(time=end) for cue in fresh.track.cues if cue.time <= end < fresh.duration][-1:]
+    after += [cue for cue in fresh.track.cues if cue.time > end]
+    cues: list[Cue] = before + [cue for cue in track.cues if start <= cue.time < end] + after
+    cues = [cue for at, cue in enumerate(cues) if not at or cue[1:] != cues[at - 1][1:]]
+    stresses, jaw = joined(track.stresses, fresh.stresses), joined(track.jaw, fresh.jaw)
+    return kept.with_track(replace(track, cues=cues, jaw=jaw, stresses=stresses), ends_shut=True)
+
+
+def corrected_trim(found: Trim, chosen: tuple[float, float] | None, sound: Sound) -> Trim:
+    if chosen is None:
+        return found
+    start, end = (max(0, min(len(sound.samples), round(time * sound.rate))) for time in chosen)
+    if end - start < _SHORTEST * sound.rate or not abs(sound.samples[start:end]).max() > _SILENT:
+        raise BadRecording(f"holds no sound from {chosen[0]:g} s to {chosen[1]:g} s, where it is trimmed to")
+    return replace(found, start=start, end=end)
 
 
 def _shift_curve(curve: Curve, shift: float, duration: float) -> Curve:

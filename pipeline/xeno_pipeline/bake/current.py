@@ -16,6 +16,11 @@ _SAME_LENGTH = 0.03  # seconds
 
 
 def words_of(job: Job) -> str:
+    """Those that the take is keyed to."""
+    return _written_words(job) if job.fixes.words is None else job.fixes.words
+
+
+def _written_words(job: Job) -> str:
     return read_text(job.transcript, job.settings.code_page).replace("\r\n", "\n") if job.transcript else job.subtitle
 
 
@@ -24,7 +29,7 @@ def digest_source(job: Job) -> str:
 
 
 def digest_words(job: Job) -> str:
-    words = words_of(job)
+    words = _written_words(job)
     own = used_in(words, job.pronunciations) if job.pronunciations else {}
     return digest_value([digest(words.encode()) if job.transcript else words, sorted(own.items())])
 

@@ -1,14 +1,27 @@
 """One recording's bake, and what came of it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from xeno_pipeline.bake.provenance import Origin
+from xeno_pipeline.bake.provenance import Fixes, Made, Origin
 from xeno_pipeline.bake.settings import Settings
+from xeno_voice.project.keys import Keys
 
 Status = Literal["baked", "unchanged", "refused"]
+
+
+@dataclass(frozen=True)
+class Request:
+    """An editor's bake. It is refused unless `take` is still at `version`.
+
+    `keys` stand in for those on disk. With none, the take is keyed afresh.
+    """
+
+    version: str
+    keys: Keys | None = None
+    take: Path = Path()
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +43,12 @@ class Job:
     recipe: str = ""
     place: str = ""
     replaces: bool = True
+    fixes: Fixes = field(default_factory=Fixes)
+    request: Request | None = None
+
+    def keeping_fixes(self, before: Made | None, same_sound: bool) -> "Job":
+        """With the trim and words that were corrected for this sound, unless an editor is giving others."""
+        return replace(self, fixes=before.fixes) if before and same_sound and not self.request else self
 
 
 @dataclass(frozen=True)

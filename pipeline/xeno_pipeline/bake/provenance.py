@@ -15,6 +15,13 @@ Origin = Literal["recording", "scratch", "hand"]
 UNSEALED = "take"  # the kind in the tag of a take from version 0.1, whose source is a hash of the take's own samples
 
 
+class Fixes(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What someone has told the bake about one sound. It holds for as long as the sound is the same."""
+
+    trim: tuple[float, float] | None = None  # seconds into the recording
+    words: str | None = None  # what is really said
+
+
 class Made(msgspec.Struct, frozen=True, omit_defaults=True):
     """Hashes of what went in and what came out."""
 
@@ -27,6 +34,9 @@ class Made(msgspec.Struct, frozen=True, omit_defaults=True):
     take_bytes: int
     keys: str
     wording: str = ""  # the row's subtitle, in full, as it stood when this sound was first baked
+    fixes: Fixes = Fixes()
+    reviewed: bool = False
+    gestures: bool = False  # stresses and blinks were looked for
     revision: int = 1
     place: str = ""  # the way from the take to its recording
     samples: str = ""  # the take's own

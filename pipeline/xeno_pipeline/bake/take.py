@@ -14,6 +14,7 @@ from xeno_pipeline.audio.level import Levelled, level
 from xeno_pipeline.audio.meter import loudness, true_peak
 from xeno_pipeline.audio.sound import BadRecording, Sound
 from xeno_pipeline.audio.trim import cut, find_voice
+from xeno_pipeline.bake.corrections import corrected_trim
 from xeno_pipeline.bake.current import digest_source, digest_words, forms_of, words_of
 from xeno_pipeline.bake.flags import Flag
 from xeno_pipeline.bake.job import Job, Result
@@ -21,6 +22,7 @@ from xeno_pipeline.bake.lineage import digest_samples, digest_samples_in, is_sam
 from xeno_pipeline.bake.provenance import Made, Origin, made_before, standing_of, take_tag
 from xeno_pipeline.bake.settings import REVISION, Settings
 from xeno_pipeline.bake.store import store
+from xeno_pipeline.lips.gestures import with_gestures
 from xeno_pipeline.lips.keyer import key_take
 from xeno_voice import InputError
 from xeno_voice.files import seal
@@ -58,12 +60,13 @@ def _bake(job: Job, record: Callable[[], Recording]) -> Result:
     recording, before, settings = record(), made_before(job.take), job.settings
     sound = _digest_sound(recording)
     same_source = bool(before and (before.sound == sound or (before.source == source and not job.recipe)))
+    job = job.keeping_fixes(before, same_source)
     if len(forms := forms_of(job)) == 1 and not job.recipe and standing_of(forms[0]) is Standing.CHANGED:
         tag = take_tag(forms[0])
         if same_source or (tag and tag.source == sound):
             link = {"source": source, "sound": sound, "settings": settings.digest, "place": job.place, "edited": True}
             return _key_alone(replace(job, take=forms[0]), **link)
-    audio = _shape(recording, settings)
+    audio = _shape(recording, settings, job.fixes.trim)
     data = encode(audio.take.sound, settings.take_format, settings.ogg_quality, seal.comment(job.origin, sound))
     made = _made(
         job, job.origin, (source, sound, words), digest(data), len(data), digest_samples(audio.take.written.samples)
@@ -80,6 +83,7 @@ def _key_alone(job: Job, **link: Any) -> Result:
     inputs = (take, _digest_sound(recording), words)
     made = _made(job, "hand", inputs, take, job.take.stat().st_size, digest_samples_in(job.take))
     same_sound = before is None or is_same_sound(job.take, made, before)
+    job = job.keeping_fixes(before, same_sound)
     made = msgspec.structs.replace(traced(job, made, before, same_sound), **link)
     audio = _as_it_is(recording)
     if same_sound and (old := keys_of(job.take)):
@@ -118,12 +122,12 @@ def _key(job: Job, audio: _Audio, recording: Recording, flags: list[Flag]) -> tu
         own=job.pronunciations,
     )
     report = _report(audio, keyed.by, [*flags, *map(Flag, keyed.flags), *_flags(audio, recording, job.settings)])
-    return replace(keyed.keys, trim_start=audio.trim_start), report
+    return replace(with_gestures(keyed.keys, audio.take.sound), trim_start=audio.trim_start), report
 
 
-def _shape(recording: Recording, settings: Settings) -> _Audio:
+def _shape(recording: Recording, settings: Settings, chosen: tuple[float, float] | None) -> _Audio:
     sound, form = recording.sound.at_rate(settings.sample_rate or recording.sound.rate), settings.take_format
-    trim = find_voice(sound, lead=settings.lead_margin, tail=settings.tail_margin)
+    trim = corrected_trim(find_voice(sound, lead=settings.lead_margin, tail=settings.tail_margin), chosen, sound)
     take = level(
         trimmed := cut(sound, trim),
         target=settings.target_loudness,

@@ -8,7 +8,7 @@ import numpy as np
 
 from xeno_pipeline.audio.sound import Sound
 from xeno_pipeline.lips.motion import animate
-from xeno_pipeline.lips.thin import thin
+from xeno_pipeline.lips.tracking import tracked
 from xeno_pipeline.speech.features import FRAME, Spectrum
 from xeno_pipeline.speech.hear import hear
 from xeno_pipeline.words.english import is_cry
@@ -50,7 +50,7 @@ def key_take(sound: Sound, text: str, *, loudness: float, language: str, own: Ma
     sequence = [(round(frame * FRAME, 2), name) for frame, name in visemes]
     if sequence[-1][1] != "sil":
         sequence.append((round((len(spectrum) - 1) * FRAME, 2), "sil"))
-    keys = Keys(round(sound.duration, 6), 0.0, sequence, thin(weights), {"words": hearing.words})
+    keys = tracked(Keys(round(sound.duration, 6), 0.0, sequence, {}, {"words": hearing.words}), weights)
     return Keyed(keys, "sound" if not hearing.words else "words and sound" if hearing.departs else "words", flags)
 
 

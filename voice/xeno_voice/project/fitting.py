@@ -10,7 +10,7 @@ from xeno_voice.project.track import MANNERS, VOWELS, Cue, Track
 VISEME_OF_SHAPE = {"aa": "aa", "ih": "ih", "ou": "ou", "ee": "E", "oh": "oh"}
 LONGEST = 3600.0  # seconds
 _WEAKEST = 0.45  # a vowel's strength, however little the jaw opens
-_JAW_TOLERANCE = 0.025
+JAW_TOLERANCE = 0.025
 
 
 def fitted_track(
@@ -29,7 +29,7 @@ def fitted_track(
 def opening_of(curves: dict[str, Curve]) -> Curve:
     times = _key_times(curves)
     sums = [max(0.0, min(1.0, sum(sample(curve, time) for curve in curves.values()))) for time in times]
-    return thinned(times, sums, _JAW_TOLERANCE) if times else []
+    return thinned(times, sums, JAW_TOLERANCE) if times else []
 
 
 def _key_times(curves: dict[str, Curve]) -> list[float]:

@@ -64,10 +64,11 @@ class Keys:
         track = fitted_track(self.duration, self.visemes, self.strengths, self.jaw, self.curves)
         return replace(track, stresses=self.stresses, blinks=self.blinks)
 
-    def with_track(self, track: Track) -> "Keys":
-        """The curves are derived afresh wherever the track differs, and elsewhere stay as they are."""
+    def with_track(self, track: Track, *, ends_shut: bool = False) -> "Keys":
+        """The curves are derived afresh wherever the track differs, and with `ends_shut` at both ends of the take."""
         old, new = self.holding(self.track), self.holding(track)
         changed = agreement.differing(old.track_checks(), new.track_checks())
+        changed |= {0, len(new.track_checks()) - 1} if ends_shut else set()
         return replace(new, curves=agreement.curves_following(track, self.curves, changed))
 
     def holding(self, track: Track) -> "Keys":
