@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 import soundfile
 
+from heads import unpacked
 from projects import ROOT, as_feed, ask, at, row, run, tone, write_project
 from recordings import WORDS, phrase, save
 from xeno_voice import load_project
@@ -139,11 +140,37 @@ def test_a_vrma_is_valid_and_three_vrm_gives_our_weights(game, needs, line, expr
     )
     assert loaded["faults"] == []
     assert len(loaded["weights"]) == 6
+    assert loaded["hips"] == pytest.approx([0, 0.92, 0])
     keys = take.keys
     for name, weights in loaded["weights"].items():
         frames = [frame for frame in range(len(weights)) if line == 0 or frame != 40]  # where the keys jump
         ours = [(keys.weights(frame / 100) | expression)[name] for frame in frames]
         assert [weights[frame] for frame in frames] == pytest.approx(ours, abs=0.01)
+
+
+def test_a_vrma_has_the_skeleton_and_layout_that_univrm_and_blender_expect(game):
+    run("export", "vrma", cwd=game)
+    document, _ = unpacked(game / "export/vrma/Kael/sum_1.vrma")
+    nodes, described = document["nodes"], document["extensions"]["VRMC_vrm_animation"]
+    bones = {name: bone["node"] for name, bone in described["humanoid"]["humanBones"].items()}
+    limbs = ("UpperLeg", "LowerLeg", "Foot", "UpperArm", "LowerArm", "Hand")
+    assert {"hips", "spine", "head", *(side + limb for side in ("left", "right") for limb in limbs)} <= set(bones)
+
+    def places(node, origin):
+        yield node, (place := origin + np.array(nodes[node]["translation"]))
+        for child in nodes[node].get("children", ()):
+            yield from places(child, place)
+
+    place = dict(places(document["scenes"][0]["nodes"][0], 0))
+    assert set(place) == set(bones.values())
+    shoulder, hand, other = (place[bones[name]] for name in ("leftUpperArm", "leftHand", "rightHand"))
+    assert (hand[0] > shoulder[0] > 0, hand[1], other[0]) == (True, shoulder[1], -hand[0])
+    animated = [channel["target"]["node"] for channel in document["animations"][0]["channels"]]
+    assert animated == list(range(len(bones), len(nodes)))
+    assert len({node["name"] for node in nodes}) == len(nodes)
+    for accessor in document["accessors"]:
+        size = 4 * accessor["count"] * {"SCALAR": 1, "VEC3": 3}[accessor["type"]]
+        assert document["bufferViews"][accessor["bufferView"]]["byteLength"] == size
 
 
 def test_rhubarbs_four_forms_agree_for_a_folder_of_takes(game, tmp_path):
@@ -154,7 +181,7 @@ def test_rhubarbs_four_forms_agree_for_a_folder_of_takes(game, tmp_path):
     assert all(a[1] == b[0] and a[2] != b[2] for a, b in pairwise(cues))
     assert {"A", "B", "C", "F"} <= {shape for _, _, shape in cues} <= set("ABCDEFGX")
     assert [shape for _, _, shape in cues].count("A") >= 5
-    assert min(end - start for start, end, _ in cues[1:-1]) > 0.019
+    assert min(end - start for start, end, _ in cues) > 2 / 24
     xml = ElementTree.parse(tmp_path / "out/map_1.xml").findall("mouthCues/mouthCue")
     assert [(float(cue.get("start")), float(cue.get("end")), cue.text) for cue in xml] == cues
     tsv = (tmp_path / "out/map_1.tsv").read_text().splitlines()

@@ -14,4 +14,4 @@ for (const [name, track] of [...animation.expressionTracks.preset, ...animation.
   const curve = track.createInterpolant();
   weights[name] = Array.from({ length: Math.floor(animation.duration * 100) }, (_, frame) => curve.evaluate(frame / 100)[0]);
 }
-console.log(JSON.stringify({ faults: issues.messages.filter((message) => message.severity < 2), weights }));
+console.log(JSON.stringify({ faults: issues.messages.filter((message) => message.severity < 2), weights, hips: animation.restHipsPosition.toArray() }));
