@@ -1,5 +1,6 @@
 """xeno-voice export"""
 
+import math
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,14 +16,20 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument(
-    "form", metavar="FORMAT", type=click.Choice(["unreal", "json", "vrma", "rhubarb", "po"], case_sensitive=False)
+    "form",
+    metavar="FORMAT",
+    type=click.Choice(["unreal", "json", "vrma", "gltf", "rhubarb", "po"], case_sensitive=False),
 )
 @click.argument("takes", required=False, type=click.Path(path_type=Path))
 @click.option("-o", "--out", type=click.Path(path_type=Path, file_okay=False), help="Default: export/FORMAT.")
 @click.option("--content", default="/Game/Voice", show_default=True, help="unreal: the folder that you import it as.")
 @click.option("--fps", type=click.IntRange(24, 100), default=24, show_default=True, help="rhubarb: of the DAT files.")
 @click.option("--preston-blair", is_flag=True, help="rhubarb: name DAT shapes as OpenToonz needs.")
-@click.option("--rig", metavar="NAME", help="json, unreal: vrm (the default), oculus, arkit, or one in rigs/.")
+@click.option(
+    "--hold", type=click.FloatRange(0, 1), metavar="SECONDS", help="rhubarb: the shortest cue. Default: 0.09."
+)
+@click.option("--model", type=click.Path(path_type=Path), metavar="HEAD.glb", help="gltf: the model to animate.")
+@click.option("--rig", metavar="NAME", help="json, unreal, gltf: vrm (the default), oculus, arkit, or one in rigs/.")
 @click.option("--voice", metavar="LANG", help="Only this language's takes. Default: every locale's.")
 @click.option(
     "--text", metavar="LANG", help="Only this language's words. Default: as --voice. po: it may be a new one."
@@ -36,17 +43,20 @@ def export(
     content: str,
     fps: int,
     preston_blair: bool,
+    hold: float | None,
+    model: Path | None,
     rig: str | None,
     voice: str | None,
     text: str | None,
 ) -> int:
     """Write takes, keys and tables for an engine or an avatar.
 
-    FORMAT is unreal, json, vrma, rhubarb, or po for translators. It exports the project, or else TAKES, a folder of
-    baked takes.
+    FORMAT is unreal, json, vrma, gltf, rhubarb, or po for translators. It exports the project, or else TAKES, a
+    folder of baked takes.
     """
     from xeno_cli.terminal.progress import progress
-    from xeno_pipeline.exchange.export import manifest, rhubarb, vrma
+    from xeno_pipeline.exchange.export import gltf, manifest, rhubarb, vrma
+    from xeno_pipeline.exchange.export.model import read_model
     from xeno_pipeline.exchange.export.source import folder_source
     from xeno_pipeline.exchange.export.writer import write_export
     from xeno_pipeline.exchange.unreal import writing
@@ -57,7 +67,15 @@ def export(
 
     if rig and form in ("vrma", "rhubarb", "po") and (form, rig.lower()) != ("vrma", "vrm"):
         raise VoiceError(f"export {form} has no choice of rig; leave out --rig")
+    if (form == "gltf") != bool(model):
+        raise VoiceError("--model is for export gltf" if model else "export gltf needs --model HEAD.glb")
+    if hold is not None and (form != "rhubarb" or math.isnan(hold)):
+        raise VoiceError("--hold is a number of seconds, for export rhubarb")
     out = out or Path("export", form)
+    head = read_model(model) if model else None
+    if head and not rig:
+        rig = gltf.best_rig(head)
+        terminal.say(f"Using the {rig} rig, which fits {model} best.")
     home = find_project(out.resolve())
     if home and any(
         out.resolve().is_relative_to(child(home, name).resolve())
@@ -88,7 +106,14 @@ def export(
     if form == "unreal":
         files = writing.files(source, content)
     elif form == "rhubarb":
-        files = rhubarb.files(source, fps=fps, preston_blair=preston_blair)
+        files = rhubarb.files(source, fps=fps, preston_blair=preston_blair, hold=rhubarb.HOLD if hold is None else hold)
+    elif head:
+        gltf.check_spared(head, out)
+        files, lacking = gltf.files(source, head)
+        if controls := [name for name in lacking if name in source.rig.controls]:
+            faults.append(f"{model} has no morph target for {', '.join(controls)}; the rest are animated")
+        if moods := [name for name in lacking if name not in controls]:
+            terminal.warn(f"{model} has no morph target for these expressions: {', '.join(moods)}")
     else:
         files = manifest.files(source) if form == "json" else vrma.files(source)
     written = sum(1 for _ in progress(write_export(files, out, form), len(files), "Exporting"))
