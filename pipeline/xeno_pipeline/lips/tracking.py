@@ -15,7 +15,7 @@ from xeno_voice.project.track import VOWELS
 
 _FRAME = 0.01  # seconds; other lengths are in frames
 _SHORTEST_GLIDE = 4
-_SHUT, _TRACE = 0.06, 0.012
+_SHUT, _TRACE = 0.03, 0.012
 _LIP_TRAVEL = 4
 _JAW_KEPT = 0.55  # of its opening on either side, while the lips are together
 
@@ -42,7 +42,8 @@ def _follow_glides(labels: np.ndarray, weights: Floats) -> None:
     for start, end in runs(np.isin(labels, VOWELS)):
         for shape, frames in groupby(range(start, end), strongest.__getitem__):
             if len(held := list(frames)) >= _SHORTEST_GLIDE:
-                last = end if end - held[-1] <= _SHORTEST_GLIDE else held[-1] + 1
+                is_ending = end - held[-1] <= _SHORTEST_GLIDE and labels[end - 1] == labels[held[-1]]
+                last = end if is_ending else held[-1] + 1
                 labels[held[0] : last] = VISEME_OF_SHAPE[SHAPES[shape]]
 
 

@@ -9,7 +9,7 @@ from xeno_voice.project.track import MANNERS, VOWELS, Cue, Track
 
 VISEME_OF_SHAPE = {"aa": "aa", "ih": "ih", "ou": "ou", "ee": "E", "oh": "oh"}
 LONGEST = 3600.0  # seconds
-_WEAKEST = 0.45  # a vowel's strength, however little the jaw opens
+_WEAKEST = 0.55  # a vowel's strength, however little the jaw opens
 JAW_TOLERANCE = 0.025
 
 

@@ -29,7 +29,7 @@ class Manner(NamedTuple):
 
 MANNERS = {
     "sil": Manner(0.0, 0.0, 0.0, 0.0, 0.0),
-    "PP": Manner(0.2, 0.35, 0.04, 0.04, 1.0),
+    "PP": Manner(0.2, 0.35, 0.035, 0.03, 1.0),
     "FF": Manner(0.08, 0.14, 0.04, 0.03, 1.0),
     "TH": Manner(0.18, 0.4, 0.03, 0.02, 0.4),
     "DD": Manner(0.16, 0.45, 0.03, 0.02, 0.3),
@@ -38,9 +38,9 @@ MANNERS = {
     "SS": Manner(0.16, 0.36, 0.03, 0.02, 0.3),
     "nn": Manner(0.18, 0.5, 0.02, 0.02, 0.3),
     "RR": Manner(0.22, 0.55, 0.04, 0.03, 0.7),
-    "aa": Manner(0.55, 0.97, 0.03, 0.03, 0.4),
-    "E": Manner(0.45, 0.8, 0.03, 0.03, 0.3),
-    "ih": Manner(0.38, 0.66, 0.03, 0.03, 0.3),
+    "aa": Manner(0.55, 0.97, 0.04, 0.04, 0.4),
+    "E": Manner(0.45, 0.8, 0.04, 0.04, 0.3),
+    "ih": Manner(0.38, 0.66, 0.04, 0.04, 0.3),
     "oh": Manner(0.48, 0.86, 0.06, 0.04, 1.0),
     "ou": Manner(0.38, 0.66, 0.07, 0.04, 1.0),
 }
@@ -48,7 +48,7 @@ VISEMES = tuple(MANNERS)
 VOWELS = ("aa", "E", "ih", "oh", "ou")
 SHORTEST = 0.01  # seconds that an edit leaves of a viseme
 _FIRMNESS = {"PP": 2, "FF": 1}  # a softer neighbour does not fade into these
-_SILENCE_FADE = 0.07  # a mouth opens before it speaks, and closes after
+_SILENCE_FADE = 0.06  # a mouth opens before it speaks, and closes after
 _EDGE = 0.02  # over which the mouth comes from rest at the take's start, and returns at its end
 _EXPRESSION_EDGE = 0.12
 # Seconds before its time that each gesture starts, and after it that it ends.
