@@ -118,7 +118,7 @@ class Studio:
         files = {
             path: data
             for path, data in contents(self.root).items()
-            if "export" not in path.parts[-3:] or path.suffix == ".json"
+            if not path.is_relative_to(self.root / "export") or path.suffix == ".json"
         }
         there = set(files.values())
         recordings = {data for path, data in files.items() if path.parent == self.raw}
