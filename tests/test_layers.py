@@ -9,7 +9,7 @@ import pytest
 from projects import ROOT
 
 PACKAGES = ["xeno_voice", "xeno_combat", "xeno_pipeline", "xeno_cli"]
-STAGES = ["audio", "words", "speech", "lips", "bake", "review", "pace", "exchange"]
+STAGES = ["audio", "words", "speech", "lips", "bake", "review", "pace", "exchange", "preview"]
 # From the bottom up. A module imports none that comes after its own.
 LAYERS = [
     PACKAGES,

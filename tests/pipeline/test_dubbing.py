@@ -69,7 +69,8 @@ def test_only_what_was_reworded_is_baked_again_and_listed_as_a_pickup(root):
     assert not next(cues(project, project.character("Kael"))).pickup
     run("--project", root, "script", "--pickups", "--voice", "cs", "-o", root / "s.csv")
     (cue,) = csv.DictReader((root / "s.csv").read_text("utf-8-sig").splitlines())
-    assert (cue["Line"], cue["Original"], cue["Pickup"]) == ("Nazdar", "Hiya", "reworded; was: Ahoj")
+    assert (cue["Line"], cue["Original"]) == ("Nazdar", "Hiya")
+    assert cue["Pickup"] == "reworded; was: Ahoj; stale; the original was: Hello"
     assert float(cue["Original Seconds"]) == pytest.approx(project.lines[0].takes[0].duration, abs=0.01)
 
 
