@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from xeno_pipeline.bake.provenance import read_stamp
 from xeno_pipeline.originals import stale_rows
+from xeno_pipeline.review.rejections import unreplaced
 from xeno_pipeline.scenes import answerers, answers_to
 from xeno_pipeline.take_names import file_places
 from xeno_voice import Project
@@ -58,11 +59,13 @@ def _outstanding(character: Character, line: Line) -> tuple[list[str], str]:
     real = [take for take in line.takes if not take.is_scratch and take.duration]
     if not real:
         return [], "not recorded"
-    wordings = {take: stamp.made.wording for take in real if (stamp := read_stamp(take.path))}
+    owed = unreplaced(character, line)
+    wanted = (take for take in real if take in owed or not take.rejected)
+    wordings = {take: stamp.made.wording for take in wanted if (stamp := read_stamp(take.path))}
     if old := {take: words for take, words in wordings.items() if words and squash(words) != squash(line.words)}:
-        stems = [character.takes.place_of(take) for take in real if take in old or take.rejected]
+        stems = [character.takes.place_of(take) for take in real if take in old or take in owed]
         return stems, f"reworded; was: {next(iter(old.values()))}"
-    rejected = [character.takes.place_of(take) for take in real if take.rejected]
+    rejected = [character.takes.place_of(take) for take in owed]
     return rejected, "rejected" if rejected else ""
 
 
