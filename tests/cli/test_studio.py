@@ -1,14 +1,14 @@
 """The studio, in a real Chromium."""
 
 import http.client
-import os
 import re
 import shutil
 from urllib.parse import quote
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+import browsing
 from live import running
 from locales import write_locale
 from projects import as_feed, ask, at, party, row, run, tone, write_project
@@ -17,16 +17,7 @@ from xeno_voice import load_project
 
 ATTACK = "<img src=x onerror=\"document.title='owned'\"></script>"
 RULES = "Notes,Category,Priority,Chance,AI Chance\nkeep me,XenoCore.Voice,1,1,1\n,Art,60,,\n"
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs Chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-background-networking"])
+browser, page = browsing.browser, browsing.page
 
 
 @pytest.fixture(scope="module")
@@ -64,20 +55,6 @@ def studio(game):
         yield server.addresses["http"]
 
 
-@pytest.fixture
-def page(browser):
-    page, trouble = browser.new_page(), []
-    page.on("pageerror", lambda error: trouble.append(error))
-    page.on(
-        "request",
-        lambda request: re.match(r"http://127\.0\.0\.1|data:|file:", request.url) or trouble.append(request.url),
-    )
-    yield page
-    assert page.title() != "owned"
-    page.close()
-    assert not trouble
-
-
 # Playwright polls, and would step over a pose that lasts a few frames. So the page keeps every one.
 KEEP_POSES = """() => {
   const place = document.getElementById("take-face");
@@ -94,7 +71,7 @@ def plays_and_closes(page):
     expect(page.locator("#take-plot")).to_contain_text("behind")
     page.evaluate(KEEP_POSES)
     page.keyboard.press("Space")
-    page.wait_for_function("() => document.getElementById('take-audio').ended")
+    page.wait_for_function("() => document.getElementById('take-audio').currentTime > 1")
     expect(page.locator("#take-play")).to_have_text("Play")
     expect(page.locator("#take-face .face")).to_have_attribute("data-opening", "0.00")
     assert max(float(pose["opening"]) for pose in page.evaluate("poses") if pose["expression"] == "angry") > 0.4
@@ -118,8 +95,8 @@ def test_a_rejected_take_is_kept_and_can_be_restored(page, studio, game):
     page.goto(studio)
     page.get_by_label("Fault").select_option("off_script")
     for button, after, plays in [("Reject", "Restore", 0), ("Restore", "Reject", 1)]:
-        page.get_by_role("button", name=button).click()
-        expect(page.get_by_role("button", name=after)).to_be_visible()
+        page.get_by_role("button", name=button, exact=True).click()
+        expect(page.get_by_role("button", name=after, exact=True)).to_be_visible()
         (line,) = load_project(game).character("Kael").in_category("Miss")
         assert (len(line.takes), len(line.playable)) == (1, plays)
 
@@ -136,7 +113,7 @@ def drop(page, text, name, data):
 def test_a_dropped_recording_is_baked_and_listed(page, studio, game, tmp_path):
     page.goto(studio)
     drop(page, "Fire!", "broken.wav", b"not audio")
-    expect(page.get_by_role("status").first).to_contain_text("not audio")
+    expect(page.locator("#drop-results")).to_contain_text("not audio")
     data = save(tmp_path / "new.wav", phrase("fire")).read_bytes()
     for text, name in [("Fire!", "slip_2.wav"), ("onerror", "odd_1.wav")]:
         drop(page, text, "../Take 7.WAV", data)
@@ -245,13 +222,14 @@ def test_only_its_own_page_is_answered_and_only_with_the_projects_files(studio, 
         link.request(method, path, headers={name.replace("_", "-"): value for name, value in headers.items()})
         return link.getresponse().status
 
-    own = quote("Kael/2/lines/Kael/sword_1.wav")
+    own = quote(":Kael/sword/lines/Kael/sword_1.wav")
     assert status("/api/takes") == status(f"/api/audio?id={own}", Origin=studio) == 200
     assert status("/", Host="example.com") == status("/api/takes", Sec_Fetch_Site="cross-site") == 403
     assert status(f"/api/reject?id={own}&rejected=true", "POST", Origin="https://example.com") == 403
     for path in (
+        "/lib/../../server.py",
         f"/api/audio?id={own.replace('_1', '_2')}",
-        "/api/audio?id=../../private.wav",
+        "/api/audio?id=:../../private.wav",
         "/page/../server.py",
         "/api/sound?name=../x",
     ):

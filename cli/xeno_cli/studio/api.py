@@ -3,20 +3,24 @@
 import io
 import secrets
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 import msgspec
 from flask import Response, abort, request, send_file
 
-from xeno_cli.studio import rules, takes
+from xeno_cli.studio import editing, libraries, rules, takes
+from xeno_cli.studio.catalogue import Catalogue, in_locale
 from xeno_cli.studio.fight import render_fight
+from xeno_cli.studio.follow import Follower
 from xeno_combat.project_fights import library_of
 from xeno_combat.simulation import Simulation
 from xeno_pipeline import curate
+from xeno_pipeline.bake import revising
 from xeno_pipeline.check.run import check
 from xeno_pipeline.pace import runs as pace_runs
 from xeno_pipeline.pace.figures import figures
@@ -24,10 +28,13 @@ from xeno_pipeline.pace.tally import Playthrough, Tally, play
 from xeno_pipeline.review.doubt import FAULT_DOUBT
 from xeno_voice import InputError, Project, VoiceError, load_project
 from xeno_voice.feed.reader import FeedReader, Moment, moments
+from xeno_voice.present.rigs import load_rig, rig_names
 from xeno_voice.project.loading import Languages, child
+from xeno_voice.project.rig import Rig
+from xeno_voice.project.takes import Take
 
 Json = dict[str, Any]
-_ByLine = dict[tuple[str, str], list[takes.Item]]
+MAX_UPLOAD = 256 * 2**20
 _KEPT_WAVS = 3
 
 
@@ -43,21 +50,13 @@ def _languages() -> Languages:
     return Languages().then(request.args.get("voice"), request.args.get("text"))
 
 
-def _in_locale(project: Project, locale: str | None) -> Project:
-    """No locale is what lines/ itself holds."""
-    if locale and locale not in project.locales:
-        abort(404, "that locale is no longer there; reload the page")
-    return project.in_locale(locale) if locale else project
-
-
 class Studio:
     """The project is read afresh whenever a view is loaded, so that it shows what is on disk."""
 
-    def __init__(self, project: Project, scratch: Path) -> None:
+    def __init__(self, project: Project, scratch: Path, follower: Follower) -> None:
         self._root, self._read_only, self._scratch = project.root.absolute(), project.read_only, scratch
-        self._items: dict[str, takes.Item] = {}
-        self._by_line: dict[str, _ByLine] = {}  # by locale, each when it is first wanted
-        self._project = project
+        self._follower, self._catalogue = follower, Catalogue(project, "")
+        self._added: dict[str, tuple[str, curate.Addition]] = {}  # each with its locale
         self._wavs: list[Path] = []
         self._writing = threading.Lock()
         self._fights = lru_cache(maxsize=60)(self._fight_moments)
@@ -65,17 +64,41 @@ class Studio:
     def _load(self) -> Project:
         return replace(load_project(self._root), read_only=self._read_only)
 
-    def _item(self) -> takes.Item:
-        return self._items.get(request.args["id"]) or abort(404, "that take is no longer there; reload the page")
+    def _current(self, *, afresh: bool = False) -> Catalogue:
+        if (edition := self._follower.edition) != self._catalogue.edition or afresh:
+            self._catalogue = Catalogue(self._load(), edition)
+        return self._catalogue
 
-    def _lines_in(self, locale: str) -> _ByLine:
-        if (found := self._by_line.get(locale)) is None:
-            found = {}
-            for item in takes.project_items(_in_locale(self._project, locale)):
-                self._items[item.id] = item
-                found.setdefault((item.line.character, item.line.name), []).append(item)
-            self._by_line[locale] = found
-        return found
+    def _item(self) -> takes.Item:
+        return self._current().item(request.args["id"])
+
+    def _own_take(self, item: takes.Item) -> Take:
+        if not all(self._is_own(path) for path in (item.take and item.take.path, item.source) if path):
+            abort(404, "that file is outside the project")
+        return item.take or abort(404, "the row has no take")
+
+    def _rig(self) -> Rig:
+        return load_rig(self._catalogue.project, request.args.get("rig", "vrm"))
+
+    def _opened(self, item: takes.Item) -> Json:
+        self._own_take(item)
+        return editing.opened(in_locale(self._catalogue.project, item.locale), item, self._rig())
+
+    def _revise(self, change: Callable[[Project, Path, str], revising.Opened]) -> Json:
+        """`change` is given the take, and the version of it that the page has."""
+        item = self._item()
+        with self._changing(item.locale) as project:
+            path = change(project, self._own_take(item).path, request.args["version"]).take
+        return self._opened(replace(item, take=Take(self._root, path.relative_to(self._root).as_posix())))
+
+    @contextmanager
+    def _changing(self, locale: str) -> Iterator[Project]:
+        """The project as it is on disk, for one change at a time."""
+        with self._writing:
+            try:
+                yield in_locale(self._load(), locale)
+            finally:
+                self._follower.note_change()
 
     def _sources(self, project: Project) -> dict[str, str]:
         """Scenarios, and the feeds in the project's folder and its feeds/, by the names that the page knows."""
@@ -88,7 +111,7 @@ class Studio:
 
     def _is_own(self, path: Path) -> bool:
         """A link may lead out of the project."""
-        homes = [self._root, *self._project.locales.values()]
+        homes = [self._root, *self._catalogue.project.locales.values()]
         homes += [child(home, name) for home in homes for name in ("lines", "recordings")]
         return any(path.resolve().is_relative_to(home.resolve()) for home in homes)
 
@@ -98,31 +121,38 @@ class Studio:
 
     # Each of these is a route.
 
+    def get_edition(self) -> Json:
+        return {"edition": self._follower.edition}
+
     def get_project(self) -> Json:
-        project = self._load()
+        edition, project = self._follower.edition, self._load()
         return {
+            "edition": edition,
+            "max_upload": MAX_UPLOAD,
             "name": self._root.resolve().name,
             "read_only": project.read_only,
             "language": project.language,
             "locales": list(project.locales),
+            "rigs": rig_names(project),
             "sources": list(self._sources(project)),
         }
 
     def get_takes(self) -> Json:
         """Those of the voice's language, each `shown` with the subtitle of the text's."""
-        project, (voice, text) = self._load(), _languages()
-        shown = takes.subtitles(project, text or project.language)
-        self._project, self._items, self._by_line = project, {}, {}
-        lines = self._lines_in(voice or "")
-        return {"takes": [takes.summary(item) | {"shown": shown[key]} for key, own in lines.items() for item in own]}
+        catalogue, (voice, text) = self._current(afresh=True), _languages()
+        shown = takes.subtitles(catalogue.project, text or catalogue.project.language)
+        lines = catalogue.lines_in(voice or "").items()
+        return {"takes": [takes.summary(item) | {"shown": shown.get(key)} for key, own in lines for item in own]}
 
     def get_line(self) -> Json:
         """One line's takes in every language. A locale that cannot be read does not hide the others."""
-        line, languages = self._item().line, list[Json]()
-        for locale in ("", *self._project.locales):
-            entry: Json = {"language": locale or self._project.language}
+        line, catalogue, languages = self._item().line, self._current(), list[Json]()
+        for locale in ("", *catalogue.project.locales):
+            entry: Json = {"language": locale or catalogue.project.language}
             try:
-                entry["takes"] = list(map(takes.summary, self._lines_in(locale).get((line.character, line.name), [])))
+                entry["takes"] = list(
+                    map(takes.summary, catalogue.lines_in(locale).get((line.character, line.name), []))
+                )
             except VoiceError as error:
                 entry |= {"takes": [], "error": str(error)}
             languages.append(entry)
@@ -131,43 +161,87 @@ class Studio:
     def get_faults(self) -> Json:
         """Slower than the list, which is why the page asks for it afterwards."""
         project, faults = self._load(), list[Json]()
-        tables = {
-            who.table.relative_to(self._root).as_posix(): who.name
-            for who in _in_locale(project, _languages().voice).cast.values()
-        }
+        cast = in_locale(project, _languages().voice).cast.values()
+        tables = {who.table.relative_to(self._root).as_posix(): who.name for who in cast}
+        rows = {(who.name, line.row): line.name for who in cast for line in who.lines if line.row}
+        # A locale may have a take, and no row for it.
+        owners = {take.name: line.name for who in cast for line in who.lines for take in line.takes}
         for found in check(project, list(library_of(project).arts)):
-            if found.is_fault and found.file in tables:
-                row = found.row or (0 if found.take else None)  # a locale may have a take, and no row for it
-                where = {"character": tables[found.file], "row": row, "take": found.take}
+            if found.is_fault and (name := tables.get(found.file)):
+                line = rows.get((name, found.row or 0)) or owners.get(found.take or "")
+                where = {"character": name, "line": line, "take": found.take}
                 faults.append(where | {"kind": found.kind, "message": found.message, "doubt": FAULT_DOUBT})
         return {"faults": faults}
 
     def get_take(self) -> Json:
-        item = self._item()
-        if not all(self._is_own(path) for path in (item.take and item.take.path, item.source) if path):
-            abort(403, "that file is outside the project")
-        return takes.detail(item, self._project.config)
+        return self._opened(self._item())
 
     def get_audio(self) -> Response:
-        take = self._item().take
-        if take is None or not self._is_own(take.path) or not take.duration:
+        take = self._own_take(item := self._item())
+        if not take.duration:
             abort(404)
-        return send_file(io.BytesIO(takes.as_wav(take)), "audio/wav")
+        source = item.source if "recording" in request.args else None
+        data = takes.recording_as_wav(source, take) if source else takes.as_wav(take)
+        return send_file(io.BytesIO(data), "audio/wav")
+
+    def post_motion(self) -> Json:
+        self._own_take(item := self._item())
+        trial = msgspec.json.decode(request.get_data(), type=editing.Trial)
+        return editing.tried(in_locale(self._catalogue.project, item.locale), item, self._rig(), trial)
+
+    def post_save(self) -> Json:
+        draft = msgspec.json.decode(request.get_data(), type=editing.Draft)
+        return self._revise(partial(editing.save, draft=draft))
+
+    def post_retype(self) -> Json:
+        words = msgspec.json.decode(request.get_data(), type=str)
+        return self._revise(partial(revising.retype, words=words))
+
+    def post_revert(self) -> Json:
+        return self._revise(revising.revert)
+
+    def post_review(self) -> Json:
+        item, reviewed = self._item(), request.args["reviewed"] == "true"
+        with self._changing(item.locale) as project:
+            revising.mark_reviewed(project, self._own_take(item).path, reviewed=reviewed)
+        return {"reviewed": reviewed}
+
+    def get_rigs(self) -> Json:
+        """The controls of each one that can be read."""
+        project, rigs = self._current().project, {}
+        for name in rig_names(project):
+            with suppress(VoiceError):
+                rigs[name] = load_rig(project, name).controls
+        return {"rigs": rigs}
+
+    def get_viewer(self) -> Json:
+        return {"installed": libraries.folder().is_dir()}
+
+    def post_viewer(self) -> Json:
+        libraries.install()
+        return self.get_viewer()
 
     def post_reject(self) -> Json:
         item, rejected = self._item(), request.args["rejected"] == "true"
-        with self._writing:
-            curate.reject(_in_locale(self._load(), item.locale), item.take or abort(404), rejected=rejected)
-            self._project = self._load()
-            self._by_line.pop(item.locale, None)
+        with self._changing(item.locale) as project:
+            curate.reject(project, item.take or abort(404), rejected=rejected)
         return {"rejected": rejected}
 
     def post_recording(self) -> Json:
-        item, data = self._item(), request.get_data()
-        with self._writing:
-            project = _in_locale(self._load(), item.locale)
-            result = curate.add_recording(project, item.line.character, item.line.name, request.args["name"], data)
-        return {"take": result.job.take.relative_to(self._root).as_posix()}
+        """For a row by its name, wherever it now is in the table."""
+        asked, data, ticket = request.args, request.get_data(), secrets.token_hex(8)
+        with self._changing(locale := asked["locale"]) as project:
+            added = curate.add_recording(project, asked["character"], asked["line"], asked["name"], data, asked["on"])
+        self._added[ticket] = locale, added
+        return {"take": added.take.relative_to(self._root).as_posix(), "undo": ticket}
+
+    def post_take_back(self) -> Json:
+        ticket = request.args["undo"]
+        locale, added = self._added.get(ticket) or abort(404, "only what was added since the studio started is undone")
+        with self._changing(locale) as project:
+            curate.take_back(project, added)
+        del self._added[ticket]
+        return {}
 
     def post_fight(self) -> Json:
         """Of a named source, or of a feed in the request's body."""

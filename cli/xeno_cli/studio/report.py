@@ -8,20 +8,30 @@ from collections.abc import Sequence
 from xeno_cli.studio import PAGE, takes
 from xeno_pipeline.audio.decode import decode
 from xeno_pipeline.audio.encode import encode
-from xeno_pipeline.bake.job import Result
+from xeno_pipeline.bake.current import words_of
+from xeno_pipeline.bake.job import Job, Result
 from xeno_pipeline.review.doubt import FAULT_DOUBT
 from xeno_voice import Project, VoiceError
 from xeno_voice.project.config import Config
+from xeno_voice.project.rig import shipped_rig
 
 MOST_WITH_SOUND = 300  # takes, the most doubtful first; all the rest are listed
 
 
+def _words(job: Job) -> str:
+    try:
+        return " ".join(words_of(job).split())
+    except VoiceError:  # the take was refused for it, and says so
+        return ""
+
+
 def html_report(results: Sequence[Result], project: Project | None) -> bytes:
-    listed, details = [], {}
+    listed, details = [], dict[str, takes.Json]()
+    config = project.config if project else Config()
     for number, result in enumerate(results, 1):
         job = result.job
-        item = takes.loose_item(job.take.absolute(), job.source, job.subtitle, number, project)
-        entry = takes.summary(item)
+        item = takes.loose_item(job.take.absolute(), job.source, _words(job), number, project)
+        entry: takes.Json = takes.summary(item) | {"id": str(number)}
         if result.status == "refused":
             entry |= {
                 "take": None,
@@ -29,15 +39,16 @@ def html_report(results: Sequence[Result], project: Project | None) -> bytes:
                 "doubt": FAULT_DOUBT,
             }
         listed.append((entry, item))
-    for entry, item in sorted(listed, key=lambda pair: -pair[0]["doubt"])[:MOST_WITH_SOUND]:
+    for entry, item in sorted(listed, key=lambda pair: (pair[0]["rejected"], -pair[0]["doubt"]))[:MOST_WITH_SOUND]:
         if entry["take"] and item.take:
             try:
                 sound = decode(item.take.path).sound
                 audio = "data:audio/ogg;base64," + base64.b64encode(encode(sound, "ogg", 0.4)).decode()
-                details[item.id] = takes.detail(item, project.config if project else Config()) | {"audio": audio}
+                details[entry["id"]] = takes.detail(item, config, shipped_rig("vrm")) | {"audio": audio}
             except VoiceError:
                 continue
-            entry["subtitle"] = entry["subtitle"] or " ".join(word[2] for word in details[item.id]["words"])
+            spans = details[entry["id"]]["state"]["spans"]
+            entry["subtitle"] = entry["subtitle"] or " ".join(word[2] for word in spans)
     data = json.dumps({"takes": [entry for entry, _ in listed], "details": details}).replace("<", "\\u003c")
 
     def inline(tag: re.Match[str]) -> str:

@@ -1,7 +1,10 @@
 """The studio's HTTP server. It is on loopback, and answers only its own page."""
 
+import base64
+import hashlib
 import logging
 import mimetypes
+import re
 import socket
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -9,19 +12,29 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
-from flask import Flask, Response, abort, request, send_file
-from werkzeug.exceptions import HTTPException
+from flask import Flask, Response, abort, request, send_file, send_from_directory
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from werkzeug.serving import BaseWSGIServer, make_server
 
-from xeno_cli.studio import PAGE, rules
-from xeno_cli.studio.api import Json, Studio
+from xeno_cli.studio import PAGE, libraries, rules
+from xeno_cli.studio.api import MAX_UPLOAD, Json, Studio
+from xeno_cli.studio.follow import following
+from xeno_pipeline.bake.revising import Conflict
 from xeno_voice import InputError, Project, VoiceError
 
-MAX_UPLOAD = 256 * 2**20
 # Python takes these from the Windows registry, where any installer may have changed them.
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wav": "audio/wav"}
+_IMPORT_MAP = re.findall(rb'<script type="importmap">(.*?)</script>', (PAGE / "index.html").read_bytes())[0]
+_POLICY = (
+    "default-src 'self'",
+    f"script-src 'self' 'sha256-{base64.b64encode(hashlib.sha256(_IMPORT_MAP).digest()).decode()}'",
+    "img-src 'self' data: blob:",
+    "connect-src 'self' data: blob:",  # a model's textures
+    "frame-ancestors 'none'",
+    "base-uri 'none'",
+)
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'",
+    "Content-Security-Policy": "; ".join(_POLICY),
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
@@ -50,14 +63,18 @@ def make_app(studio: Studio, port: int) -> Flask:
         return response
 
     def failed(error: Exception) -> tuple[Json, int]:
+        if isinstance(error, RequestEntityTooLarge):
+            name = request.args.get("name") or request.args.get("source", "that file")
+            return {"error": f"{name} is over the limit of {MAX_UPLOAD // 2**20} MB"}, 413
         if isinstance(error, HTTPException):
             return {"error": error.description}, error.code or 400
         place = error.place if isinstance(error, InputError) else ""
-        return {"error": str(error), "place": place}, 409 if isinstance(error, rules.Changed) else 400
+        return {"error": str(error), "place": place}, 409 if isinstance(error, rules.Changed | Conflict) else 400
 
     for kind in (HTTPException, VoiceError, OSError, msgspec.DecodeError):
         app.register_error_handler(kind, failed)
     app.add_url_rule("/", "page", lambda: send_file(PAGE / "index.html"))
+    app.add_url_rule("/lib/<path:name>", "lib", lambda name: send_from_directory(libraries.folder(), name))
     for name in dir(studio):
         method, _, route = name.partition("_")
         if method in ("get", "post"):
@@ -78,6 +95,10 @@ def open_studio(project: Project, ports: Sequence[int]) -> Iterator[BaseWSGIServ
             if port == ports[-1]:
                 raise VoiceError(f"cannot listen on port {port}: {error.strerror}") from error
     port = listener.getsockname()[1]
-    with listener, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        app = make_app(Studio(project, Path(scratch)), port)
+    with (
+        listener,
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+        following(project.root.absolute()) as follower,
+    ):
+        app = make_app(Studio(project, Path(scratch), follower), port)
         yield make_server("127.0.0.1", port, app, threaded=True, fd=listener.fileno())

@@ -14,7 +14,9 @@ def flags_in(report: Mapping[str, Any]) -> list[Flag]:
     return list(dict.fromkeys(Flag(flag) for flag in report.get("flags", []) if flag in _FLAG_DOUBT))
 
 
-def doubt(report: Mapping[str, Any]) -> float:
+def doubt(report: Mapping[str, Any], *, reviewed: bool = False) -> float:
     """Each flag counts by how grave it is. Limiting counts for less than any flag, so it only settles ties."""
+    if reviewed:
+        return 0
     limiting: float = min(9, report.get("limiting", 0) / 4)
     return round(sum(_FLAG_DOUBT[flag.value] for flag in flags_in(report)) + limiting, 1)

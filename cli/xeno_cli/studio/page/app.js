@@ -1,20 +1,41 @@
 "use strict";
 
+// Each view has `open(project)`. One that also has `follow(project)` is told whenever the project changes on disk.
+/** @type {Record<string, {open: Function, follow?: Function}>} */
 const VIEWS = { takes: takesView, fight: fightView, pacing: pacingView };
+let openView = null, knownEdition = "";
 
 const route = guarded(async () => {
   const wanted = location.hash.slice(1), chosen = !REPORT && Object.hasOwn(VIEWS, wanted) ? wanted : "takes";
   for (const audio of document.querySelectorAll("audio")) audio.pause();
   for (const name of Object.keys(VIEWS)) {
     $(`view-${name}`).hidden = name !== chosen;
-    document.querySelector(`nav a[href="#${name}"]`).setAttribute("aria-current", name === chosen && "page");
+    document.querySelector(`nav a[href="#${name}"]`).setAttribute("aria-current", name === chosen ? "page" : "false");
   }
   status("");
+  openView = VIEWS[chosen];
+  knownEdition ||= "none"; // a project that cannot be loaded now is followed until it can
+  await openView.open(await loadProject());
+});
+
+async function loadProject() {
   const project = REPORT ? { name: "bake report", read_only: true } : await api("project");
+  knownEdition = project.edition;
   $("project-name").textContent = project.read_only && !REPORT ? "the sample (read-only)" : project.name;
   if (!REPORT) offerLanguages(project);
-  await VIEWS[chosen].open(project);
-});
+  return project;
+}
+
+let lastTrouble = "";
+async function followChange(edition) {
+  knownEdition = edition;
+  try {
+    await openView.follow?.(await loadProject());
+    if ($("status").textContent === lastTrouble) status("");
+  } catch (error) {
+    status(lastTrouble = error.message, true);
+  }
+}
 
 function offerLanguages({ language, locales }) {
   options($("voice"), locales, locales.includes(language) ? `${language} (lines/)` : language);
@@ -28,7 +49,7 @@ $("theme").onclick = () => {
   root.theme = dark ? "light" : "dark";
 };
 addEventListener("keydown", (event) => {
-  if (event.key === "/" && !event.target.matches("input") && !$("view-takes").hidden) {
+  if (event.key === "/" && !(event.target instanceof HTMLInputElement) && !$("view-takes").hidden) {
     event.preventDefault();
     $("search").select();
   }
@@ -38,3 +59,4 @@ for (const kind of ["dragover", "drop"]) addEventListener(kind, (event) => event
 addEventListener("hashchange", route);
 document.body.classList.toggle("report", Boolean(REPORT));
 route();
+if (!REPORT) followProject(() => knownEdition, followChange);

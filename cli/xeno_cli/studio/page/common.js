@@ -1,8 +1,10 @@
 "use strict";
 // Elements are only ever built from nodes and strings, never from markup, so a user's text stays text.
 
+/** @type {(id: string) => any} */
 const $ = (id) => document.getElementById(id);
 const REPORT = $("report") && JSON.parse($("report").textContent);
+const STOPPED_NOTE = "The studio has stopped. Run xeno-voice studio again.";
 
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -40,10 +42,10 @@ async function api(route, query = {}, body) {
   try {
     response = await fetch(`/api/${route}?${new URLSearchParams({ voice: $("voice").value, text: $("text").value, ...query })}`, body === undefined ? {} : { method: "POST", body });
   } catch {
-    throw new Error("The studio has stopped. Run xeno-voice studio again.");
+    throw new Error(STOPPED_NOTE);
   }
-  const answer = await response.json();
-  if (!response.ok) throw Object.assign(new Error(answer.error), { place: answer.place });
+  const answer = await response.json().catch(() => ({ error: "The studio could not do that; its terminal says why." }));
+  if (!response.ok) throw Object.assign(new Error(answer.error), { place: answer.place, conflict: response.status === 409 });
   return answer;
 }
 
@@ -51,13 +53,16 @@ async function api(route, query = {}, body) {
 const guarded = (handler) => (...given) => handler(...given).catch((error) => status(error.message, true));
 
 function options(select, values, anyLabel) {
-  const chosen = select.value;
+  const chosen = select.value, listed = JSON.stringify([anyLabel, values]);
+  if (select.dataset.listed === listed) return; // it may be open
+  select.dataset.listed = listed;
   show(select, anyLabel && html("option", { value: "" }, anyLabel), values.map((value) => html("option", { value }, value)));
   if (values.includes(chosen)) select.value = chosen;
 }
 
 const tiles = (pairs) => pairs.map(([name, ...value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value)));
 const hueOf = (name) => [...name].reduce((hue, letter) => (hue * 47 + letter.codePointAt(0)) % 360, 7);
+const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 const spaced = (name) => name.replaceAll("_", " ");
 
 /** A round step that marks a span off in about `count` pieces. */
@@ -83,7 +88,7 @@ function scrubbable(element, seek) {
 }
 
 document.addEventListener("pointermove", (event) => {
-  const text = event.target.dataset?.tip, tip = $("tip");
+  const text = event.target instanceof Element && event.target.getAttribute("data-tip"), tip = $("tip");
   tip.hidden = !text;
   if (!text) return;
   tip.textContent = text;

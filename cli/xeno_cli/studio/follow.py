@@ -1,0 +1,47 @@
+"""Tells the page when the project has changed on disk."""
+
+import secrets
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from xeno_voice.files.digests import digest_value
+from xeno_voice.live.watch import Watch
+
+# What the watch leaves out. A folder's date changes when a file is put in it.
+_LOOKED_AT = ("combat/**/*.toml", "*.jsonl", "feeds/*.jsonl", "rigs/*", "recordings/*", "locales/*/recordings/*")
+
+
+class Follower:
+    def __init__(self, root: Path) -> None:
+        self._root, self._mark = root, secrets.token_hex(8)
+
+    def note_change(self) -> None:
+        self._mark = secrets.token_hex(8)
+
+    @property
+    def edition(self) -> str:
+        """Another text after each change, and in each run of the studio."""
+        dates = []
+        for path in (path for pattern in _LOOKED_AT for path in sorted(self._root.glob(pattern))):
+            with suppress(OSError):
+                dates.append((ascii(path), path.stat().st_mtime_ns))
+        return digest_value([self._mark, dates])
+
+
+@contextmanager
+def following(root: Path) -> Iterator[Follower]:
+    follower, stop = Follower(root), threading.Event()
+
+    def follow(watch: Watch) -> None:
+        for _ in watch:
+            follower.note_change()
+
+    thread = threading.Thread(target=follow, args=(Watch(root, stop),))
+    thread.start()
+    try:
+        yield follower
+    finally:
+        stop.set()
+        thread.join()

@@ -1,0 +1,33 @@
+"""A real Chromium, for the studio's tests."""
+
+import os
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if program is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs Chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-background-networking"])
+
+
+@pytest.fixture
+def page(browser):
+    page, trouble = browser.new_page(), []
+    page.on("pageerror", lambda error: trouble.append(error))
+    page.on(
+        "request",
+        lambda request: re.match(r"http://127\.0\.0\.1|data:|file:|blob:", request.url) or trouble.append(request.url),
+    )
+    yield page
+    assert page.title() != "owned"
+    page.close()
+    assert not trouble
