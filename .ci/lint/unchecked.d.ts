@@ -1,0 +1,2 @@
+// fight.js is linted, and its types are not checked.
+declare const fightView: { open: Function };
