@@ -7,6 +7,8 @@ import click
 from xeno_cli import terminal
 from xeno_cli.commands.shared import options
 
+_TRIED_ON = 20  # seeds at most, for each piece of advice
+
 
 @click.command()
 @click.argument("sources", metavar="[SCENARIO | FEED]...", nargs=-1)
@@ -14,6 +16,7 @@ from xeno_cli.commands.shared import options
 @click.option("--seed", type=int, default=1, show_default=True, help="The first of them.")
 @click.option("--against", type=click.Path(path_type=Path), metavar="OTHER_RULES", help="Compare, on the same seeds.")
 @click.option("--playthrough", is_flag=True, help="Play the runs as one, with facts and memory carried over.")
+@click.option("--want", "wanted", multiple=True, metavar="WISH", help="Check this, in place of rules/wishes.csv.")
 @options.voice
 @options.text
 @options.jobs
@@ -26,6 +29,7 @@ def pace(
     seed: int,
     against: Path | None,
     playthrough: bool,
+    wanted: tuple[str, ...],
     voice: str | None,
     text: str | None,
     jobs: int | None,
@@ -34,43 +38,53 @@ def pace(
     """Measure how much the party talks, and what to change.
 
     Plays scenarios or recorded feeds through the real rules, without sound. The default is the travel scenario.
-    With --voice and no --against, a dub is compared with the original.
+    With --voice and no --against, a dub is compared with the original. Advice is tried before it is given.
+    The exit status is 1 if a wish in rules/wishes.csv is not met.
     """
     import json
+    import math
+    from functools import partial
 
     from xeno_cli.terminal.pace_text import pace_text
-    from xeno_cli.terminal.progress import progress
+    from xeno_cli.terminal.stage_bar import stage_bar
     from xeno_combat.project_fights import library_of
-    from xeno_pipeline.pace import runs as pace_runs
+    from xeno_pipeline.pace.bench import Bench, Variant
     from xeno_pipeline.pace.figures import figures
-    from xeno_pipeline.pace.tally import Tally
-    from xeno_voice import InputError, load_project
+    from xeno_pipeline.pace.measures import figure
+    from xeno_pipeline.pace.runs import check_sources, with_rules
+    from xeno_pipeline.pace.tally import Tally, total_of
+    from xeno_pipeline.pace.wishes import parse_wishes, read_wishes
+    from xeno_voice import load_project
     from xeno_voice.project.loading import Languages
+    from xeno_voice.project.rules import Rules
 
-    project, sources, faults = load_project(folder), sources or ("travel",), list[InputError]()
-    projects, library = [project, *([pace_runs.with_rules(project, against)] if against else [])], library_of(project)
-    for source in sources:  # so that a fault in one is named once, and before any work
-        if not pace_runs.is_feed(source, library):
-            library.scenario(source)
-        elif not sum(1 for _ in pace_runs.moments_of(source, library, seed, faults.append)):
-            raise InputError(source, "holds no events")
-    for fault in faults:
+    project, sources = load_project(folder), sources or ("travel",)
+    projects = [project, *([with_rules(project, against)] if against else [])]
+    wishes = (parse_wishes(project, wanted) if wanted else read_wishes(project)).wishes
+    for fault in (faults := check_sources(sources, library_of(project))):
         terminal.warn(fault)
     chosen = Languages().then(voice, text)
     project.edition(*chosen)
     is_dub = not against and chosen.voice not in (None, project.language)
     languages = [chosen._replace(voice=None), chosen] if is_dub else [chosen]
-    compared = [(each, spoken) for each in projects for spoken in languages]
-    totals = [Tally() for _ in compared]
-    seeds = range(seed, seed + runs)
-    if playthrough:
-        played = pace_runs.playthrough(projects, sources, seeds, languages)
-    else:
-        played = pace_runs.tallies(project, sources, seeds, against, jobs, languages)
-    for tallies in progress(played, runs * len(sources), "Playing"):
-        for total, tally in zip(totals, tallies, strict=True):
-            total.add(tally)
-    reports = [figures(each, total, spoken) for (each, spoken), total in zip(compared, totals, strict=True)]
+    compared = [(each, spoken, Tally()) for each in projects for spoken in languages]
+    seeds, reports = range(seed, seed + runs), []
+    with stage_bar() as watch, Bench(project, sources, jobs=jobs, playthrough=playthrough, watch=watch) as bench:
+
+        def trial(spoken: Languages, rules: Rules) -> Tally:
+            return total_of(bench.tallies([Variant(rules, spoken)], seeds[:_TRIED_ON])[0])
+
+        for at, tally in bench.play([Variant(each.rules, spoken) for each, spoken, _ in compared], seeds, _TRIED_ON):
+            compared[at][2].add(tally)
+        bench.stage = "Trying advice"
+        for each, spoken, total in compared:
+            values = [(wish, figure(each, wish, total)) for wish in wishes]
+            verdicts = [
+                {"wish": wish.text, "met": wish.is_met(value), "shown": wish.show(value)}
+                | {"value": None if value == math.inf else value}
+                for wish, value in values
+            ]
+            reports.append(figures(each, total, spoken, partial(trial, spoken)) | {"wishes": verdicts})
     if as_json and is_dub:
         print(json.dumps(reports[1] | {"original": reports[0]}))
     elif as_json:
@@ -79,4 +93,4 @@ def pace(
         names = [project.rules_path.name, *([str(against)] if against else [])]
         for line in pace_text(reports, [f"{names[0]} in {report['voice']}" for report in reports] if is_dub else names):
             terminal.say(line)
-    return int(bool(faults))
+    return int(bool(faults) or not all(wish["met"] for wish in reports[is_dub]["wishes"]))

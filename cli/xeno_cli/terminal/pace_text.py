@@ -81,6 +81,13 @@ def pace_text(reports: Sequence[Json], names: Sequence[str]) -> Iterator[str]:
         yield f"Findings{f' under {name}' * (len(reports) > 1)}:{' nothing to change.' * (not report['findings'])}"
         yield from (f"- {finding['text']}" for finding in report["findings"])
 
+    def wish_row(verdicts: Sequence[Json]) -> tuple[str, ...]:
+        met = ("met" if verdict["met"] else "NOT MET" for verdict in verdicts)
+        return verdicts[0]["wish"], *(" -> ".join(dict.fromkeys(it)) for it in ((v["shown"] for v in verdicts), met))
+
+    wishes = zip(*(report.get("wishes", ()) for report in reports), strict=True)
+    yield from table(("Wish", "Figure", ""), list(map(wish_row, wishes)))
+
 
 def _share_of(channel: str, report: Json) -> Any:
     return report["other_channels"].get(channel, 0)

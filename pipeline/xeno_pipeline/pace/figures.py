@@ -4,7 +4,9 @@ from collections import Counter, defaultdict
 from statistics import median
 from typing import Any
 
-from xeno_pipeline.pace.findings import findings, wears_out
+from xeno_pipeline.pace.advice import Trial
+from xeno_pipeline.pace.findings import findings
+from xeno_pipeline.pace.measures import wears_out
 from xeno_pipeline.pace.tally import Tally
 from xeno_voice.core.bank import Bank
 from xeno_voice.core.names import is_within
@@ -15,7 +17,8 @@ from xeno_voice.project.loading import OWN_LANGUAGE, Languages, Project
 Json = dict[str, Any]
 
 
-def figures(project: Project, tally: Tally, languages: Languages = OWN_LANGUAGE) -> Json:
+def figures(project: Project, tally: Tally, languages: Languages = OWN_LANGUAGE, trial: Trial | None = None) -> Json:
+    """`trial` plays the same runs under other rules. Without it, findings name the trouble and give no advice."""
     voice, text = project.tags(*languages)
     seconds = sum(tally.seconds.values())
     by_category: dict[str, Counter[str]] = defaultdict(Counter)
@@ -35,6 +38,9 @@ def figures(project: Project, tally: Tally, languages: Languages = OWN_LANGUAGE)
 
     categories = {name: category_figures(by_category[name]) for name in sorted(by_category)}
     arts = categories.get("Art") or category_figures(Counter())
+    art_calls = Counter[str]()
+    for (_, category, _, outcome), count in tally.calls.items():
+        art_calls[outcome] += count * (category == "Art")
     report = {
         "voice": voice,
         "text": text,
@@ -57,7 +63,7 @@ def figures(project: Project, tally: Tally, languages: Languages = OWN_LANGUAGE)
         "art_calls": {
             "asked": arts["asked"],
             "said": arts["said"],
-            "heard": _ratio(arts["said"] - arts["cut"], arts["asked"]),
+            "heard": _ratio(art_calls["heard"], art_calls["asked"]),
         },
         "repeats": _repeats(project, tally, seconds),
         "never_played": [
@@ -67,7 +73,7 @@ def figures(project: Project, tally: Tally, languages: Languages = OWN_LANGUAGE)
         ],
         "never_reached": _never_reached(project, tally, project.edition(voice, text).bank),
     }
-    return report | {"findings": findings(project, tally, report)}
+    return report | {"findings": findings(project, tally, report, trial)}
 
 
 def _never_reached(project: Project, tally: Tally, bank: Bank) -> list[Json]:

@@ -1,16 +1,18 @@
-"""What a designer should do about the figures, with the cell or the row to do it in."""
+"""What is wrong with the figures, with the cell or the row to mend it in."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import replace
+from itertools import islice
+from typing import Any, NamedTuple
 
+from xeno_pipeline.pace.advice import Trial, advise
+from xeno_pipeline.pace.measures import Wish
 from xeno_pipeline.pace.tally import Asked, Tally
-from xeno_voice.core.names import category_key, is_within
+from xeno_voice.core.names import category_key
 from xeno_voice.plain_text import count
-from xeno_voice.present.records import Reason
 from xeno_voice.project.categories import built_in
 from xeno_voice.project.loading import Project
-from xeno_voice.project.rules import FIELDS
 
 Json = dict[str, Any]
 BUSY = {"battle": 0.5, "field": 0.15}  # shares of time past which a party is heard as never shutting up
@@ -20,59 +22,64 @@ MOSTLY_CUT = 0.5
 FEW_ARTS = 0.1
 _ENOUGH = 5  # requests, before a share of them means anything
 _MOST_OF_A_KIND = 5
-_CURES = {
-    "chance": ("raise", "AI Chance"),
-    "priority": ("raise", "Priority"),
-    "gap": ("raise", "Priority"),
-    "speaker_cooldown": ("lower", "Speaker Cooldown"),
-    "category_cooldown": ("lower", "Category Cooldown"),
-    "expired": ("raise", "Wait"),
+_CAUSES = {
+    "chance": "AI Chance",
+    "priority": "Priority",
+    "gap": "Priority",
+    "speaker_cooldown": "Speaker Cooldown",
+    "category_cooldown": "Category Cooldown",
+    "expired": "Wait",
 }
 
 
-def findings(project: Project, tally: Tally, report: Json) -> list[Json]:
-    """Each has its `text`, and the `file`, `row` and `column` that it names."""
-    kinds = (_airtime, _repeats, _unheard, _missing)
-    return [finding for kind in kinds for finding in list(kind(project, tally, report))[:_MOST_OF_A_KIND]]
+class _Trouble(NamedTuple):
+    """`asked` and `column` say where to look. `otherwise` is what is left when no rule helps."""
+
+    text: str
+    goal: Wish
+    asked: Asked
+    column: str
+    otherwise: str = "xeno-voice tune searches further"
 
 
-def wears_out(project: Project, category: str, art: str = "") -> bool:
-    """Art calls and grunts are meant to be the same each time."""
-    rule = project.rules.find(category, art)
-    return not (is_within(category, "Art") or is_within(category, "Foe.Art")) and not (rule and rule.overlaps)
+def findings(project: Project, tally: Tally, report: Json, trial: Trial | None = None) -> list[Json]:
+    """Each has its `text`, and the `file`, `row` and `column` that it names. With advice, it also has the `changes`
+    that were tried and the figure that it `reaches`."""
+    kinds = (_airtime, _repeats, _unheard)
+    troubles = [trouble for kind in kinds for trouble in islice(kind(project, tally, report), _MOST_OF_A_KIND)]
+    found = [_finding(project, tally, trouble, trial) for trouble in troubles]
+    return found + list(islice(_missing(project, tally, report), _MOST_OF_A_KIND))
 
 
-def _at_cell(project: Project, problem: str, verb: str, asked: Asked, column: str, otherwise: str = "") -> Json:
-    """The cell on the category's own rule, which takes effect whether or not it is now inherited."""
-    rule, file = project.rules.find(*asked), project.rules_path.name
-    if rule is None:
-        return {"text": f"{problem}: add a row for it to {file}.", "file": file, "row": None, "column": "Category"}
-    row, value = project.rules.row_of(rule), getattr(rule, FIELDS[column][0])
-    cure = f"{verb} {column} of {Asked(rule.category, rule.art)} ({file} row {row.number}, now {value:g})"
-    return {"text": f"{problem}: {cure}{otherwise}.", "file": file, "row": row.number, "column": column}
+def _finding(project: Project, tally: Tally, trouble: _Trouble, trial: Trial | None) -> Json:
+    rule = project.rules.find(*trouble.asked)
+    row = project.rules.row_of(rule).number if rule else None
+    finding = {"text": f"{trouble.text}.", "file": project.rules_path.name, "row": row, "column": trouble.column}
+    if not trial:
+        return finding
+    if not (advice := advise(project, tally, trouble.goal, trial)):
+        return finding | {"text": f"{trouble.text}. No change that was tried helps much; {trouble.otherwise}."}
+    first = advice["changes"][0]
+    where = {"row": first["row"], "column": first["column"] if first["row"] else "Category"}
+    return finding | advice | where | {"text": f"{trouble.text}: {advice['text']}."}
 
 
-def _airtime(project: Project, tally: Tally, report: Json) -> Iterator[Json]:
+def _airtime(project: Project, tally: Tally, report: Json) -> Iterator[_Trouble]:
     for place, limit in BUSY.items():
         share = report["talking"][place]
-        if share and share > limit and tally.seconds[place] >= TOO_SOON:
-            seconds, category = max(
-                (seconds, name) for (where, name), seconds in tally.airtime.items() if where == place
-            )
+        if share is None or tally.seconds[place] < TOO_SOON:
+            continue
+        if share > limit:
+            seconds, category = max((own, name) for (where, name), own in tally.airtime.items() if where == place)
             own = seconds / tally.seconds[place]
-            problem = f"Someone is talking for {share:.0%} of {place} time, and {category} takes {own:.0%}"
-            yield _at_cell(project, problem, "lower", category, "AI Chance", ", or raise its cooldowns")
-    if (
-        (share := report["talking"]["battle"]) is not None
-        and share < QUIET_BATTLE
-        and tally.seconds["battle"] >= TOO_SOON
-    ):
-        yield _at_cell(
-            project, f"Someone is talking for only {share:.0%} of battle time", "raise", Asked("Art"), "AI Chance"
-        )
+            text = f"Someone is talking for {share:.0%} of {place} time, and {category} takes {own:.0%}"
+            yield _Trouble(text, Wish("talk fills {}", "talk", True, limit, place), category, "Chance")
+        elif place == "battle" and share < QUIET_BATTLE:
+            goal = Wish("talk fills {}", "talk", False, QUIET_BATTLE, place)
+            yield _Trouble(f"Someone is talking for only {share:.0%} of battle time", goal, Asked("Art"), "AI Chance")
 
 
-def _repeats(project: Project, tally: Tally, report: Json) -> Iterator[Json]:
+def _repeats(project: Project, tally: Tally, report: Json) -> Iterator[_Trouble]:
     seen = set()
     for entry in report["repeats"]:
         row, character = (entry["character"], entry["line"]), project.character(entry["character"])
@@ -86,32 +93,37 @@ def _repeats(project: Project, tally: Tally, report: Json) -> Iterator[Json]:
             problem = (
                 f"{character.name}'s {which} repeats every {entry['median']:.0f} s, and as soon as {min(soon):.0f} s"
             )
-            more = f", or write two more ({character.table.name}, beside row {line.row})"
+            more = f"it needs more wordings ({character.table.name}, beside row {line.row})"
             column = "Category Cooldown" if character.is_foe else "Speaker Cooldown"  # each enemy has its own of those
-            yield _at_cell(project, problem, "raise", asked, column, more)
+            goal = Wish("the soonest is {}", "repeat", False, TOO_SOON, member=character.name, category=asked.category)
+            yield _Trouble(problem, goal, asked, column, more)
 
 
-def _unheard(project: Project, tally: Tally, report: Json) -> Iterator[Json]:
+def _unheard(project: Project, tally: Tally, report: Json) -> Iterator[_Trouble]:
     by_request: dict[Asked, Counter[str]] = defaultdict(Counter)
     for (_, asked, outcome), times in sorted(tally.outcomes.items()):
         by_request[asked][outcome] += times
     for asked, counts in sorted(by_request.items()):
-        rule, curable = project.rules.find(*asked), {r.value: counts[r] for r in Reason if r in _CURES}
+        rule, curable = project.rules.find(*asked), {reason: counts[reason] for reason in _CAUSES}
         said, cut, total = counts["said"], counts["cut"], counts.total() - counts["cut"]
+        hear = Wish("{} are heard", "heard", False, FEW_ARTS, category=asked.category, art=asked.art)
         if rule is None:
-            yield _at_cell(project, f"{asked} is asked for, and no rule covers it", "", asked, "")
+            text = f"{asked} is asked for, and no rule covers it"
+            yield _Trouble(text, hear, asked, "Category", "it needs lines as well as a rule")
         elif said >= _ENOUGH and cut / said > MOSTLY_CUT and not rule.overlaps:
-            problem = f"{cut} of {said} {asked} lines are cut short"
-            yield _at_cell(project, problem, "raise", asked, "Priority", ", or shorten them")
+            goal = Wish("{} are cut", "cut", True, MOSTLY_CUT, category=asked.category, art=asked.art)
+            text = f"{cut} of {said} {asked} lines are cut short"
+            if stopped := cut - sum(times for (victim, _), times in tally.cut_by.items() if victim == asked):
+                text += f", {stopped} of them because the speaker fell or was stopped"
+            yield _Trouble(text, goal, asked, "Priority", "that leaves shorter takes")
         elif not rule.off and sum(curable.values()) >= _ENOUGH:
             reason = max(curable, key=curable.__getitem__)
-            why, (verb, column) = f"mostly for {reason.replace('_', ' ')}", _CURES[reason]
+            why, column = f"mostly for {reason.replace('_', ' ')}", _CAUSES[reason]
             if asked.category == "Art" and (heard := (said - cut) / total) < FEW_ARTS:
-                problem = f"Only {heard:.0%} of {asked.art or 'art'} calls are heard, {why}"
-                yield _at_cell(project, problem, verb, asked, column)
+                yield _Trouble(f"Only {heard:.0%} of {asked.art or 'art'} calls are heard, {why}", hear, asked, column)
             elif not said:
-                problem = f"{asked} is asked for {total} times and never said, {why}"
-                yield _at_cell(project, problem, verb, asked, column)
+                goal = replace(hear, limit=0, strict=True)
+                yield _Trouble(f"{asked} is asked for {total} times and never said, {why}", goal, asked, column)
 
 
 def _missing(project: Project, tally: Tally, report: Json) -> Iterator[Json]:

@@ -1,31 +1,16 @@
-"""Plays scenarios and feeds through a project's rules, many times over."""
+"""Opens the scenarios and feeds that are played, and other tables of rules."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from xeno_combat.data.library import Library
-from xeno_combat.project_fights import library_of
 from xeno_combat.simulation import Simulation
-from xeno_pipeline.pace.tally import Playthrough, Tally, play
-from xeno_pipeline.pool import cores, spread
-from xeno_voice import InputError, Project, VoiceError, load_project
+from xeno_voice import InputError, Project
 from xeno_voice.feed.reader import FeedReader, Moment, Report, moments, read_file
-from xeno_voice.project.loading import OWN_LANGUAGE, Languages, child
+from xeno_voice.project.loading import child
 from xeno_voice.project.rules import load_rules
 from xeno_voice.tables.sheet import find_sheets
-
-_WORTH_A_PROCESS = 6  # runs
-
-
-@dataclass(frozen=True)
-class Run:
-    root: Path
-    source: str
-    seed: int
-    against: Path | None
-    languages: Sequence[Languages]
 
 
 def is_feed(source: str, library: Library) -> bool:
@@ -54,48 +39,12 @@ def with_rules(project: Project, other: Path) -> Project:
     return replace(project, rules=load_rules(other, project.config.code_page), rules_path=other)
 
 
-def tallies(
-    project: Project,
-    sources: Sequence[str],
-    seeds: range,
-    against: Path | None,
-    workers: int | None,
-    languages: Sequence[Languages] = (OWN_LANGUAGE,),
-) -> Iterator[list[Tally]]:
-    """For each source and seed: a tally in each of `languages` under the project's rules, then under `against`."""
-    runs = [Run(project.root, source, seed, against, languages) for source in sources for seed in seeds]
-    width = min(workers or cores(), len(runs) // _WORTH_A_PROCESS)
-    return spread(_run, _lost, runs, width)
-
-
-def playthrough(
-    projects: Sequence[Project], sources: Sequence[str], seeds: range, languages: Sequence[Languages] = (OWN_LANGUAGE,)
-) -> Iterator[list[Tally]]:
-    """The sources in order, once for each seed, each run remembering those before. Tallies are as `tallies` gives."""
-    library = library_of(projects[0])
-    carried = [(project, chosen, Playthrough()) for project in projects for chosen in languages]
-    for seed in seeds:
-        for source in sources:
-            yield [
-                play(project, moments_of(source, library, seed), seed, memory, chosen)
-                for project, chosen, memory in carried
-            ]
-
-
-@lru_cache(maxsize=1)
-def _loaded(root: Path, against: Path | None) -> tuple[list[Project], Library]:
-    project = load_project(root)
-    return [project, *([with_rules(project, against)] if against else [])], library_of(project)
-
-
-def _run(run: Run) -> list[Tally]:
-    projects, library = _loaded(run.root, run.against)
-    return [
-        play(project, moments_of(run.source, library, run.seed), run.seed, languages=chosen)
-        for project in projects
-        for chosen in run.languages
-    ]
-
-
-def _lost(run: Run) -> list[Tally]:
-    raise VoiceError(f"the process that played {run.source} with seed {run.seed} died, twice")
+def check_sources(sources: Sequence[str], library: Library) -> list[InputError]:
+    """Raises for one that cannot be played. Returns the lines of feeds that will be skipped."""
+    skipped: list[InputError] = []
+    for source in sources:
+        if not is_feed(source, library):
+            library.scenario(source)
+        elif not sum(1 for _ in moments_of(source, library, 0, skipped.append)):
+            raise InputError(source, "holds no events")
+    return skipped

@@ -1,0 +1,103 @@
+"""xeno-voice tune"""
+
+from pathlib import Path
+
+import click
+
+from xeno_cli import terminal
+from xeno_cli.commands.shared import options
+
+
+@click.command()
+@click.argument("sources", metavar="[SCENARIO | FEED]...", nargs=-1)
+@click.option("--want", "wanted", multiple=True, metavar="WISH", help="May be repeated. Default: rules/wishes.csv.")
+@click.option("--lock", "locked", multiple=True, metavar="CELL", help='Leave alone: "Art: Chance", a row or a column.')
+@click.option("--priorities", is_flag=True, help="Allow priorities to change too.")
+@click.option("-o", "--out", type=click.Path(path_type=Path, dir_okay=False), metavar="RULES.csv", help="Write a copy.")
+@click.option("--save", is_flag=True, help="Change the project's rules, if every wish is met.")
+@click.option("--runs", type=click.IntRange(1, 200), default=20, show_default=True, help="Seeds to confirm on.")
+@click.option("--seed", type=int, default=1, show_default=True, help="The first of them.")
+@options.voice
+@options.jobs
+@options.as_json
+@click.pass_obj
+def tune(
+    folder: Path | None,
+    sources: tuple[str, ...],
+    wanted: tuple[str, ...],
+    locked: tuple[str, ...],
+    priorities: bool,
+    out: Path | None,
+    save: bool,
+    runs: int,
+    seed: int,
+    voice: str | None,
+    jobs: int | None,
+    as_json: bool,
+) -> int:
+    """Find the smallest change to the rules that meets your wishes.
+
+    Searches chances, cooldowns and waits, and confirms the result on other seeds. The default is the travel scenario.
+
+    \b
+    xeno-voice tune --want "battle talk <= 30%" --want "WildDown heard >= 90%"
+    Also: "BattleStart cut <= 10%", "repeat >= 120s", "Kael share <= 30%", "field talk 5-15%"
+    """
+    import json
+
+    from xeno_cli.terminal.stage_bar import stage_bar
+    from xeno_cli.terminal.tune_text import tune_text
+    from xeno_combat.project_fights import library_of
+    from xeno_pipeline.bake.project import check_writable
+    from xeno_pipeline.pace.runs import check_sources
+    from xeno_pipeline.pace.tuning import propose
+    from xeno_pipeline.pace.wishes import EXAMPLES, parse_wishes, read_wishes
+    from xeno_voice import InputError, VoiceError, load_project
+    from xeno_voice.files.ownership import OutputFile
+    from xeno_voice.project.loading import Languages
+
+    if out and save:
+        raise click.UsageError("give -o or --save, not both")
+    project, sources = load_project(folder), sources or ("travel",)
+    typed, filed, table = parse_wishes(project, wanted, locked), read_wishes(project), project.rules_path
+    if not (wishes := typed.wishes or filed.wishes):
+        raise VoiceError(f"give a wish with --want, or in rules/wishes.csv under the heading Wish. Such as: {EXAMPLES}")
+    if save:
+        check_writable(project)
+    if out and out.resolve() == table.resolve():
+        raise InputError(out, "is the project's own table; use --save to change it")
+    if out and out.suffix.lower() != table.suffix.lower():
+        raise InputError(out, f"will be a copy of {table.name}, so its name should end in {table.suffix}")
+    copy = OutputFile(out, "a tuned table", b"") if out else None
+    for fault in (faults := check_sources(sources, library_of(project))):
+        terminal.warn(fault)
+    project.edition(*(languages := Languages().then(voice, None)))
+    with stage_bar() as watch:
+        proposal = propose(
+            project,
+            sources,
+            wishes,
+            locks=typed.locks + filed.locks,
+            priorities=priorities,
+            seeds=range(seed, seed + runs),
+            languages=languages,
+            jobs=jobs,
+            watch=watch,
+        )
+    if as_json:
+        print(json.dumps(proposal.as_dict()))
+    for line in () if as_json else tune_text(proposal, table.name):
+        terminal.say(line)
+    notes = ["Priorities were left alone; --priorities lets them change."] * (not proposal.is_met and not priorities)
+    if copy:
+        copy.write(proposal.file.copy(proposal.changes))
+        notes.append(f"Wrote {out}.")
+    elif proposal.changes and save and proposal.is_met:
+        proposal.file.save(proposal.changes)
+        notes.append(f"Saved {table}.")
+    elif proposal.changes:
+        how = "--save changes the table, and -o writes a copy" if proposal.is_met else "-o writes this table as a copy"
+        notes.append(f"Nothing was saved; {how}.")
+    for line in () if as_json or not notes else ["", *notes]:
+        terminal.say(line)
+    return int(bool(faults) or not proposal.is_met)
