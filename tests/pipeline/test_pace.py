@@ -59,7 +59,8 @@ def test_the_figures_of_a_feed_worked_out_by_hand(game):
     assert [finding["text"] for finding in report["findings"]] == [
         "Mira's one Critical line repeats every 40 s, and as soon as 40 s: for Critical (rules.csv row 3), "
         "raise Speaker Cooldown from 30 to 60. Tried: it no longer repeats.",
-        "Kael is asked for Critical 1 time with no line that fits: add a row to Kael.csv.",
+        "Kael is asked for Critical 1 time with no line that fits: add a row to Kael.csv. "
+        "Tried with a stand-in: it is said 1 time in 1 run.",
     ]
 
 

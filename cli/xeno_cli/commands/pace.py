@@ -1,5 +1,6 @@
 """xeno-voice pace"""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -48,11 +49,12 @@ def pace(
     from xeno_cli.terminal.pace_text import pace_text
     from xeno_cli.terminal.stage_bar import stage_bar
     from xeno_combat.project_fights import library_of
-    from xeno_pipeline.pace.bench import Bench, Variant
+    from xeno_pipeline.pace.bench import Bench
     from xeno_pipeline.pace.figures import figures
     from xeno_pipeline.pace.measures import figure
     from xeno_pipeline.pace.runs import check_sources, with_rules
     from xeno_pipeline.pace.tally import Tally, total_of
+    from xeno_pipeline.pace.variants import StandIn, Variant
     from xeno_pipeline.pace.wishes import parse_wishes, read_wishes
     from xeno_voice import load_project
     from xeno_voice.project.loading import Languages
@@ -71,8 +73,8 @@ def pace(
     seeds, reports = range(seed, seed + runs), []
     with stage_bar() as watch, Bench(project, sources, jobs=jobs, playthrough=playthrough, watch=watch) as bench:
 
-        def trial(spoken: Languages, rules: Rules) -> Tally:
-            return total_of(bench.tallies([Variant(rules, spoken)], seeds[:_TRIED_ON])[0])
+        def trial(spoken: Languages, rules: Rules, stand_ins: Sequence[StandIn]) -> Tally:
+            return total_of(bench.tallies([Variant(rules, spoken, stand_ins)], seeds[:_TRIED_ON])[0])
 
         for at, tally in bench.play([Variant(each.rules, spoken) for each, spoken, _ in compared], seeds, _TRIED_ON):
             compared[at][2].add(tally)

@@ -1,18 +1,19 @@
 """Tries changes that might mend a finding, and gives the one that does, with the figure that it reaches."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from xeno_pipeline.pace.changes import SCALE, Changes, applied, as_text, value_of
 from xeno_pipeline.pace.levers import Levers
 from xeno_pipeline.pace.measures import Wish, figure
 from xeno_pipeline.pace.tally import Tally
+from xeno_pipeline.pace.variants import StandIn
 from xeno_voice import Project
 from xeno_voice.plain_text import count
 from xeno_voice.project.rules import Rules, rule_key
 
 Json = dict[str, Any]
-Trial = Callable[[Rules], Tally]  # plays the report's runs, or the first of them, under other rules
+Trial = Callable[[Rules, Sequence[StandIn]], Tally]  # plays the report's runs, or the first of them, so varied
 _MOST_TRIES, _MOST_PRUNED = 5, 3  # changes; cells
 _WORTH_SAYING = 0.25  # of the way to the goal
 
@@ -25,7 +26,7 @@ def advise(project: Project, tally: Tally, goal: Wish, trial: Trial) -> Json | N
     before = figure(project, goal, tally)
     tried: list[tuple[float, int, Changes, float, int]] = []
     for move in Levers(project, project.rules, tally, priorities=True).moves(goal)[:_MOST_TRIES]:
-        if (value := figure(project, goal, played := trial(applied(project.rules, move)))) is not None:
+        if (value := figure(project, goal, played := trial(applied(project.rules, move), ()))) is not None:
             tried.append((-1 if goal.is_met(value) else goal.excess(value), len(tried), move, value, played.runs))
             if goal.is_met(value):
                 break
@@ -36,7 +37,7 @@ def advise(project: Project, tally: Tally, goal: Wish, trial: Trial) -> Json | N
         return None
     for cell in list(move) if len(move) <= _MOST_PRUNED else ():  # name no cell that does nothing
         rest = {other: new for other, new in move.items() if other != cell}
-        without = figure(project, goal, trial(applied(project.rules, rest))) if rest else None
+        without = figure(project, goal, trial(applied(project.rules, rest), ())) if rest else None
         if without is not None and (goal.is_met(without) or goal.excess(without) <= goal.excess(value)):
             move, value = rest, without
     reaches = "it no longer repeats" if value == float("inf") else goal.text.format(goal.show(value))

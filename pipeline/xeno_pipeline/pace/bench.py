@@ -4,21 +4,21 @@ import gc
 import pickle
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
-from typing import NamedTuple, Self
+from typing import Self
 
 from xeno_combat.project_fights import library_of
 from xeno_pipeline.pace.runs import moments_of
 from xeno_pipeline.pace.tally import Playthrough, Tally, play
+from xeno_pipeline.pace.variants import Variant, varied
 from xeno_pipeline.pool import cores, processes
 from xeno_voice import Project, VoiceError, load_project
 from xeno_voice.feed.reader import Moment
-from xeno_voice.project.loading import OWN_LANGUAGE, Languages
-from xeno_voice.project.rules import Rules
+from xeno_voice.project.loading import Languages
 
 Watch = Callable[[str, int, int], None]  # the stage, and how many of its replays are done, of how many
 _WORTH_A_PROCESS = 6  # runs
@@ -27,11 +27,6 @@ _TABLES_A_JOB, _JOBS_AT_ONCE, _FIGHTS_IN_MEMORY = 4, 512, 64
 
 class Cancelled(VoiceError):
     """The caller asked for the work to stop."""
-
-
-class Variant(NamedTuple):
-    rules: Rules
-    languages: Languages = OWN_LANGUAGE
 
 
 @dataclass(frozen=True)
@@ -50,9 +45,18 @@ class _Player:
     def __call__(self, job: _Job, memories: Sequence[Playthrough | None] = ()) -> list[Tally]:
         fight = self._fight(job)
         return [
-            play(replace(self._project, rules=rules), fight, job.seed, memory, languages)
-            for (rules, languages), memory in zip(job.variants, memories or [None] * len(job.variants), strict=True)
+            play(varied(self._project, rules, rows), fight, job.seed, memory, self._available(languages))
+            for (rules, languages, rows), memory in zip(
+                job.variants, memories or [None] * len(job.variants), strict=True
+            )
         ]
+
+    def _available(self, languages: Languages) -> Languages:
+        """A language that has no locale is the project's own, and is not warned of at every replay."""
+        project = self._project
+        return Languages(
+            *(tag if len(project.fallbacks(tag)) > 1 else project.language for tag in project.tags(*languages))
+        )
 
     def _fight(self, job: _Job) -> list[Moment]:
         path = job.kept_in

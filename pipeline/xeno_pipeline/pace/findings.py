@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from xeno_pipeline.pace.advice import Trial, advise
 from xeno_pipeline.pace.measures import Wish
 from xeno_pipeline.pace.tally import Asked, Tally
+from xeno_pipeline.pace.variants import StandIn, stand_in_name
 from xeno_voice.core.names import category_key
 from xeno_voice.plain_text import count
 from xeno_voice.project.categories import built_in
@@ -48,7 +49,16 @@ def findings(project: Project, tally: Tally, report: Json, trial: Trial | None =
     kinds = (_airtime, _repeats, _unheard)
     troubles = [trouble for kind in kinds for trouble in islice(kind(project, tally, report), _MOST_OF_A_KIND)]
     found = [_finding(project, tally, trouble, trial) for trouble in troubles]
-    return found + list(islice(_missing(project, tally, report), _MOST_OF_A_KIND))
+    missing = dict(islice(_missing(project, tally), _MOST_OF_A_KIND))
+    if trial and missing:
+        played = trial(project.rules, list(missing))
+        for (table, asked), finding in missing.items():
+            if project.select([table])[0].takes.all():  # or the stand-in had none to borrow
+                finding["reaches"] = said = played.plays[table, stand_in_name(asked)]
+                finding["text"] += (
+                    f" Tried with a stand-in: it is said {count(said, 'time')} in {count(played.runs, 'run')}."
+                )
+    return found + list(missing.values())
 
 
 def _finding(project: Project, tally: Tally, trouble: _Trouble, trial: Trial | None) -> Json:
@@ -126,7 +136,7 @@ def _unheard(project: Project, tally: Tally, report: Json) -> Iterator[_Trouble]
                 yield _Trouble(f"{asked} is asked for {total} times and never said, {why}", goal, asked, column)
 
 
-def _missing(project: Project, tally: Tally, report: Json) -> Iterator[Json]:
+def _missing(project: Project, tally: Tally) -> Iterator[tuple[StandIn, Json]]:
     """The party's come first. A line that is said once in a category of its own is meant to leave it silent."""
     party = set(project.party)
     for (table, asked, outcome), times in sorted(tally.outcomes.most_common(), key=lambda it: it[0][0] not in party):
@@ -138,9 +148,12 @@ def _missing(project: Project, tally: Tally, report: Json) -> Iterator[Json]:
                 if is_dry
                 else "with no line that fits: add a row"
             )
-            yield {
-                "text": f"{table} is asked for {asked} {count(times, 'time')} {lack} to {character.table.name}.",
-                "file": character.table.name,
-                "row": None,
-                "column": "Category",
-            }
+            yield (
+                (table, asked),
+                {
+                    "text": f"{table} is asked for {asked} {count(times, 'time')} {lack} to {character.table.name}.",
+                    "file": character.table.name,
+                    "row": None,
+                    "column": "Category",
+                },
+            )

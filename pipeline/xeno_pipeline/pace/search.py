@@ -12,11 +12,12 @@ from itertools import islice
 import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, milp
 
-from xeno_pipeline.pace.bench import Bench, Variant
+from xeno_pipeline.pace.bench import Bench
 from xeno_pipeline.pace.changes import Cell, Changes, applied, between, keeps, size, value_of
 from xeno_pipeline.pace.levers import Levers, in_turns
 from xeno_pipeline.pace.measures import Wish, figure, reading, waits
 from xeno_pipeline.pace.tally import Tally, total_of
+from xeno_pipeline.pace.variants import Variant
 from xeno_pipeline.pace.wishes import Lock
 from xeno_voice.project.loading import Languages
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from threading import Event
 from typing import Any
 
-from xeno_pipeline.pace.bench import Bench, Variant, Watch
+from xeno_pipeline.pace.bench import Bench, Watch
 from xeno_pipeline.pace.changes import Changes, Edit, RulesFile, applied
 from xeno_pipeline.pace.measures import Reading, Wish, figure, outcomes, reading
 from xeno_pipeline.pace.search import Search
 from xeno_pipeline.pace.tally import Tally, total_of
+from xeno_pipeline.pace.variants import Variant
 from xeno_pipeline.pace.wishes import Lock
 from xeno_pipeline.pace.writing import lines_to_write
 from xeno_voice import Project
