@@ -76,7 +76,8 @@ class Levers:
         seconds: dict[Asked, float] = {}
         for (where, asked), own in sorted(self._tally.airtime.items()):
             if own and place in ("", where):
-                seconds[row] = seconds.get(row := self._row(*asked), 0) + own
+                row = self._row(*asked)
+                seconds[row] = seconds.get(row, 0) + own
         return sorted(seconds, key=seconds.__getitem__, reverse=True)[:_MOST_RULES]
 
     def _outranks(self, rival: Asked, asked: Asked) -> bool:

@@ -33,8 +33,8 @@ class _UnderRules(Project):
 def varied(project: Project, rules: Rules, stand_ins: Sequence[StandIn] = ()) -> Project:
     """A stand-in borrows its character's take of middle length."""
     if not stand_ins:
-        own = {field.name: getattr(project, field.name) for field in fields(Project)}
-        return _UnderRules(**own | {"rules": rules}, base=project)
+        own = {field.name: getattr(project, field.name) for field in fields(Project) if field.name != "rules"}
+        return _UnderRules(**own, rules=rules, base=project)
     cast = dict(project.cast)
     for name, asked in stand_ins:
         who = cast[fold(name)]
