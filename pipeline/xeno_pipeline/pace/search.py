@@ -24,6 +24,8 @@ from xeno_voice.project.loading import Languages
 _MARGIN = 0.42  # standard deviations of one run: about two standard errors of 20 runs
 _KEEP = (0.4, 0.75, 0.15)  # how hard moves are: the next is used when a round gains nothing
 _LEAST_GAIN = 0.01
+_HALVINGS = 8  # of the way back to a cell's old value, over all the cells
+_REQUESTS_A_TRY = 12_000  # about as many as 80 minutes of the sample's travel make
 _CELLS_A_MISS = 200  # a wish missed by its whole limit is as bad as changing this many cells
 
 
@@ -44,12 +46,12 @@ class Search:
         changes = self.climb(wishes)
         if self.meets(wishes, changes, self.few):
             self._bench.stage = "Checking on more seeds"
-            changes = self._climb(wishes, changes, self.all, rounds=3, width=6)
+            changes = self._climb(wishes, changes, self.all, rounds=3, width=4)
         self._bench.stage = "Making the change smaller"
         return self._shrink(wishes, changes)
 
     def climb(self, wishes: Sequence[Wish]) -> Changes:
-        return self._climb(wishes, {}, self.few, rounds=10, width=min(24, 8 + 3 * len(wishes)))
+        return self._climb(wishes, {}, self.few, rounds=10, width=min(16, 4 + 2 * len(wishes)))
 
     def meets(self, wishes: Sequence[Wish], changes: Changes, seeds: range) -> bool:
         total = self.total(changes, seeds)
@@ -114,7 +116,7 @@ class Search:
             unique = {
                 frozenset(table.items()): table for move in offered if (table := self._joined(changes, move)) != changes
             }
-            tables = list(islice(unique.values(), width))
+            tables = list(islice(unique.values(), width * self._plenty()))
             self._runs(tables, seeds)
             tables += self._combinations(wishes, changes, tables, seeds) if tables else []
             self._runs(tables, seeds)
@@ -160,15 +162,21 @@ class Search:
         for cell in reversed(list(changes)):
             if will_do(without := {other: value for other, value in changes.items() if other != cell}):
                 changes = without
-        for cell in list(changes):
-            steps = between(cell.column, value_of(self._rules, cell), changes[cell])
-            while steps:
-                middle = len(steps) // 2
-                if will_do(nearer := {**changes, cell: steps[middle]}):
-                    changes, steps = nearer, steps[:middle]
-                else:
-                    steps = steps[middle + 1 :]
+        ways = {cell: between(cell.column, value_of(self._rules, cell), value) for cell, value in changes.items()}
+        for _ in range(_HALVINGS * self._plenty()):
+            if not any(ways.values()):
+                break
+            steps = ways[cell := max(ways, key=lambda cell: len(ways[cell]))]
+            middle = len(steps) // 2
+            if will_do(nearer := {**changes, cell: steps[middle]}):
+                changes, ways[cell] = nearer, steps[:middle]
+            else:
+                ways[cell] = steps[middle + 1 :]
         return changes
+
+    def _plenty(self) -> int:
+        """How many times over the search may try, where a table is cheap to play."""
+        return max(1, min(8, _REQUESTS_A_TRY // max(1, self.total({}, self.few).outcomes.total())))
 
 
 def _is_other_end(one: Wish, other: Wish) -> bool:
