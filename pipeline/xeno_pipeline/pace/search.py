@@ -112,7 +112,8 @@ class Search:
                 break
             rules, total = applied(self._rules, changes), self.total(changes, seeds)
             levers = Levers(self._project, rules, total, priorities=self._priorities, keep=_KEEP[failures])
-            offered = in_turns(levers.moves(wish) for wish, miss in zip(wishes, misses, strict=True) if miss > 0)
+            unmet = [wish for wish, miss in zip(wishes, misses, strict=True) if miss > 0]
+            offered = in_turns(_harmless_first(levers.moves(wish), wish, wishes) for wish in unmet)
             unique = {
                 frozenset(table.items()): table for move in offered if (table := self._joined(changes, move)) != changes
             }
@@ -177,6 +178,14 @@ class Search:
     def _plenty(self) -> int:
         """How many times over the search may try, where a table is cheap to play."""
         return max(1, min(8, _REQUESTS_A_TRY // max(1, self.total({}, self.few).outcomes.total())))
+
+
+def _harmless_first(moves: list[Changes], wish: Wish, wishes: Sequence[Wish]) -> list[Changes]:
+    """Last come the moves on a rule whose lines another wish wants heard."""
+    wanted = [
+        it for it in wishes if it != wish and it.measure == "heard" and not it.at_most and (it.art or it.category)
+    ]
+    return sorted(moves, key=lambda move: any(it.covers(it.member, *cell.rule) for it in wanted for cell in move))
 
 
 def _is_other_end(one: Wish, other: Wish) -> bool:
