@@ -3,9 +3,14 @@
 import os
 import re
 import shutil
+import threading
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from xeno_cli.studio.server import open_studio
+from xeno_voice import load_project
 
 expect.set_options(timeout=30_000)
 
@@ -17,6 +22,18 @@ def browser():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("needs Chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=["--disable-background-networking"])
+
+
+@contextmanager
+def serving(game):
+    """The address of a studio that runs in this process."""
+    with open_studio(load_project(game), (0,)) as server:
+        (thread := threading.Thread(target=server.serve_forever, args=(0.02,))).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_address[1]}"
+        finally:
+            server.shutdown()
+            thread.join()
 
 
 @pytest.fixture

@@ -136,12 +136,6 @@ def test_an_edited_rule_changes_the_figures_and_is_saved(page, studio, game):
     expect(page.locator("#pace-figures dd").last).to_have_text("0%")
     assert (game / "rules/rules.csv").read_text() == RULES.replace("60,,", "60,0,")
 
-    (game / "rules/rules.csv").write_text(theirs := RULES + ",Miss,2,,\n")
-    chance.fill("0.5")
-    page.get_by_role("button", name="Save").click()
-    expect(page.locator("#status")).to_contain_text("changed on disk")
-    assert (game / "rules/rules.csv").read_text() == theirs
-
 
 def test_a_fight_is_scrubbed_and_its_marks_give_their_reasons(page, studio):
     page.goto(f"{studio}/#fight")

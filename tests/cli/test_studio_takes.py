@@ -6,7 +6,6 @@ import os
 import re
 import shutil
 import struct
-import threading
 from contextlib import contextmanager
 
 import numpy as np
@@ -19,7 +18,6 @@ import browsing
 from projects import row, write_project
 from recordings import WORDS, phrase, save, silence
 from xeno_cli.main import cli
-from xeno_cli.studio.server import open_studio
 from xeno_pipeline.actor_script import cues
 from xeno_voice import load_project
 from xeno_voice.files import seal
@@ -57,16 +55,11 @@ def game(baked, tmp_path):
 
 @contextmanager
 def studio_of(game, page, search=""):
-    with open_studio(load_project(game), (0,)) as server:
-        (thread := threading.Thread(target=server.serve_forever, args=(0.02,))).start()
-        try:
-            page.goto(f"http://127.0.0.1:{server.server_address[1]}")
-            find(page, search)
-            yield
-            page.goto("about:blank")
-        finally:
-            server.shutdown()
-            thread.join()
+    with browsing.serving(game) as address:
+        page.goto(address)
+        find(page, search)
+        yield
+        page.goto("about:blank")
 
 
 def find(page, search):

@@ -6,14 +6,14 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import msgspec
 from flask import Response, abort, request, send_file
 
-from xeno_cli.studio import editing, libraries, rules, takes
+from xeno_cli.studio import editing, libraries, pacing, rules, sources, takes, tuning
 from xeno_cli.studio.catalogue import Catalogue, in_locale
 from xeno_cli.studio.fight import render_fight
 from xeno_cli.studio.follow import Follower
@@ -22,12 +22,10 @@ from xeno_combat.simulation import Simulation
 from xeno_pipeline import curate
 from xeno_pipeline.bake import revising
 from xeno_pipeline.check.run import check
-from xeno_pipeline.pace import runs as pace_runs
-from xeno_pipeline.pace.figures import figures
-from xeno_pipeline.pace.tally import Playthrough, Tally, play
+from xeno_pipeline.pace.wishes import read_wishes
 from xeno_pipeline.review.doubt import FAULT_DOUBT
-from xeno_voice import InputError, Project, VoiceError, load_project
-from xeno_voice.feed.reader import FeedReader, Moment, moments
+from xeno_voice import Project, VoiceError, load_project
+from xeno_voice.feed.reader import Moment
 from xeno_voice.present.rigs import load_rig, rig_names
 from xeno_voice.project.loading import Languages, child
 from xeno_voice.project.rig import Rig
@@ -38,12 +36,11 @@ MAX_UPLOAD = 256 * 2**20
 _KEPT_WAVS = 3
 
 
-class _Pacing(msgspec.Struct):
-    version: str
-    edits: rules.Edits = []
-    source: str = ""
-    runs: int = 1
-    playthrough: bool = False
+def _seed() -> int:
+    try:
+        return int(request.args.get("seed", "1"))
+    except ValueError:
+        raise VoiceError("Seed must be a whole number") from None
 
 
 def _languages() -> Languages:
@@ -59,7 +56,11 @@ class Studio:
         self._added: dict[str, tuple[str, curate.Addition]] = {}  # each with its locale
         self._wavs: list[Path] = []
         self._writing = threading.Lock()
-        self._fights = lru_cache(maxsize=60)(self._fight_moments)
+        self._meter, self._tunings = pacing.Meter(), dict[str, tuning.Tuning]()
+
+    def close(self) -> None:
+        for search in list(self._tunings.values()):
+            search.cancel.set()
 
     def _load(self) -> Project:
         return replace(load_project(self._root), read_only=self._read_only)
@@ -115,9 +116,9 @@ class Studio:
         homes += [child(home, name) for home in homes for name in ("lines", "recordings")]
         return any(path.resolve().is_relative_to(home.resolve()) for home in homes)
 
-    def _fight_moments(self, source: str, seed: int, edition: object) -> list[Moment]:
-        """Kept, so that a change to the rules replays them at once. `edition` changes when the fights would."""
-        return list(pace_runs.moments_of(source, library_of(self._load()), seed))
+    def _tuning(self) -> tuning.Tuning:
+        """By the name that the page gave it. A cancel may arrive before the search that it is for."""
+        return self._tunings.setdefault(request.args["id"], tuning.Tuning())
 
     # Each of these is a route.
 
@@ -244,21 +245,20 @@ class Studio:
         return {}
 
     def post_fight(self) -> Json:
-        """Of a named source, or of a feed in the request's body."""
-        project, seed, skipped = self._load(), request.args.get("seed", 1, int), list[InputError]()
+        """Of a named source; or, with `opened`, of the feed in the request's body."""
+        project, seed, name, skipped = self._load(), _seed(), request.args["source"], sources.Skipped()
         fight: Simulation | Iterable[Moment]
-        if data := request.get_data():
-            fight = moments(FeedReader(request.args["source"], skipped.append).read(data, final=True))
+        if "opened" in request.args:
+            fight = sources.uploaded(name, request.get_data(), skipped)
         else:
-            source = self._source(project, request.args["source"])
-            fight = pace_runs.open_fight(source, library_of(project), seed, skipped.append)
+            fight = sources.named(self._source(project, name), library_of(project), seed, skipped)
         wav = self._scratch / f"{secrets.token_hex(8)}.wav"
         self._wavs.append(wav)
         while len(self._wavs) > _KEPT_WAVS:
             self._wavs.pop(0).unlink(missing_ok=True)
         return render_fight(project, fight, seed, wav, _languages()) | {
             "sound": wav.name,
-            "skipped": list(map(str, skipped[:5])),
+            "skipped": skipped.as_dict(),
         }
 
     def get_sound(self) -> Response:
@@ -268,20 +268,27 @@ class Studio:
         return rules.Table(self._load()).view([])
 
     def post_rules(self) -> Json:
-        asked = msgspec.json.decode(request.get_data(), type=_Pacing)
+        asked = msgspec.json.decode(request.get_data(), type=rules.Edited)
         with self._writing:
             rules.Table(self._load()).expect(asked.version).save(asked.edits)
         return self.get_rules()
 
     def post_pace(self) -> Json:
-        asked, project = msgspec.json.decode(request.get_data(), type=_Pacing), self._load()
-        table, source, total = rules.Table(project).expect(asked.version), self._source(project, asked.source), Tally()
-        edited = table.edited(asked.edits)
-        files = [*self._root.glob("combat/**/*.toml"), *([Path(source)] if Path(source).is_file() else [])]
-        edition = (*project.party, *((path, path.stat().st_mtime_ns) for path in files))
-        carried = Playthrough() if asked.playthrough else None
-        for seed in range(1, min(max(asked.runs, 1), 200) + 1):
-            total.add(play(edited, self._fights(source, seed, edition), seed, carried, _languages()))
-        report = figures(edited, total, _languages())
-        report["repeats"] = [entry for entry in report["repeats"] if entry["wears_out"]]
-        return {"figures": report, "table": table.view(asked.edits)}
+        asked = msgspec.json.decode(request.get_data(), type=pacing.Measure)
+        edition, project = (self._follower.edition, pacing.stamp(self._root)), self._load()
+        return self._meter.measure(project, edition, self._source(project, asked.source), asked, _languages())
+
+    def get_wishes(self) -> Json:
+        return {"wishes": [wish.text for wish in read_wishes(self._load()).wishes]}
+
+    def post_tune(self) -> Json:
+        asked, project = msgspec.json.decode(request.get_data(), type=tuning.Asked), self._load()
+        self._meter.fight(project, source := self._source(project, asked.source), 1)  # refuses an empty feed
+        return self._tuning().run(project, source, asked, _languages())
+
+    def get_tuning(self) -> Json:
+        return dict(zip(("stage", "done", "total"), self._tuning().progress, strict=True))
+
+    def post_cancel(self) -> Json:
+        self._tuning().cancel.set()
+        return {}

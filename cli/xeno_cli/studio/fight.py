@@ -97,6 +97,8 @@ class _Sampler:
             "speaker": record.speaker,
             "lane": lane,
             "category": record.category,
+            "art": asked.art,
+            "addressee": asked.addressee,
             "grunt": bool(rule and rule.overlaps),
         }
         if isinstance(record, Dropped):

@@ -1,7 +1,10 @@
 """The rules table as the Pacing view edits it."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from xeno_pipeline.bake.project import check_writable
 from xeno_voice import InputError, Project, VoiceError
@@ -22,6 +25,15 @@ class Changed(InputError):
     """The file is not as the page loaded it."""
 
 
+class BadEdit(InputError):
+    """The fault is in what the page sent, and not in what is on disk."""
+
+
+class Edited(msgspec.Struct):
+    version: str
+    edits: Edits = []
+
+
 class Table:
     def __init__(self, project: Project) -> None:
         self._project, self._bytes = project, read_bytes(project.rules_path)
@@ -30,16 +42,17 @@ class Table:
 
     def expect(self, version: str) -> "Table":
         if version != self.version:
-            raise Changed(
-                self._sheet.path.name, "has changed on disk since this page loaded it. Reload, and edit it again"
-            )
+            raise Changed(self._sheet.path.name, "has changed on disk since this page loaded it")
         return self
 
     def edited(self, edits: Edits) -> Project:
-        """The project as it would be. Raises InputError for a cell that cannot be read, or could not be saved."""
+        """The project as it would be. Raises BadEdit for a cell that cannot be read, or could not be saved."""
         changes = self._changes(edits)
-        rules = Rules(sheet_edit.edited(self._sheet, changes).rows())
-        sheet_edit.check(self._sheet, changes, self._bytes)  # no figures from a formula's outdated result
+        try:
+            rules = Rules(sheet_edit.edited(self._sheet, changes).rows())
+            sheet_edit.check(self._sheet, changes, self._bytes)  # no figures from a formula's outdated result
+        except InputError as error:
+            raise BadEdit(self._sheet.path.name, error.cause, error.place) from error
         return replace(self._project, rules=rules)
 
     def view(self, edits: Edits) -> Json:
@@ -48,10 +61,11 @@ class Table:
         rows = [
             {
                 "number": row.number,
+                "key": key,
                 "cells": {column: row[column] for column in COLUMNS},
                 "effective": {column: show_value(getattr(rule, field)) for column, (field, _) in FIELDS.items()},
             }
-            for row, rule in zip(rules.rows.values(), rules.all(), strict=True)
+            for (key, row), rule in zip(rules.rows.items(), rules.all(), strict=True)
         ]
         shape = {"columns": _SHOWN, "rows": rows, "next_row": len(self._sheet.grid) + 1}
         return shape | {"file": self._sheet.path.name, "version": self.version}
@@ -60,6 +74,11 @@ class Table:
         check_writable(self._project)
         self.edited(edits)
         sheet_edit.save(self._sheet, self._changes(edits), self._bytes)
+
+    def copy_into(self, folder: Path, edits: Edits) -> Path:
+        (path := folder / self._sheet.path.name).write_bytes(self._bytes)
+        sheet_edit.save(replace(self._sheet, path=path), self._changes(edits), self._bytes)
+        return path
 
     def _changes(self, edits: Edits) -> sheet_edit.Changes:
         rows = range(self._sheet.header + 2, len(self._sheet.grid) + _MOST_NEW_ROWS)

@@ -8,7 +8,7 @@ import re
 import socket
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import msgspec
@@ -16,11 +16,11 @@ from flask import Flask, Response, abort, request, send_file, send_from_director
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from werkzeug.serving import BaseWSGIServer, make_server
 
-from xeno_cli.studio import PAGE, libraries, rules
+from xeno_cli.studio import PAGE, libraries, rules, sources
 from xeno_cli.studio.api import MAX_UPLOAD, Json, Studio
 from xeno_cli.studio.follow import following
 from xeno_pipeline.bake.revising import Conflict
-from xeno_voice import InputError, Project, VoiceError
+from xeno_voice import Project, VoiceError
 
 # Python takes these from the Windows registry, where any installer may have changed them.
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wav": "audio/wav"}
@@ -68,8 +68,12 @@ def make_app(studio: Studio, port: int) -> Flask:
             return {"error": f"{name} is over the limit of {MAX_UPLOAD // 2**20} MB"}, 413
         if isinstance(error, HTTPException):
             return {"error": error.description}, error.code or 400
-        place = error.place if isinstance(error, InputError) else ""
-        return {"error": str(error), "place": place}, 409 if isinstance(error, rules.Changed | Conflict) else 400
+        answer: Json = {"error": str(error)}
+        if isinstance(error, rules.BadEdit):
+            answer["place"] = error.place
+        if isinstance(error, sources.NoEvents):
+            answer["skipped"] = error.skipped.as_dict()
+        return answer, 409 if isinstance(error, rules.Changed | Conflict) else 400
 
     for kind in (HTTPException, VoiceError, OSError, msgspec.DecodeError):
         app.register_error_handler(kind, failed)
@@ -99,6 +103,6 @@ def open_studio(project: Project, ports: Sequence[int]) -> Iterator[BaseWSGIServ
         listener,
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
         following(project.root.absolute()) as follower,
+        closing(Studio(project, Path(scratch), follower)) as studio,
     ):
-        app = make_app(Studio(project, Path(scratch), follower), port)
-        yield make_server("127.0.0.1", port, app, threaded=True, fd=listener.fileno())
+        yield make_server("127.0.0.1", port, make_app(studio, port), threaded=True, fd=listener.fileno())

@@ -1,7 +1,8 @@
 "use strict";
 
-// Each view has `open(project)`. One that also has `follow(project)` is told whenever the project changes on disk.
-/** @type {Record<string, {open: Function, follow?: Function}>} */
+// Each view has `open(project)`. One that also has `follow(project)` is told whenever the project changes on disk,
+// and one that has `broken()` when it can no longer be loaded.
+/** @type {Record<string, {open: Function, follow?: Function, broken?: Function}>} */
 const VIEWS = { takes: takesView, fight: fightView, pacing: pacingView };
 let openView = null, knownEdition = "";
 
@@ -15,7 +16,11 @@ const route = guarded(async () => {
   status("");
   openView = VIEWS[chosen];
   knownEdition ||= "none"; // a project that cannot be loaded now is followed until it can
-  await openView.open(await loadProject());
+  await openView.open(await loadProject().catch((error) => {
+    lastTrouble = error.message;
+    openView.broken?.();
+    throw error;
+  }));
 });
 
 async function loadProject() {
@@ -34,6 +39,7 @@ async function followChange(edition) {
     if ($("status").textContent === lastTrouble) status("");
   } catch (error) {
     status(lastTrouble = error.message, true);
+    openView.broken?.();
   }
 }
 
@@ -49,9 +55,9 @@ $("theme").onclick = () => {
   root.theme = dark ? "light" : "dark";
 };
 addEventListener("keydown", (event) => {
-  if (event.key === "/" && !(event.target instanceof HTMLInputElement) && !$("view-takes").hidden) {
+  if (event.key === "/" && !(event.target instanceof HTMLInputElement) && $("view-pacing").hidden) {
     event.preventDefault();
-    $("search").select();
+    $($("view-fight").hidden ? "search" : "fight-search").select();
   }
 });
 // A file dropped beside its target would otherwise replace the page.

@@ -32,9 +32,30 @@ function writtenIn(text, lang) {
 const phrase = (text, lang) => text && html("bdi", writtenIn(text, lang), text.replace(/[\u2066-\u2069\u2029]/g, ""));
 const dotted = (parts) => parts.filter(Boolean).map((part, at) => [at > 0 && " · ", typeof part === "string" ? phrase(part) : part]);
 
+/** Text as it is searched: without case, accents or apostrophes, and with one kind of quote, dash and ellipsis. */
+const plain = (text) => text.replace(/['‘’‛ʼ`´]/g, "").normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f]/g, "")
+  .replace(/[“”„«»]/g, '"').replace(/[‐-―−]/g, "-").normalize("NFC");
+
 function status(text, isError = false) {
   $("status").textContent = text;
   $("status").classList.toggle("error", isError);
+}
+
+/** A `status` for one task. Given no text, it takes down its own message, and nobody else's. */
+function ownStatus() {
+  let mine = "";
+  return (text = "", isError = false) => {
+    if (text || $("status").textContent === mine) status(text, isError);
+    mine = text;
+  };
+}
+
+/** Lists in a `details` the lines of a feed that were not played. */
+function showSkipped(element, { lines, count } = { lines: [], count: 0 }) {
+  element.hidden = !count;
+  element.open = count <= 5;
+  show(element, html("summary", {}, `${count.toLocaleString("en")} bad ${count === 1 ? "line" : "lines"} in the feed`),
+    html("ul", { tabindex: 0 }, lines.map((line) => html("li", {}, line)), count > lines.length && html("li", {}, `and ${count - lines.length} more`)));
 }
 
 async function api(route, query = {}, body) {
@@ -45,7 +66,7 @@ async function api(route, query = {}, body) {
     throw new Error(STOPPED_NOTE);
   }
   const answer = await response.json().catch(() => ({ error: "The studio could not do that; its terminal says why." }));
-  if (!response.ok) throw Object.assign(new Error(answer.error), { place: answer.place, conflict: response.status === 409 });
+  if (!response.ok) throw Object.assign(new Error(answer.error), { place: answer.place, skipped: answer.skipped, conflict: response.status === 409 });
   return answer;
 }
 

@@ -1,23 +1,56 @@
 "use strict";
 
 const fightView = (() => {
-  const LANE = 28, RULER = 20, audio = $("fight-audio");
-  let fight = null, members = new Map(), playhead = null, scale = 1, upload = null, asked = 0, listed = "", inBox;
+  const LANE = 28, RULER = 20, MOST_FOUND = 500, audio = $("fight-audio"), say = ownStatus();
+  let fight = null, members = new Map(), playhead = null, scale = 1, asked = 0, listed = "", inBox, project = null;
+  let opened = null; // a feed from elsewhere, as it was when it was opened: a browser cannot read a file again once it has changed
+  let resume = null; // while a fight is on its way: where to go on from, and whether to play
   const idleFace = (expression) => (expression ? [0, 0, 0, 0, 0, expression, 1] : AT_REST);
   const clock = (t) => `${Math.floor(t / 60)}:${(t % 60).toFixed(1).padStart(4, "0")}`;
   const visible = (mark) => mark.kind !== "dropped" || !mark.grunt || $("fight-grunts").checked;
-  const explain = (mark) => [`${clock(mark.t)}  ${mark.speaker}, ${mark.category}: ${mark.kind}`, mark.subtitle, mark.why,
+  const request = (mark) => [mark.category, mark.art, mark.addressee && `to ${mark.addressee}`].filter(Boolean).join(" ");
+  const explain = (mark) => [`${clock(mark.t)}  ${mark.speaker}, ${request(mark)}: ${mark.kind}`, mark.subtitle, mark.why,
     mark.passed_over?.length && `passed over: ${mark.passed_over.join("; ")}`].filter(Boolean);
 
-  const load = guarded(async () => {
-    const ticket = ++asked, source = upload?.name ?? $("fight-source").value;
+  function clear() {
+    fight = playhead = inBox = null;
+    audio.removeAttribute("src");
+    audio.load();
+    for (const id of ["fight-map", "fight-faces", "fight-subtitles", "fight-recent", "fight-time", "lane-names", "timeline"]) show($(id));
+    $("fight-dialogue").hidden = $("fight-play").disabled = true;
+    $("fight-scrub").value = 0;
+  }
+
+  /** With `goOn`, the fight keeps its place, and plays on if it was playing. */
+  async function load(goOn = false) {
+    const ticket = ++asked, feed = $("fight-source").value === opened?.label && opened, source = feed ? feed.name : $("fight-source").value;
+    resume = goOn ? resume ?? { t: audio.currentTime, play: !audio.paused } : { t: 0, play: false };
     audio.pause();
-    status(`Narrating ${source}…`);
-    const loaded = await api("fight", { source, seed: $("fight-seed").value }, upload ?? "");
-    if (ticket !== asked) return;
+    say(`Narrating ${source}…`);
+    $("view-fight").setAttribute("aria-busy", true);
+    try {
+      const query = { source, seed: $("fight-seed").valueAsNumber, ...(feed && { opened: 1 }) };
+      const loaded = await api("fight", query, feed ? await feed.bytes : "");
+      if (ticket !== asked) return;
+      say();
+      present(loaded);
+    } catch (error) {
+      if (ticket !== asked) return;
+      clear();
+      say(error.message, true);
+      showSkipped($("fight-skipped"), error.skipped);
+    }
+    resume = null;
+    $("view-fight").setAttribute("aria-busy", false);
+  }
+
+  function present(loaded) {
     fight = loaded;
-    status(fight.skipped.join("; ") || (upload ? `Playing ${source}.` : ""), fight.skipped.length > 0);
+    showSkipped($("fight-skipped"), fight.skipped);
+    $("fight-play").disabled = false;
     audio.src = `/api/sound?name=${fight.sound}`;
+    audio.currentTime = Math.min(resume.t, fight.duration);
+    if (resume.play && !$("view-fight").hidden) audio.play().catch(() => {});
     $("fight-scrub").max = fight.duration;
     members = new Map(fight.cast.map((name) => {
       const face = makeFace(name), health = html("meter", { low: 0.3, optimum: 1, "aria-label": `${name}'s health` });
@@ -27,7 +60,7 @@ const fightView = (() => {
     show($("lane-names"), fight.cast.map((name) => html("p", {}, name)));
     listed = "";
     drawTimeline();
-  });
+  }
 
   function drawTimeline() {
     if (!fight || !$("timeline").clientWidth) return;
@@ -61,6 +94,7 @@ const fightView = (() => {
     const ear = between(map.ear, next.ear), party = [ear, ...Object.keys(map.members).map((name) => between(map.members[name], next.members[name]))];
     const centre = [0, 1].map((axis) => party.reduce((sum, spot) => sum + spot[axis], 0) / party.length);
     const yaw = ((map.ear[2] + (((next.ear[2] - map.ear[2] + 540) % 360) - 180) * blend) * Math.PI) / 180;
+    /** @type {(spot: number[]) => number[]} */
     const place = ([x, y]) => {
       const dx = x - centre[0], dy = y - centre[1];
       return [(dy * Math.cos(yaw) - dx * Math.sin(yaw)) / 6, -(dx * Math.cos(yaw) + dy * Math.sin(yaw)) / 6];
@@ -107,6 +141,24 @@ const fightView = (() => {
     show($("fight-dialogue"), line?.speaker ? [html("b", {}, line.speaker), html("p", writtenIn(line.text, line.language), line.text)] : []);
   }
 
+  /** The latest decisions; or, for a search, all those of the fight that have each of its words. */
+  function drawList(past) {
+    const words = plain($("fight-search").value).split(/\s+/).filter(Boolean);
+    const matches = (mark) => { const text = plain(explain(mark).join(" ")); return words.every((word) => text.includes(word)); };
+    const marks = words.length ? fight.marks.filter((mark) => visible(mark) && matches(mark)) : past.slice(-14).reverse();
+    const entry = (mark) => {
+      const text = dotted(explain(mark).map((part) => (part === mark.subtitle ? phrase(part, mark.language) : part)));
+      return html("li", { class: mark.kind === "dropped" ? "muted" : "" }, words.length ? html("button", { onclick: () => seek(mark.t + 0.001) }, text) : text);
+    };
+    show($("fight-recent"), marks.slice(0, MOST_FOUND).map(entry),
+      marks.length > MOST_FOUND && html("li", {}, `and ${marks.length - MOST_FOUND} more`), words.length > 0 && !marks.length && html("li", {}, "Nothing in this fight matches."));
+  }
+
+  function seek(t) {
+    audio.currentTime = t;
+    if (resume) resume.t = t;
+  }
+
   function draw() {
     if (!fight) return;
     const t = audio.currentTime, frame = Math.round(t * fight.face_rate), speaking = fight.faces[frame] ?? {};
@@ -122,9 +174,10 @@ const fightView = (() => {
     }
     drawDialogueBox(fight.dialogue.findLast((change) => change.frame <= frame));
     const past = fight.marks.filter((mark) => mark.t <= t && visible(mark)), heard = past.filter((mark) => t < mark.end);
+    const isNew = !listed;
     if (listed !== (listed = `${past.length} ${heard.length}`)) {
       show($("fight-subtitles"), heard.slice(-2).map((mark) => html("p", { class: mark.grunt ? "muted" : "" }, html("b", {}, phrase(mark.lane), ": "), phrase(mark.subtitle, mark.language))));
-      show($("fight-recent"), past.slice(-14).reverse().map((mark) => html("li", { class: mark.kind === "dropped" ? "muted" : "" }, dotted(explain(mark).map((part) => (part === mark.subtitle ? phrase(part, mark.language) : part))))));
+      if (isNew || !$("fight-search").value.trim()) drawList(past);
     }
     $("fight-scrub").value = t;
     $("fight-time").textContent = `${clock(t)} / ${clock(fight.duration)}`;
@@ -133,22 +186,45 @@ const fightView = (() => {
     if (seen < 0 || seen > lanes.clientWidth) lanes.scrollLeft = t * scale - lanes.clientWidth / 5;
   }
 
-  $("fight-source").onchange = () => { upload = null; load(); };
-  $("fight-seed").onchange = load;
+  const listSources = () => options($("fight-source"), [...project.sources, ...(opened ? [opened.label] : [])]);
+
+  function take(loaded) {
+    const isFirst = !project;
+    project = loaded;
+    listSources();
+    if (isFirst) $("fight-source").value = "demo";
+  }
+
+  $("fight-source").onchange = $("fight-seed").onchange = () => load();
   $("fight-open").onclick = () => $("fight-upload").click();
-  $("fight-upload").onchange = (event) => { [upload] = event.target.files; load(); };
-  $("fight-scrub").oninput = (event) => { audio.currentTime = event.target.value; };
+  $("fight-upload").onchange = (event) => {
+    const [file] = event.target.files;
+    event.target.value = ""; // or choosing the same file again would be no change
+    if (!file || !project) return;
+    const bytes = file.size > project.max_upload ? Promise.reject(new Error(`${file.name} is over the limit of ${project.max_upload / 2 ** 20} MB`)) : file.arrayBuffer();
+    opened = { name: file.name, label: `${file.name} (opened)`, bytes };
+    listSources();
+    $("fight-source").value = opened.label;
+    load();
+  };
+  $("fight-scrub").oninput = (event) => seek(event.target.valueAsNumber);
   $("fight-scrub").onkeydown = (event) => { if (event.key === " ") { event.preventDefault(); $("fight-play").click(); } };
-  $("fight-zoom").oninput = $("fight-grunts").onchange = drawTimeline;
+  $("fight-zoom").oninput = drawTimeline;
+  $("fight-grunts").onchange = () => { listed = ""; drawTimeline(); };
+  $("fight-search").oninput = () => { listed = ""; draw(); };
   followAudio(audio, $("fight-play"), draw);
-  scrubbable($("timeline"), (px) => { audio.currentTime = px / scale; });
+  const playOrPause = $("fight-play").onclick;
+  $("fight-play").onclick = () => { if (resume) resume.play = true; else playOrPause(); };
+  scrubbable($("timeline"), (px) => seek(px / scale));
   new ResizeObserver(drawTimeline).observe($("view-fight"));
 
   return {
-    open(project) {
-      options($("fight-source"), project.sources);
-      if (!fight) $("fight-source").value = "demo";
-      return load(); // again each time, since the rules may have been saved
+    open(loaded) { take(loaded); return load(); },
+    follow(loaded) {
+      const source = $("fight-source").value;
+      take(loaded);
+      load(source === $("fight-source").value);
     },
+    broken() { asked++; resume = null; clear(); $("view-fight").setAttribute("aria-busy", false); },
   };
 })();

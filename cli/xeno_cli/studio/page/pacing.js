@@ -5,57 +5,107 @@ const pacingView = (() => {
     said: "var(--accent)", cut: "var(--warn)", chance: "var(--faint)", "priority or gap": "var(--oh)", cooldown: "var(--ih)", "condition, spent": "var(--muted)",
     other: "var(--aa)",
   };
-  let table = null, before = null, asked = 0, timer = 0, readOnly = false;
-  const inputs = () => [...$("rules").querySelectorAll("input")];
-  const edits = () => inputs().filter((input) => input.value !== input.defaultValue).map((input) => [+input.dataset.row, input.dataset.column, input.value]);
-  const cell = (row, column) => inputs().find((input) => +input.dataset.row === row && input.dataset.column === column);
-  const request = (changes) => JSON.stringify({ version: table.version, edits: changes, source: $("pace-source").value, runs: Math.round($("pace-runs").value) || 1,
-    playthrough: $("pace-playthrough").checked });
+  const PAGE = crypto.randomUUID(), say = ownStatus(), saySaved = ownStatus();
+  let asked = 0, timer = 0, project = null, saving = false, fetched = 0;
+  const settings = () => ({ ...rulesTable.edited(), source: $("pace-source").value, runs: $("pace-runs").valueAsNumber });
 
-  // The table
-
-  const tableRow = ({ number, cells, effective }) => html("tr", {}, table.columns.map((column) => html("td", {}, html("input", {
-    value: cells[column] ?? "", placeholder: effective[column], "data-row": number, "data-column": column, spellcheck: "false",
-    "aria-label": `${cells.Category ?? "New rule"}${cells.Art ? ` (${cells.Art})` : ""} ${column}`,
-  }))));
-
-  function drawTable(loaded) {
-    table = loaded;
-    before = null;
-    $("rules-file").textContent = table.file + (readOnly ? " (the sample: try edits, but it cannot be saved)" : "");
-    show($("rules"), html("thead", {}, html("tr", {}, table.columns.map((column) => html("th", { scope: "col" }, column)))), html("tbody", {}, table.rows.map(tableRow)));
-    $("rules-save").disabled = true;
-    return measure();
+  function clear() {
+    for (const id of ["pace-span", "pace-figures", "pace-charts"]) show($(id));
+    showSkipped($("pace-skipped"));
   }
 
-  function blame(error) {
-    const [, row, column] = /^row (\d+), (.+)$/.exec(error.place ?? "") ?? [];
-    cell(+row, column)?.setAttribute("aria-invalid", true);
-    status(row ? `${error.message.slice(error.message.indexOf("row "))}` : error.message, true);
-  }
-
+  /** The figures first, and then the same with advice, which has to be tried. */
   async function measure() {
-    const ticket = ++asked, changes = edits();
-    for (const input of inputs()) input.removeAttribute("aria-invalid");
+    clearTimeout(timer);
+    if (!rulesTable.version()) return;
+    const ticket = ++asked, request = { ...settings(), playthrough: $("pace-playthrough").checked, page: PAGE, ticket };
     $("pace").setAttribute("aria-busy", true);
     try {
-      const base = before ?? (await api("pace", {}, request([]))).figures;
+      const { reports, table, doubts, skipped } = await api("pace", {}, JSON.stringify(request));
       if (ticket !== asked) return;
-      before = base;
-      const after = changes.length ? await api("pace", {}, request(changes)) : { figures: before, table };
-      if (ticket !== asked) return;
-      const inForce = new Map(after.table.rows.map((row) => [row.number, row.effective]));
-      for (const input of inputs()) input.placeholder = inForce.get(+input.dataset.row)?.[input.dataset.column] ?? "";
-      drawFigures(changes.length ? [before, after.figures] : [before]);
-      if ($("status").classList.contains("error")) status("");
+      say();
+      rulesTable.annotate(table, doubts);
+      showSkipped($("pace-skipped"), skipped);
+      drawFigures(reports);
+      $("pace").classList.remove("stale");
+      $("pace").setAttribute("aria-busy", false);
+      if (!reports.at(-1).findings.length || tuningPanel.isBusy()) return;
+      $("pace-advising").hidden = false;
+      const advised = await api("pace", {}, JSON.stringify({ ...request, advice: true }));
+      if (ticket === asked) $("pace-findings").replaceWith(findingsCard(advised.reports.at(-1).findings));
     } catch (error) {
-      if (ticket === asked) blame(error);
+      if (ticket !== asked) return;
+      if (error.conflict) return await refresh();
+      say(error.message, true);
+      if (rulesTable.blame(error.place)) $("pace").classList.add("stale");
+      else clear();
+      showSkipped($("pace-skipped"), error.skipped);
+      $("pace").setAttribute("aria-busy", false);
+    }
+  }
+
+  async function merge() {
+    const ticket = ++fetched, table = await api("rules");
+    if (ticket !== fetched) return;
+    if (table.version !== rulesTable.version()) saySaved();
+    rulesTable.merge(table);
+    $("rules-file").textContent = table.file + (project.read_only ? " (the sample: try edits, but it cannot be saved)" : "");
+    showState();
+  }
+
+  async function refresh() {
+    try {
+      if (!saving) await merge();
+      measure();
+    } catch (error) {
+      say(error.message, true);
+      broken();
+    }
+  }
+
+  function broken() {
+    asked++;
+    clear();
+    $("pace").setAttribute("aria-busy", false);
+  }
+
+  function showState() {
+    $("rules-save").disabled = project.read_only || saving || !rulesTable.isEdited();
+    $("rules-discard").disabled = saving || !rulesTable.isEdited();
+    if (!rulesTable.isEdited()) $("rules-refused").hidden = true;
+    tuningPanel.showState();
+  }
+
+  /** What was saved on disk meanwhile is merged in first. Says whether it saved. */
+  async function save() {
+    saving = $("rules").inert = $("rules-refused").hidden = true;
+    showState();
+    try {
+      await merge();
+      if (rulesTable.hasClashes()) throw new Error("the same cells have changed on disk. Choose whose to keep.");
+      const saved = await api("rules", {}, JSON.stringify(rulesTable.edited()));
+      fetched++;
+      rulesTable.replace(saved);
+      saySaved(`Saved ${saved.file}.`);
+      return true;
+    } catch (error) {
+      rulesTable.blame(error.place);
+      $("rules-refused").textContent = `Not saved: ${error.message}`;
+      $("rules-refused").hidden = false;
+      return false;
     } finally {
-      if (ticket === asked) $("pace").setAttribute("aria-busy", false);
+      saving = $("rules").inert = false;
+      showState();
+      measure();
     }
   }
 
   // The figures. With two reports, the first is before the edits.
+
+  const card = (title, ...content) => html("div", { class: "card" }, html("h3", {}, title), content);
+  const findingsCard = (findings) => fill(card("Findings", findings.length ? html("ul", { class: "findings" }, findings.map((finding) => html("li", {},
+    finding.row ? html("button", { onclick: () => rulesTable.reveal(finding.row, finding.column) }, finding.text) : finding.text))) : "Nothing to change.",
+  html("p", { id: "pace-advising", class: "muted", hidden: "" }, "Trying changes that might help…")), { id: "pace-findings" }, []);
 
   function drawFigures(reports) {
     const now = reports.at(-1), percent = (share) => (share === null ? "–" : `${Math.round(100 * share)}%`);
@@ -63,7 +113,6 @@ const pacingView = (() => {
       const [was, is] = [pick(reports[0]), pick(now)];
       return was === is ? is : [html("span", { class: "was" }, `${was} → `), is];
     };
-    const card = (title, ...content) => html("div", { class: "card" }, html("h3", {}, title), content);
     const bars = (names, pieces, figure) => html("div", { class: "bars" }, names.map((name) => [html("span", {}, name),
       html("div", {}, reports.map((report) => html("div", { class: report === now ? "bar" : "bar before" }, pieces(report, name).map(([share, colour, tip]) =>
         html("i", { style: { width: `${100 * share}%`, background: colour }, "data-tip": tip }))))),
@@ -84,8 +133,7 @@ const pacingView = (() => {
       ["Lines a minute", compared((report) => report.lines_per_minute.toFixed(1))], ["Art calls heard", compared((report) => percent(report.art_calls.heard))],
       ...Object.keys(now.other_channels).map((name) => [`Channel ${name}`, compared((report) => percent(report.other_channels[name] ?? 0))])]));
     show($("pace-charts"),
-      card("Findings", now.findings.length ? html("ul", { class: "findings" }, now.findings.map((finding) => html("li", {},
-        finding.row ? html("button", { onclick: () => cell(finding.row, finding.column)?.select() }, finding.text) : finding.text))) : "Nothing to change."),
+      findingsCard(now.findings),
       card("Lines a minute", bars(Object.keys(now.characters), (report, name) => [[(report.characters[name]?.per_minute ?? 0) / busiest, "var(--accent)",
         Object.entries(report.characters[name]?.categories ?? {}).map(([category, rate]) => `${category} ${rate.toFixed(2)}`).join("\n")]],
       (name) => compared((report) => (report.characters[name]?.per_minute ?? 0).toFixed(2)))),
@@ -99,45 +147,27 @@ const pacingView = (() => {
         [...Map.groupBy(now.never_played, (line) => line.character)].map(([who, lines]) => html("p", { class: "muted" }, html("b", {}, `${who}: `), lines.map((line) => line.line).join(", ")))));
   }
 
-  const reload = async () => drawTable(await api("rules"));
-
-  $("rules").oninput = (event) => {
-    event.target.classList.toggle("edited", event.target.value !== event.target.defaultValue);
-    $("rules-save").disabled = readOnly || !edits().length;
+  rulesTable.onEdit(() => {
+    asked++; // figures that are on their way are for the table as it was
+    saySaved();
+    showState();
+    $("pace").setAttribute("aria-busy", true);
     clearTimeout(timer);
     timer = setTimeout(measure, 350);
-  };
-  $("rules").onkeydown = (event) => {
-    const step = { ArrowDown: 1, Enter: 1, ArrowUp: -1 }[event.key], cells = inputs();
-    if (!step) return;
-    event.preventDefault();
-    cells[cells.indexOf(event.target) + step * table.columns.length]?.select();
-  };
-  $("rules-add").onclick = () => {
-    const number = Math.max(table.next_row, ...inputs().map((input) => +input.dataset.row + 1));
-    $("rules").tBodies[0].appendChild(tableRow({ number, cells: {}, effective: {} })).querySelector("input").focus();
-  };
-  $("rules-reload").onclick = guarded(async () => { status(""); await reload(); });
-  $("rules-save").onclick = async () => {
-    clearTimeout(timer);
-    try {
-      const saved = await api("rules", {}, request(edits()));
-      status(`Saved ${saved.file}.`);
-      await drawTable(saved);
-    } catch (error) {
-      blame(error);
-    }
-  };
-  $("pace-source").onchange = $("pace-runs").onchange = $("pace-playthrough").onchange = () => { before = null; measure(); };
-  addEventListener("beforeunload", (event) => { if (!readOnly && edits().length) event.preventDefault(); });
+  });
+  tuningPanel.connect({ settings, save, measure, canSave: () => !project.read_only });
+  $("rules-discard").onclick = () => { if (confirm("Discard your edits to the rules?")) rulesTable.discard(); };
+  $("rules-save").onclick = save;
+  $("pace-source").onchange = $("pace-runs").onchange = $("pace-playthrough").onchange = measure;
+  addEventListener("beforeunload", (event) => { if (!project?.read_only && rulesTable.isEdited()) event.preventDefault(); });
 
-  return {
-    async open(project) {
-      readOnly = project.read_only;
-      options($("pace-source"), project.sources);
-      if (!table) $("pace-source").value = "travel";
-      before = null; // the language may have changed
-      await (edits().length ? measure() : reload());
-    },
-  };
+  function open(loaded) {
+    options($("pace-source"), loaded.sources);
+    if (!project) $("pace-source").value = "travel";
+    project = loaded;
+    tuningPanel.follow();
+    return refresh();
+  }
+
+  return { open, follow: open, broken };
 })();

@@ -12,10 +12,6 @@ const takesView = (() => {
   const hasLocales = () => project.locales?.length > 0;
   const STATES = ["rejected", "superseded", "reviewed", "corrected"], statesOf = (take) => STATES.filter((state) => take[state]);
 
-  /** Text as it is searched: without case, accents or apostrophes, and with one kind of quote, dash and ellipsis. */
-  const plain = (text) => text.replace(/['‘’‛ʼ`´]/g, "").normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f]/g, "")
-    .replace(/[“”„«»]/g, '"').replace(/[‐-―−]/g, "-").normalize("NFC");
-
   // The list. Only the rows in sight exist, so its length costs nothing.
 
   function arrange() {

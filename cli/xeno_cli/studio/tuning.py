@@ -1,0 +1,62 @@
+"""`tune` for the Pacing view. It starts from the table as the page has it, and writes nothing in the project."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Event
+from typing import Any
+
+from xeno_cli.studio import pacing, rules
+from xeno_pipeline.pace.measures import Reading, Wish
+from xeno_pipeline.pace.tuning import propose
+from xeno_pipeline.pace.wishes import EXAMPLES, parse_wishes, read_wishes
+from xeno_voice import Project, VoiceError
+from xeno_voice.project.loading import Languages
+
+Json = dict[str, Any]
+
+
+class Asked(pacing.Asked):
+    """Typed wishes take the place of the file's, and typed locks add to its own."""
+
+    wishes: list[str] = []  # noqa: RUF012
+    locks: list[str] = []  # noqa: RUF012
+    priorities: bool = False
+
+
+def _shown(wish: Wish, reading: Reading) -> list[str]:
+    """The figure, and the least and the most in one run."""
+    return [wish.show(value) for value in (reading.value, reading.low, reading.high)]
+
+
+@dataclass
+class Tuning:
+    """One search. Other threads read its `progress` and set its `cancel`."""
+
+    progress: tuple[str, int, int] = ("Starting", 0, 1)
+    cancel: Event = field(default_factory=Event)
+
+    def run(self, project: Project, source: str, asked: Asked, languages: Languages) -> Json:
+        table = rules.Table(project).expect(asked.version)
+        edited = table.edited(asked.edits)
+        typed, filed = parse_wishes(edited, asked.wishes, asked.locks), read_wishes(edited)
+        if not (wishes := typed.wishes or filed.wishes):
+            raise VoiceError(f"type a wish, or keep some in rules/wishes.csv. Such as: {EXAMPLES}")
+        with TemporaryDirectory() as folder:
+            proposal = propose(
+                replace(edited, rules_path=table.copy_into(Path(folder), asked.edits)),
+                [source],
+                wishes,
+                locks=typed.locks + filed.locks,
+                priorities=asked.priorities,
+                seeds=asked.seeds,
+                languages=languages,
+                watch=lambda *progress: setattr(self, "progress", progress),
+                cancel=self.cancel,
+            )
+        found = proposal.as_dict()
+        for entry, outcome in zip(found["wishes"], proposal.outcomes, strict=True):
+            entry |= {"before": _shown(outcome.wish, outcome.before), "after": _shown(outcome.wish, outcome.after)}
+        for obstacle in found["obstacles"]:
+            obstacle["text"] = obstacle["text"].replace(source, asked.source)
+        return found
