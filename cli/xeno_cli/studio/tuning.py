@@ -58,5 +58,5 @@ class Tuning:
         for entry, outcome in zip(found["wishes"], proposal.outcomes, strict=True):
             entry |= {"before": _shown(outcome.wish, outcome.before), "after": _shown(outcome.wish, outcome.after)}
         for obstacle in found["obstacles"]:
-            obstacle["text"] = obstacle["text"].replace(source, asked.source)
+            obstacle["text"] = obstacle["text"].replace(source, asked.source).replace("--runs", "runs")
         return found

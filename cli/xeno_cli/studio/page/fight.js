@@ -144,8 +144,9 @@ const fightView = (() => {
   /** The latest decisions; or, for a search, all those of the fight that have each of its words. */
   function drawList(past) {
     const words = plain($("fight-search").value).split(/\s+/).filter(Boolean);
-    const matches = (mark) => { const text = plain(explain(mark).join(" ")); return words.every((word) => text.includes(word)); };
-    const marks = words.length ? fight.marks.filter((mark) => visible(mark) && matches(mark)) : past.slice(-14).reverse();
+    const matches = (parts) => { const text = plain(parts.join(" ")); return words.every((word) => text.includes(word)); };
+    const isAbout = (mark) => Number(matches(explain(mark).slice(0, 1))); // and not only in its words or its reason
+    const marks = words.length ? fight.marks.filter((mark) => visible(mark) && matches(explain(mark))).sort((a, b) => isAbout(b) - isAbout(a)) : past.slice(-14).reverse();
     const entry = (mark) => {
       const text = dotted(explain(mark).map((part) => (part === mark.subtitle ? phrase(part, mark.language) : part)));
       return html("li", { class: mark.kind === "dropped" ? "muted" : "" }, words.length ? html("button", { onclick: () => seek(mark.t + 0.001) }, text) : text);

@@ -30,6 +30,7 @@ const rulesTable = (() => {
     const focused = rows.flatMap((row) => Object.entries(row.inputs ?? {}).map(([column, was]) => ({ row, column, was }))).find(({ was }) => was === document.activeElement);
     const cell = (row, column) => html("td", {}, row.inputs[column] = html("input", {
       value: textOf(row, column), placeholder: row.effective[column], class: classes(row, column), spellcheck: "false",
+      title: ["Category", "Art", "Channel"].includes(column) ? textOf(row, column) : null, // which may be cut short
       "data-row": row.number, "data-column": column, "aria-label": `${nameOf(row)} ${column}`,
     }));
     for (const row of rows) row.inputs = {};

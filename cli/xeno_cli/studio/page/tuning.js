@@ -14,11 +14,12 @@ const tuningPanel = (() => {
   }
 
   async function watch(search) {
+    const began = Date.now();
     while (running === search) {
       const { stage, done, total } = await api("tuning", { id: search.id });
       if (running !== search) return;
       Object.assign($("tune-progress"), { max: total, value: done });
-      $("tune-stage").textContent = search.isCancelled ? "Stopping…" : done ? `${stage}: ${done} of ${total}` : stage;
+      $("tune-stage").textContent = search.isCancelled ? "Stopping…" : `${stage}${done ? `: ${done} of ${total}` : ""} · ${Math.round((Date.now() - began) / 1000)} s`;
       await new Promise((wake) => setTimeout(wake, 250));
     }
   }
