@@ -37,6 +37,7 @@ def words_heard(said, heard):
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("project")
 parser.add_argument("--list", action="store_true", help="name each take that was misheard")
+parser.add_argument("--calls", action="store_true", help="only the art calls")
 arguments = parser.parse_args()
 with tempfile.TemporaryDirectory() as folder:
     TransformersConverter("openai/whisper-base", copy_files=["tokenizer.json"]).convert(
@@ -46,6 +47,8 @@ with tempfile.TemporaryDirectory() as folder:
 
 right, total, pitches = Counter(), Counter(), defaultdict(list)
 for line in load_project(arguments.project).lines:
+    if arguments.calls and not line.art:
+        continue
     for take in () if line.category.startswith(("Effort", "Hurt", "Foe.Attack", "Foe.Hurt")) else line.playable:
         samples, rate = librosa.load(take.path, sr=16_000)
         segments, _ = whisper.transcribe(

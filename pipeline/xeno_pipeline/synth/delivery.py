@@ -36,3 +36,8 @@ def delivery_for(direction: str, take: int) -> Delivery:
     found = (delivery for words, delivery in _DIRECTIONS.items() if re.search(rf"\b(?:{words})", direction.lower()))
     delivery, (pitch, fall, pace) = next(found, Delivery()), _TAKES[take % len(_TAKES)]
     return replace(delivery, pitch=delivery.pitch + pitch, fall=delivery.fall + fall, pace=delivery.pace * pace)
+
+
+def as_call(delivery: Delivery) -> Delivery:
+    """An art's name has no sentence round it to help a listener, so it keeps the character's own pitch and pace."""
+    return replace(delivery, pitch=0.0, fall=0.0, pace=1.0)

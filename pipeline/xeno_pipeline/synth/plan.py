@@ -9,7 +9,7 @@ from xeno_pipeline.bake.job import Job
 from xeno_pipeline.bake.languages import in_voice, settings_of
 from xeno_pipeline.bake.project import check_writable
 from xeno_pipeline.bake.provenance import origin_of
-from xeno_pipeline.synth.delivery import Delivery, delivery_for
+from xeno_pipeline.synth.delivery import Delivery, as_call, delivery_for
 from xeno_pipeline.synth.voices import Voice, load_voices, voices_path
 from xeno_pipeline.take_names import file_places, is_safe, is_safe_place
 from xeno_pipeline.words.own import load_pronunciations, used_in
@@ -70,10 +70,12 @@ def plan_scratch(project: Project, characters: list[Character], takes: int | Non
             if not any(sign.isalnum() for sign in text):
                 plan.notes.append(f"{where}: no words in the Subtitle to voice")
                 continue
-            if line.art and art_key(text) == art_key(line.art):
+            is_call = line.art and art_key(text) == art_key(line.art)
+            if is_call:
                 text = ", ".join(text.split())  # an art's name is called a word at a time, and is far clearer for it
             for number, stem in enumerate(stems):
                 path, delivery = character.folder / f"{stem}.ogg", delivery_for(direction, number)
+                delivery = as_call(delivery) if is_call else delivery
                 recipe = digest_value(
                     [text, astuple(voices[key]), astuple(delivery), sorted(used_in(text, own).items())]
                 )
