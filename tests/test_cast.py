@@ -2,7 +2,8 @@
 
 from collections import Counter
 from itertools import permutations
-from statistics import mean
+from math import inf
+from statistics import mean, median
 
 import pytest
 
@@ -10,11 +11,15 @@ from fights import sample
 from projects import ROOT
 from recordings import assert_on_level
 from xeno_combat.simulation import Simulation
+from xeno_pipeline.synth.delivery import delivery_for
+from xeno_pipeline.synth.plan import plan_all_scratch
 from xeno_voice import Ended, Narrator, Spoke, load_project
+from xeno_voice.core.events import Art
 from xeno_voice.project.categories import CATEGORIES
 
 GRUNTS = ("Effort", "Hurt", "Foe.Attack", "Foe.Hurt")
 FOES = ("Colossus", "Minion", "Stalker")
+SET_UPS = ("AirSlash", "StreamEdge", "TurnStrike", "ThunderBox", "WildDown", "TripWire", "ShieldBash", "StoneBreaker")
 FOE = [f"Foe.{name}" for name in ("Engage", "Art", "Attack", "Hurt", "LowHP", "Taunt", "Defeated")]
 
 
@@ -38,7 +43,7 @@ def heard(cast, scenario, seed, seconds=600):
 
 def test_everyone_has_a_line_for_all_that_can_be_asked_of_them(cast):
     assert sorted(cast.party) == sorted(sample().party)
-    assert len(cast.lines) >= 600
+    assert len(cast.lines) >= 700
     assert all(line.playable and line.subtitle and line.expression for line in cast.lines)
     members = [who for who in cast.cast.values() if not who.is_foe]
     for who in members:
@@ -63,6 +68,17 @@ def test_the_takes_are_small_and_on_level_and_grunts_are_short(cast):
         for take in line.takes:
             assert_on_level(take.path, tolerance=0.5)
             assert take.duration < 0.7 or not line.category.startswith(GRUNTS)
+
+
+def test_an_art_is_called_at_the_characters_own_pitch_and_other_lines_follow_their_direction(cast):
+    planned = {scratch.job.take: scratch.delivery for scratch in plan_all_scratch(cast, [], None, None).takes}
+    for line in cast.lines:
+        delivery, directed = planned[line.takes[0].path], delivery_for(line.direction, 0)
+        if line.art:
+            assert (delivery.pitch, delivery.fall, delivery.pace) == (0, 0, 1)
+            assert delivery.brightness == directed.brightness
+        else:
+            assert delivery == directed
 
 
 def test_each_voiced_enemy_has_a_line_for_all_that_can_be_asked_of_it(cast):
@@ -114,42 +130,64 @@ def test_three_take_part_in_each_scene_at_camp(cast):
 
 @pytest.fixture(scope="module")
 def journeys(cast):
-    """For each seed: the records, and the share of the time with a party line playing, in battle and out of it."""
+    """For each seed: the records, the share of the time with a party line playing, in battle and out of it, and how
+    many arts that Break, Topple or Daze were cast."""
     found = []
     for seed in range(6):
         narrator, records, steps, talking = Narrator(cast, seed=seed), [], Counter(), Counter()
-        simulation = Simulation(sample(), sample().scenario("travel"), seed)
+        simulation, casts = Simulation(sample(), sample().scenario("travel"), seed), 0
         while not simulation.over:
             events = simulation.step()
             records += narrator.step(simulation.world.now, events)
+            casts += sum(isinstance(event, Art) and event.art in SET_UPS for event in events)
             steps[narrator.in_battle] += 1
             talking[narrator.in_battle] += any(spoke.table not in FOES for spoke in narrator.speaking())
-        found.append((records, talking[True] / steps[True], talking[False] / steps[False]))
+        found.append((records, talking[True] / steps[True], talking[False] / steps[False], casts))
     return found
 
 
 def test_ten_minutes_of_travel_are_pleasant_to_hear(journeys):
-    for records, _, _ in journeys:
+    """Six seeds are good to about two points. `pace` holds the exact limits of rules/wishes.csv, on twenty."""
+    assert 0.25 < mean(battle for _, battle, _, _ in journeys) < 0.47
+    assert mean(field for _, _, field, _ in journeys) < 0.15
+
+
+def test_a_line_seldom_comes_back_within_five_minutes(journeys):
+    waits = []
+    for records, *_ in journeys:
         last_heard = {}
-        for record in records:
-            if isinstance(record, Spoke) and not record.category.startswith(("Art", *GRUNTS)):
-                assert record.t - last_heard.get(record.subtitle, -99) > 60, record.subtitle
-                last_heard[record.subtitle] = record.t
-    assert 0.27 < mean(battle for _, battle, _ in journeys) < 0.48
-    assert mean(field for _, _, field in journeys) < 0.16
+        for record in (r for r in records if isinstance(r, Ended) and not r.cut):
+            if not record.category.startswith(("Art", "Foe.Art", *GRUNTS)):
+                waits.append(record.t - last_heard.get(record.spoke.subtitle, -inf))
+                last_heard[record.spoke.subtitle] = record.t
+    assert min(waits) > 60
+    assert median([wait for wait in waits if wait < inf] or [inf]) > 300
+
+
+def test_the_arts_that_the_player_acts_on_are_called(journeys):
+    ends = [r for records, *_ in journeys for r in records if isinstance(r, Ended)]
+    assert sum(r.spoke.art in SET_UPS and not r.cut for r in ends) >= 0.85 * sum(casts for *_, casts in journeys) > 0
+    cuts = [r.cut for r in ends if r.category.startswith("BattleStart")]
+    assert 4 * sum(cuts) < len(cuts)
+
+
+def test_nobody_has_most_of_the_lines(cast, journeys):
+    said = Counter(r.table for records, *_ in journeys for r in records if isinstance(r, Spoke) and r.table not in FOES)
+    assert said.keys() == set(cast.party)
+    assert max(said.values()) <= 0.32 * said.total()
 
 
 def test_the_running_joke_is_told_in_order_and_usually_to_its_end(journeys):
     joke = ["box_first", "box_second", "box_third"]
     told = [
-        [r.spoke.line.name for r in records if isinstance(r, Ended) and r.category == "Scene.Box" and not r.cut]
-        for records, _, _ in journeys
+        [r.spoke.line.name for r in records if isinstance(r, Ended) and r.category == "Scene.Box.Second" and not r.cut]
+        for records, *_ in journeys
     ]
     assert all(parts == joke[: len(parts)] for parts in told)
     assert 2 * told.count(joke) > len(told)
 
 
 def test_a_sighting_is_seldom_cut_by_the_fight_that_follows(journeys):
-    ends = [r for records, _, _ in journeys for r in records if isinstance(r, Ended)]
+    ends = [r for records, *_ in journeys for r in records if isinstance(r, Ended)]
     cuts = [r.cut for r in ends if r.category == "Field.EnemySighted"]
     assert 4 * sum(cuts) < len(cuts)
