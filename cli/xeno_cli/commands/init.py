@@ -29,7 +29,7 @@ def init(folder: Path, bare: bool, combat: bool) -> None:
         for path in (sample / name).rglob("*"):
             if (
                 path.is_file()
-                and not (bare and path.name == "facts.csv")
+                and not (bare and path.name in ("facts.csv", "wishes.csv"))
                 and "xeno_combat" not in path.relative_to(sample).parts
             ):
                 (copy := folder / path.relative_to(sample)).parent.mkdir(parents=True, exist_ok=True)
