@@ -157,6 +157,7 @@ class _Counter:
         self._note_call(spoke.table, spoke, "said")
         if self._last_cut and self._last_cut[0] == spoke.t:
             tally.cut_by[self._last_cut[1], tally.said_for[row]] += 1
+            self._last_cut = None  # other lines may start at this moment, and did not cut it
         tally.plays[row] += 1
         tally.subtitles[row] = spoke.subtitle
         tally.party_lines += spoke.channel == PARTY_CHANNEL
