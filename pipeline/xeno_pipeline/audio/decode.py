@@ -75,7 +75,7 @@ def _mixed(blocks: Iterable[Floats], again: Iterable[Floats], rate: int) -> tupl
         raise BadRecording("the file holds no samples")
     means = np.sum(sums, axis=0) / frames
     weights = _weights(np.sum(products, axis=0) / frames - np.outer(means, means))
-    mix, at = np.zeros(frames), 0
+    mix, at = np.zeros(frames, np.float32), 0
     again = [block] if len(sums) == 1 else again
     for block in again:
         mix[at : at + len(block)] = ((block - means) @ weights)[: frames - at]

@@ -7,7 +7,7 @@ import numpy as np
 import soundfile
 from numpy.typing import NDArray
 
-from xeno_pipeline.audio.sound import Floats, Sound
+from xeno_pipeline.audio.sound import BLOCK, Floats, Sound
 from xeno_voice.files.seal import sealed
 
 FORMATS = {"wav": ("WAV", "PCM_16"), "flac": ("FLAC", "PCM_16"), "ogg": ("OGG", "VORBIS")}
@@ -16,15 +16,19 @@ _MIRRORED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
 def to_pcm(samples: Floats) -> NDArray[np.int16]:
-    scaled = samples * 32768
-    return np.clip(np.rint(scaled, out=scaled), -32768, 32767, out=scaled).astype(np.int16)
+    pcm = np.empty(len(samples), np.int16)
+    for start in range(0, len(samples), BLOCK):
+        pcm[start : start + BLOCK] = np.clip(np.rint(samples[start : start + BLOCK] * 32768), -32768, 32767)
+    return pcm
 
 
 def as_written(sound: Sound, form: str, quality: float) -> Sound:
-    """What reading the file back would give."""
+    """What reading the file back would give. Where that is only a rounding, the sound itself is rounded."""
     if form == "ogg":
-        return Sound(soundfile.read(io.BytesIO(_write(sound, form, quality, "")))[0], sound.rate)
-    return Sound(to_pcm(sound.samples) / 32768, sound.rate)
+        return Sound(soundfile.read(io.BytesIO(_write(sound, form, quality, "")), dtype="float32")[0], sound.rate)
+    for start in range(0, len(sound.samples), BLOCK):
+        sound.samples[start : start + BLOCK] = to_pcm(sound.samples[start : start + BLOCK]) / 32768
+    return sound
 
 
 def encode(sound: Sound, form: str, quality: float, comment: str = "") -> bytes:
@@ -36,13 +40,13 @@ def encode(sound: Sound, form: str, quality: float, comment: str = "") -> bytes:
 
 def _write(sound: Sound, form: str, quality: float, comment: str) -> bytes:
     buffer, (container, subtype) = io.BytesIO(), FORMATS[form]
-    samples = sound.samples if form == "ogg" else to_pcm(sound.samples)
     squeeze = 1 - quality if form == "ogg" else None
     with soundfile.SoundFile(buffer, "w", sound.rate, 1, subtype, format=container, compression_level=squeeze) as file:
         if comment:
             file.comment = comment
-        for start in range(0, len(samples), _BLOCK):
-            file.write(samples[start : start + _BLOCK])
+        for start in range(0, len(sound.samples), _BLOCK):
+            block = sound.samples[start : start + _BLOCK]
+            file.write(block if form == "ogg" else to_pcm(block))
     return buffer.getvalue()
 
 

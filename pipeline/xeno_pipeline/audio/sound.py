@@ -1,7 +1,8 @@
 """Mono samples with their rate."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import soxr
@@ -9,8 +10,8 @@ from numpy.typing import NDArray
 
 from xeno_voice.errors import VoiceError
 
-Floats = NDArray[np.float64]
-BLOCK = 2**19  # samples worked on at once, so that a long recording needs no working copies of its own size
+Floats = NDArray[np.floating[Any]]  # a recording is in single precision, which holds 24 bits in half the memory
+BLOCK = 2**18  # samples worked on at once, so that a long recording needs no working copies of its own size
 
 
 class BadRecording(VoiceError):
@@ -30,14 +31,19 @@ class Sound:
         return self if rate == self.rate else Sound(soxr.resample(self.samples, self.rate, rate), rate)
 
 
-def by_blocks(work: Callable[[Floats], Floats], values: Floats, reach: int) -> Floats:
-    """`work(values)`, where each result depends only on the values within `reach` of it."""
-    if len(values) <= BLOCK:
-        return work(values)
-    results, step = np.empty_like(values), max(BLOCK - 2 * reach, reach)
+def in_blocks(work: Callable[[Floats], Floats], values: Floats, reach: int) -> Iterator[tuple[int, Floats]]:
+    """`work(values)` in pieces, with where each starts. Each result depends only on the values within `reach` of it."""
+    step = max(BLOCK - 2 * reach, reach) if len(values) > BLOCK else BLOCK
     for start in range(0, len(values), step):
         low = max(0, start - reach)
-        results[start : start + step] = work(values[low : start + step + reach])[start - low :][:step]
+        yield start, work(values[low : start + step + reach])[start - low :][:step]
+
+
+def by_blocks(work: Callable[[Floats], Floats], values: Floats, reach: int) -> Floats:
+    """The same, joined, and as precise as the values are."""
+    results = np.empty_like(values)
+    for start, piece in in_blocks(work, values, reach):
+        results[start : start + len(piece)] = piece
     return results
 
 
@@ -47,7 +53,7 @@ def power_db(power: Floats | float) -> Floats:
 
 def moving_mean(values: Floats, size: int) -> Floats:
     """Centred, with zeros beyond the ends."""
-    sums = np.cumsum(np.pad(values, (size // 2 + 1, size - size // 2 - 1)))
+    sums = np.cumsum(np.pad(values, (size // 2 + 1, size - size // 2 - 1)), dtype=np.float64)
     return np.asarray((sums[size:] - sums[:-size]) / size)
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xeno_pipeline.audio.sound import BadRecording, Floats, Sound, running_level, runs, without_rumble
+from xeno_pipeline.audio.sound import BLOCK, BadRecording, Floats, Sound, by_blocks, running_level, runs, without_rumble
 
 _ALWAYS_KEPT = 31.0  # dB under the loudest 10 ms: heard over any game's mix
 _NEVER_NEEDED = 48.0  # dB under it: lost in any game's mix
@@ -34,15 +34,12 @@ def find_voice(sound: Sound, *, lead: float, tail: float) -> Trim:
     loudest = float(level.max())
     if loudest < _TOO_QUIET:
         raise BadRecording("holds no voice: it is silent" if loudest < -100 else "holds no voice, only room tone")
-    treble = without_rumble(samples, rate // _RUMBLE)
-    window = min(round(0.1 * rate), len(samples))
-    slow = running_level(treble, window)[window // 2 : len(samples) - (window - 1) // 2]
-    noise = float(slow.min())
-    if loudest < _ROOM_TONE and slow.max() - noise < _STEADY and sound.duration > 0.5:
+    noise, highest, still = _room(samples, rate)
+    if loudest < _ROOM_TONE and highest - noise < _STEADY and sound.duration > 0.5:
         raise BadRecording("holds no voice, only room tone")
 
     # A click may be the loudest thing there is, and must not set the scale for the rest.
-    soft = running_level(treble, round(0.01 * rate))
+    soft = _treble_level(samples, rate, round(0.01 * rate))
     stretches = _without_clicks(_audible(level, soft, loudest, noise), level, rate)
     if stretches:
         loudest = max(float(level[start:end].max()) for start, end in stretches)
@@ -53,12 +50,31 @@ def find_voice(sound: Sound, *, lead: float, tail: float) -> Trim:
     step = round(_STEP * rate)
     if start < 0 and start % step + step <= stretches[0][0]:
         start %= step
-    rests = np.count_nonzero(slow < noise + _STEADY) > 0.2 * rate and slow.max() - noise > 2 * _STEADY
-    return Trim(max(0, start), min(len(samples), end), float(slow.max() - noise) if rests else None)
+    rests = still > 0.2 and highest - noise > 2 * _STEADY
+    return Trim(max(0, start), min(len(samples), end), highest - noise if rests else None)
+
+
+def _treble_level(samples: Floats, rate: int, window: int) -> Floats:
+    slowest = rate // _RUMBLE
+    return by_blocks(lambda block: running_level(without_rumble(block, slowest), window), samples, slowest + window)
+
+
+def _room(samples: Floats, rate: int) -> tuple[float, float, float]:
+    """The lowest and highest levels over a tenth of a second, and for how many seconds it is near the lowest."""
+    window = min(round(0.1 * rate), len(samples))
+    slow = _treble_level(samples, rate, window)[window // 2 : len(samples) - (window - 1) // 2]
+    noise = float(slow.min())
+    return noise, float(slow.max()), int(np.count_nonzero(slow < noise + _STEADY)) / rate
 
 
 def _audible(level: Floats, soft: Floats, loudest: float, noise: float) -> list[tuple[int, int]]:
-    return runs((level > loudest - _ALWAYS_KEPT) | (soft > max(loudest - _NEVER_NEEDED, noise + _OVER_NOISE)))
+    """A stretch is in two parts where it crosses from one block to the next."""
+    least = max(loudest - _NEVER_NEEDED, noise + _OVER_NOISE)
+    return [
+        (at + start, at + end)
+        for at in range(0, len(level), BLOCK)
+        for start, end in runs((level[at : at + BLOCK] > loudest - _ALWAYS_KEPT) | (soft[at : at + BLOCK] > least))
+    ]
 
 
 def _without_clicks(stretches: list[tuple[int, int]], level: Floats, rate: int) -> list[tuple[int, int]]:

@@ -14,14 +14,18 @@ from xeno_voice.files.digests import digest
 
 
 def digest_samples(samples: Floats) -> str:
-    return digest(to_pcm(samples).tobytes())[:16]
+    return digest(to_pcm(samples).data)[:16]
 
 
 def digest_samples_in(take: Path) -> str:
     """Which a change of tags or markers leaves alone. Empty for a form that no bake writes."""
     try:
         with open_sound(take) as sound:
-            return digest_samples(sound.read(sound.frames)) if sound.channels == 1 and sound.frames < 2**27 else ""
+            return (
+                digest_samples(sound.read(sound.frames, "float32"))
+                if sound.channels == 1 and sound.frames < 2**27
+                else ""
+            )
     except soundfile.SoundFileError:
         return ""
 

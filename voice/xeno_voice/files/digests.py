@@ -7,7 +7,7 @@ from pathlib import Path
 LENGTH = 20
 
 
-def digest(data: bytes) -> str:
+def digest(data: bytes | memoryview) -> str:
     return hashlib.sha256(data).hexdigest()[:LENGTH]
 
 
