@@ -1,4 +1,4 @@
-"""Paths for C libraries that open them with a narrow `fopen`, as PocketSphinx and espeak-ng do.
+"""Paths for C libraries that open them with a narrow `fopen`, as espeak-ng does.
 
 Windows reads such a path in its code page, so a library that is installed under C:\\Users\\José cannot find its own
 data. Only ASCII means the same in every code page.

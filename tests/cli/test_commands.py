@@ -120,4 +120,4 @@ def test_speaking_imports_none_of_the_slow_libraries(small):
     ]
     imports = subprocess.run(arguments, cwd=small, capture_output=True, text=True, check=True).stderr
     assert "xeno_voice.narrator" in imports
-    assert not [name for name in ("scipy", "librosa", "pyloudnorm", "pocketsphinx") if name in imports]
+    assert not [name for name in ("scipy", "librosa", "pyloudnorm", "huggingface_hub") if name in imports]
