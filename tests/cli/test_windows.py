@@ -51,8 +51,7 @@ NARROW(fopen)
 NARROW(fopen64)
 """
 USES = {
-    "pocketsphinx": "from xeno_pipeline.speech.listen import _next_phone; print(_next_phone(1.0).std())",
-    "espeakng_loader": "from xeno_pipeline.words.espeak import *; print(ascii(pronounce('Feuer', voice_for('de'))))",
+    "espeakng_loader": "from xeno_pipeline.words.espeak import *; print(ascii(pronounce(['Feuer'], voice_for('de'))))",
     "piper": """
 import json, pathlib, onnxruntime
 from xeno_pipeline.synth.piper_voice import _load

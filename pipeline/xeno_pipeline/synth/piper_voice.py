@@ -13,7 +13,7 @@ import numpy as np
 from xeno_pipeline.audio.sound import BadRecording, Sound
 from xeno_pipeline.narrow import narrow_path
 from xeno_pipeline.synth.voices import MODEL_NAME
-from xeno_pipeline.words import english
+from xeno_pipeline.words import dictionary, english
 from xeno_pipeline.words.own import is_phones, split_own
 from xeno_voice import VoiceError
 
@@ -94,7 +94,7 @@ def respell(text: str, own: Mapping[str, str], *, is_english: bool) -> str:
     """With the project's pronunciations, and with cries as sounds, which Piper would spell out letter by letter."""
 
     def cry(word: re.Match[str]) -> str:
-        if english.is_cry(word[0]) and not english.look_up(word[0].lower()):
+        if english.is_cry(word[0]) and not dictionary.look_up(word[0].lower()):
             return cry_as_ipa(word[0])
         return " ".join(english.expand(word[0])) if word[0].lower() in ("lv", "lvl", "vs") else word[0]
 

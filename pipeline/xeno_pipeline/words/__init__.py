@@ -1,1 +1,1 @@
-"""From a line as a writer types it to the acoustic model's phones."""
+"""From a line as a writer types it to the lip model's phones."""

@@ -2,22 +2,18 @@
 
 import re
 import unicodedata
-from bisect import bisect_left
-from functools import cache
-from pathlib import Path
 
-from pocketsphinx import get_model_path
+from xeno_pipeline.words import numbers
+from xeno_pipeline.words.dictionary import Phones, look_up
 
-Phones = tuple[str, ...]
-
-_SHORT_FORMS = {"lv": "level", "lvl": "level", "vs": "versus", "exp": "e x p", "mt": "mount", "hp": "h p", "mp": "m p"}
-_SHORT_FORMS |= {"%": "percent", "&": "and", "+": "plus", "ii": "two", "iii": "three", "iv": "four"}
-_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-seventeen eighteen nineteen""".split()  # noqa: SIM905
-_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
-_SCALES = ((10**9, "billion"), (10**6, "million"), (1000, "thousand"), (100, "hundred"))
-_ORDINALS = {"one": "first", "two": "second", "three": "third", "five": "fifth", "eight": "eighth", "nine": "ninth"}
-_ORDINALS |= {"twelve": "twelfth"}
+_SHORT_FORMS = {
+    "lv": "level", "lvl": "level", "vs": "versus|v s", "exp": "e x p|experience", "hp": "h p", "mp": "m p", "pm": "p m",
+    "%": "percent", "&": "and", "+": "plus", "x": "x|times|ten", "etc": "et cetera",
+    "ii": "two|the second", "iii": "three|the third", "iv": "four|the fourth|i v",
+    "mt": "mount", "dr": "doctor|drive", "st": "saint|street",
+    "sgt": "sergeant", "lt": "lieutenant", "capt": "captain", "cpt": "captain", "cmdr": "commander",
+    "km": "kilometers|k m", "kg": "kilograms|kilos", "ft": "feet|foot|fort", "m": "m|meters|million",
+}  # fmt: skip
 _CRY = re.compile(r"(?:[ghknrwy]{0,3}[aeiou]{1,2}[ghr]{0,3})?(?:h[aeiou])*|[ghkmnr]+|h?mph|of|tch|tsk|p[fh]+t?")
 
 # The first pattern that matches at each letter gives its phones. Lips need the consonants and roughly the vowels.
@@ -40,18 +36,6 @@ _RULES = [
 ]
 
 
-@cache
-def _dictionary() -> list[bytes]:
-    return sorted(Path(get_model_path("en-us/cmudict-en-us.dict")).read_bytes().splitlines())
-
-
-def look_up(word: str) -> list[Phones]:
-    entries, key = _dictionary(), word.encode()
-    first = bisect_left(entries, key + b" ")
-    own = [entry for entry in entries[first : first + 40] if entry.startswith((key + b" ", key + b"("))]
-    return [tuple(entry.decode().split()[1:]) for entry in own]
-
-
 def is_cry(word: str) -> bool:
     """A spelling of a noise, such as "Haaaah" or "Urgh", which says little about how it will be acted."""
     word = word.lower()
@@ -62,25 +46,21 @@ def is_cry(word: str) -> bool:
 
 
 def expand(word: str) -> list[str]:
-    """Numbers and short forms as the words that are said for them."""
-    if number := re.fullmatch(r"([\d,]+)((?:[.,]\d+)*)(st|nd|rd|th)?", word):
-        digits = number[1].replace(",", "")
-        words = _number(int(digits)) if len(digits) <= 12 else [_SMALL[int(digit)] for digit in digits]
-        words += [_SMALL[int(sign)] if sign.isdigit() else "point" for sign in number[2]]
-        if number[3]:
-            words[-1] = _ORDINALS.get(words[-1]) or re.sub("y$", "ie", words[-1]) + "th"
-        return words
+    """Numbers and short forms as the words that are most likely said for them."""
+    return readings(word)[0].split()
+
+
+def readings(word: str) -> list[str]:
+    """What may be said for a word as `split_words` gives it, the likeliest first."""
+    if re.fullmatch(numbers.PATTERN, word):
+        return numbers.readings(word)
     if word.lower() in _SHORT_FORMS:
-        return _SHORT_FORMS[word.lower()].split()
-    is_initials = word.isupper() and len(word) <= 4 and not re.search("[AEIOUY]", word)
-    return list(word) if is_initials and not look_up(word.lower()) and not is_cry(word) else [word]
-
-
-def _number(value: int) -> list[str]:
-    for size, name in _SCALES:
-        if value >= size:
-            return [*_number(value // size), name, *(_number(value % size) if value % size else [])]
-    return [_SMALL[value]] if value < 20 else [_TENS[value // 10 - 2], *([_SMALL[value % 10]] if value % 10 else [])]
+        return _SHORT_FORMS[word.lower()].split("|")
+    if not (initials := re.fullmatch("([A-Z]{2,6})('?s)?", word)):
+        return [word]
+    letters = " ".join(initials[1]) + ("'s" if initials[2] else "")
+    is_word = look_up(word.lower()) or is_cry(word) or (len(initials[1]) > 3 and re.search("[AEIOUY]", word))
+    return [word, letters] if is_word else [letters, word]
 
 
 def pronounce(word: str) -> list[Phones]:

@@ -3,29 +3,48 @@
 import ctypes
 import re
 import threading
+import unicodedata
+from collections.abc import Sequence
+from difflib import SequenceMatcher
 from functools import cache
+from itertools import accumulate, chain, groupby, pairwise
 from pathlib import Path
 
 from xeno_pipeline.narrow import narrow_path
+from xeno_pipeline.words.dictionary import Phones
 
 _SYNCHRONOUS, _DO_NOT_EXIT, _UTF8, _IPA = 2, 0x8000, 1, 2  # from speak_lib.h
 _ALIASES = {"zh": "cmn", "zh-cn": "cmn", "zh-tw": "cmn", "zh-hans": "cmn", "zh-hant": "cmn", "zh-hk": "yue", "no": "nb"}
 _NEAREST = {
     sign: phones.split()
     for phones, signs in {
-        "AA": "a ɑ ä ɶ", "AE": "æ", "AH": "ʌ ə ɐ ɜ ɘ ɤ", "AO": "ɔ ɒ", "EH": "e ɛ", "ER": "ɚ ɝ", "IH": "ɪ ɨ ᵻ",
-        "IY": "i", "OW": "o ø oʊ əʊ", "UH": "ʊ ɯ œ ɵ ɞ ʏ", "UW": "u ʉ y", "AY": "aɪ", "AW": "aʊ", "EY": "eɪ",
+        "AA": "a ɑ ä ɶ A", "AE": "æ", "AH": "ʌ ə ɐ ɜ ɘ ɤ", "AO": "ɔ ɒ", "EH": "e ɛ", "ER": "ɚ ɝ", "IH": "ɪ ɨ ᵻ ɯ",
+        "IY": "i", "OW": "o ø oʊ əʊ", "UH": "ʊ œ ɵ ɞ ʏ", "UW": "u ʉ y", "AY": "aɪ", "AW": "aʊ", "EY": "eɪ",
         "OY": "ɔɪ ɔø ɔʏ",
-        "P": "p", "B": "b ɓ", "M": "m ɱ", "F": "f ɸ", "V": "v ʋ β", "W": "w ʍ ɥ", "TH": "θ", "DH": "ð", "T": "t ʈ",
-        "D": "d ɖ ɗ ɟ", "S": "s", "Z": "z ʑ", "SH": "ʃ ʂ ɕ", "ZH": "ʒ ʐ", "CH": "tʃ tɕ tʂ c ʧ", "JH": "dʒ dʑ dʐ ʤ",
-        "N": "n ɳ ɲ ɴ", "NG": "ŋ", "L": "l ɭ ɫ ʎ ɬ ɺ", "R": "r ɾ ɹ ɻ ɽ ʀ ʁ", "Y": "j ʝ", "K": "k q", "G": "ɡ g ɣ ɢ ɰ",
-        "HH": "h x χ ç ɦ ħ",
+        "P": "p", "B": "b ɓ β", "M": "m ɱ", "F": "f ɸ", "V": "v ʋ", "W": "w ʍ ɥ", "TH": "θ", "DH": "ð", "T": "t ʈ",
+        "D": "d ɖ ɗ ɟ", "S": "s", "Z": "z ʑ", "SH": "ʃ ʂ ɕ S", "ZH": "ʒ ʐ Z", "CH": "tʃ tɕ tʂ c ʧ tS",
+        "JH": "dʒ dʑ dʐ ʤ dZ",
+        "N": "n ɳ ɲ ɴ", "NG": "ŋ N", "L": "l ɭ ɫ ʎ ɬ ɺ", "R": "r ɾ ɹ ɻ ɽ ʀ ʁ", "Y": "j ʝ", "K": "k q", "G": "ɡ g ɣ ɢ ɰ",
+        "HH": "h x χ ç ɦ ħ X",
     }.items()
     for sign in signs.split()
 }  # fmt: skip
-_OWN_SIGNS = {"ru": {"y": ["IH"]}}  # espeak-ng writes ы with the sign of a rounded vowel
+# Where espeak-ng does not mean by a sign what the IPA does: y for a vowel that is not round, and ɜ for a third tone.
+_OWN_SIGNS = {
+    "ru": {"y": "ɨ", "ɵ": "o", 'u"': "u"},
+    "pt": {"y": "i"},
+    "vi": {"y": "ɨ", "ɜ": ""},
+    "cmn": {"ɜ": "", "ts.h": "tʃ", "ts.": "tʃ", "s.": "ʃ", "i.": "ɨ", "i̪": "ɨ"},
+    "yue": {"ɜ": "", "nɡ": "ŋ", "aa": "a", "oe": "œ", "eo": "ɵ", "z": "ts", "c": "ts"},
+    "hak": {"ɜ": ""},
+    "th": {"ɜ": ""},
+    "my": {"ɜ": ""},
+    "shn": {"ɜ": ""},
+    "et": {"ɵ": "ɤ"},
+}
 _SIGN = re.compile("|".join(sorted(_NEAREST, key=len, reverse=True)))
 _lock = threading.Lock()  # the library has one voice for the whole process
+_selected: list[str] = []
 
 
 @cache
@@ -50,20 +69,47 @@ def voice_for(language: str) -> str | None:
     """espeak-ng's name for a language such as `pt-br` or `fr`, if it has one."""
     library, base = _library(), language.partition("-")[0]
     with _lock:
+        _selected.clear()
         for name in (_ALIASES.get(language, language), _ALIASES.get(base, base)):
             if library and name.replace("-", "").isalnum() and library.espeak_SetVoiceByName(name.encode()) == 0:
                 return name
     return None
 
 
-def pronounce(word: str, voice: str) -> list[tuple[str, ...]]:
-    library, text, clauses = _library(), ctypes.c_char_p(word.encode()), []
+def pronounce(words: Sequence[str], voice: str) -> list[list[Phones]]:
+    """The ways of saying each word of a phrase.
+
+    The phrase is read whole, since words change each other: Czech "s" alone is the letter's name, and French links
+    one word to the next. espeak-ng also joins and parts words as it reads, so the phrase's phones are shared out by
+    laying them against those of each word alone.
+    """
+    alone = [tuple(chain(*_read(word, voice))) for word in words]
+    together = _read(" ".join(words), voice)
+    if len(together) != len(words) or any(abs(len(a) - len(b)) > 3 for a, b in zip(alone, together, strict=True)):
+        together = _share(tuple(chain(*together)), alone)
+    return [[way for way in dict.fromkeys(ways) if way] for ways in zip(together, alone, strict=True)]
+
+
+def _share(phones: Phones, alone: list[Phones]) -> list[Phones]:
+    expected, places = tuple(chain(*alone)), [0]
+    for _, start, end, first, last in SequenceMatcher(None, expected, phones, autojunk=False).get_opcodes():
+        places += [first + round((last - first) * (at + 1) / (end - start)) for at in range(end - start)]
+    places[-1] = len(phones)
+    return [phones[places[start] : places[end]] for start, end in pairwise(accumulate(map(len, alone), initial=0))]
+
+
+def _read(phrase: str, voice: str) -> list[Phones]:
+    """The phones of each word, as espeak-ng parts them."""
+    library, text, clauses = _library(), ctypes.c_char_p(phrase.encode()), []
     assert library, "only a voice from voice_for can be given"
     with _lock:
-        library.espeak_SetVoiceByName(voice.encode())
+        if _selected != [voice]:  # choosing a voice reads its files again
+            library.espeak_SetVoiceByName(voice.encode())
+            _selected[:] = [voice]
         while text.value:
             clauses.append((library.espeak_TextToPhonemes(ctypes.byref(text), _UTF8, _IPA) or b"").decode())
     ipa = re.sub(r"\([a-z-]+\)", "", " ".join(clauses))  # where it changes language for a foreign word
-    own = _OWN_SIGNS.get(voice, {})
-    phones = [phone for sign in _SIGN.findall(ipa) for phone in own.get(sign, _NEAREST[sign])]
-    return [tuple(phones)] if phones else []
+    for sign, meant in _OWN_SIGNS.get(voice.partition("-")[0], {}).items():
+        ipa = ipa.replace(sign, meant)
+    words = [_SIGN.findall(word) for word in unicodedata.normalize("NFD", ipa).replace("c\u0327", "ç").split()]
+    return [tuple(phone for phone, _ in groupby(p for sign in word for p in _NEAREST[sign])) for word in words if word]
