@@ -7,20 +7,15 @@ import pytest
 import soxr
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from pocketsphinx import Decoder
 from scipy import signal
 
 from recordings import RATE, WORDS, at_loudness, bake_one, noise, opening, phrase, silence, vowel
-from xeno_pipeline.audio.sound import Sound
 from xeno_pipeline.lips import motion
 from xeno_pipeline.lips.thin import thin
-from xeno_pipeline.speech.align import align
-from xeno_pipeline.speech.features import Spectrum
-from xeno_pipeline.speech.model import model
-from xeno_pipeline.words.english import pronounce
+from xeno_pipeline.speech.odds import INDEX
 from xeno_voice.project.keys import SHAPES, VISEMES, sample
 
-AH, EE, OO = (800, 1250, 2700), (290, 2300, 3000), (320, 750, 2400)
+AH, EE, OO, OH = (800, 1250, 2700), (290, 2300, 3000), (320, 750, 2400), (480, 880, 2500)
 
 
 def strongest(keys, start, end):
@@ -32,24 +27,16 @@ def closures(keys):
     return np.count_nonzero(np.diff(shut.astype(int)) == -1)
 
 
+def hum(seconds, pitch):
+    """A nasal murmur: one low resonance, and little above it."""
+    nose = signal.lfilter(*signal.butter(2, 330, fs=RATE), vowel(seconds, (260, 1100, 2200), pitch, wobble=0.01))
+    return 0.3 * nose / np.abs(nose).max()
+
+
 def odds_of(*phones):
     """From (phone, frames) pairs."""
-    frames = [model().index[name] for name, length in phones for _ in range(length)]
-    return np.eye(len(model().phones), dtype=np.float32)[frames]
-
-
-def test_our_scoring_of_the_model_places_words_where_pocketsphinx_does():
-    samples, words = phrase("sword"), WORDS["sword"].lower().rstrip(".").split()
-    decoder = Decoder(lm=None, loglevel="FATAL", bestpath=False)
-    decoder.set_align_text(" ".join(words))
-    decoder.start_utt()
-    decoder.process_raw((samples * 30_000).astype(np.int16).tobytes(), full_utt=True)
-    decoder.end_utt()
-    theirs = [segment.start_frame for segment in decoder.seg() if segment.word[0].isalpha()]
-    features = Spectrum(Sound(samples, RATE)).features
-    path = align(features, [pronounce(word) for word in words], np.zeros(len(features), np.float32))
-    ours = [np.flatnonzero(path.words == number)[0] for number in range(len(words))]
-    assert np.median(np.abs(np.subtract(ours, theirs))) <= 2
+    frames = [INDEX[name] for name, length in phones for _ in range(length)]
+    return np.eye(len(INDEX), dtype=np.float32)[frames]
 
 
 @pytest.mark.parametrize("words", [WORDS["map"], None])
@@ -153,6 +140,21 @@ def test_a_laugh_pulses_without_shutting(tmp_path):
     laugh = opening(keys, 0.08, 1.05)
     assert laugh.min() > 0.2
     assert len(signal.find_peaks(laugh, prominence=0.15)[0]) >= 4
+
+
+@pytest.mark.parametrize("words", ["Hmmm.", None])
+@pytest.mark.parametrize("pitch", [110, 220])
+def test_a_hum_keeps_the_lips_shut(tmp_path, words, pitch):
+    result, keys = bake_one(tmp_path, hum(0.9, pitch), words=words)
+    assert opening(keys).max() < 0.1
+    assert "off_script" not in result.flags
+
+
+@pytest.mark.parametrize("pitch", [130, 300])
+def test_a_long_no_is_round_without_words(tmp_path, pitch):
+    _, keys = bake_one(tmp_path, hum(0.1, pitch), vowel(1.5, OH, pitch, wobble=0.02))
+    assert strongest(keys, 0.2, 1.5) in ("oh", "ou")
+    assert opening(keys, 0.25, 1.5).min() > 0.35
 
 
 def test_even_a_hiss_moves_the_mouth(tmp_path):

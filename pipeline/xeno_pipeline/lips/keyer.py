@@ -6,16 +6,15 @@ from enum import StrEnum
 
 import numpy as np
 
-from xeno_pipeline.audio.sound import Sound
 from xeno_pipeline.lips.motion import animate
 from xeno_pipeline.lips.tracking import tracked
-from xeno_pipeline.speech.features import FRAME, Spectrum
 from xeno_pipeline.speech.hear import hear
+from xeno_pipeline.speech.mels import FRAME
+from xeno_pipeline.speech.model import Heard
+from xeno_pipeline.speech.spectrum import Spectrum
 from xeno_pipeline.words.english import is_cry
-from xeno_pipeline.words.lexicon import Unreadable, read_words
-from xeno_pipeline.words.script import spoken_text
+from xeno_pipeline.words.lexicon import Unreadable, likeliest, read_line
 from xeno_voice.project.keys import Keys
-from xeno_voice.tables.values import is_english
 
 
 class Doubt(StrEnum):
@@ -33,24 +32,24 @@ class Keyed:
     flags: list[Doubt]
 
 
-def key_take(sound: Sound, text: str, *, loudness: float, language: str, own: Mapping[str, str]) -> Keyed:
+def key_take(heard: Heard, text: str, *, loudness: float, language: str, own: Mapping[str, str]) -> Keyed:
     """`loudness` is the recording's before it was levelled, and `own` is the project's pronunciations."""
-    flags = []
+    spectrum, flags = heard.spectrum, []
     try:
-        words = read_words(spoken, language, own) if (spoken := spoken_text(text)) else []
+        line = read_line(text, language, own)
     except Unreadable:
-        words, flags = [], [Doubt.NO_LANGUAGE]
+        line, flags = [], [Doubt.NO_LANGUAGE]
+    words = likeliest(line)
     if not all(word.ways for word in words):
         flags.append(Doubt.UNREAD_WORD)
-    spectrum = Spectrum(sound)
-    hearing = hear(spectrum, words, english=is_english(language))
+    hearing = hear(spectrum, heard.odds, line)
     if hearing.departs and not all(is_cry(word.text) for word in words):
         flags.append(Doubt.OFF_SCRIPT)
     weights, visemes = animate(hearing.odds, spectrum, _effort(spectrum, loudness))
     sequence = [(round(frame * FRAME, 2), name) for frame, name in visemes]
     if sequence[-1][1] != "sil":
         sequence.append((round((len(spectrum) - 1) * FRAME, 2), "sil"))
-    keys = tracked(Keys(round(sound.duration, 6), 0.0, sequence, {}, {"words": hearing.words}), weights)
+    keys = tracked(Keys(round(spectrum.duration, 6), 0.0, sequence, {}, {"words": hearing.words}), weights)
     return Keyed(keys, "sound" if not hearing.words else "words and sound" if hearing.departs else "words", flags)
 
 

@@ -8,26 +8,32 @@ from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.ndimage import distance_transform_cdt, gaussian_filter1d, maximum_filter1d
+from scipy.ndimage import binary_erosion, distance_transform_cdt, gaussian_filter1d, maximum_filter1d
 
 from xeno_pipeline.audio.sound import Floats, runs
 from xeno_pipeline.lips.poses import POSES
-from xeno_pipeline.speech.features import Spectrum
-from xeno_pipeline.speech.model import Float32s, model
+from xeno_pipeline.speech.odds import INDEX, Float32s, odds_of
+from xeno_pipeline.speech.spectrum import Spectrum
+from xeno_pipeline.words.phones import PHONES
+from xeno_voice.project.fitting import VISEME_OF_SHAPE
 from xeno_voice.project.keys import SHAPES, VISEMES
 
 Mask = NDArray[np.bool_]
 # All lengths are in frames of 10 ms.
-_JAW_EASE = 1.8  # any slower and short vowels do not open
+_JAW_EASE = 1.3  # any slower and short vowels do not open
 _LIP_EASE = 2.0
 _ROUNDING_LEAD, _ROUNDING_PULL = 8, 0.35  # lips round through the consonants before a round vowel
 _GLIDE_FROM = 0.55  # of a diphthong's length
-_LIPS_MEET = 0.035  # odds of p, b or m. Low, because a closure that is missed shows, and one too many hardly does
+_LIPS_MEET = 0.1  # odds of p, b or m. Low, because a closure that is missed shows, and one too many hardly does
+_DIP, _DIP_REACH, _LIPS_MEET_ANYWHERE = 3.0, 10, 0.3  # dB, frames, and the odds needed where the level has no such dip
+_LIKELY = 0.5  # of the highest such odds, for a frame to be where they touch
 _SEALED = 5.0  # dB over the quietest moment of a p, b or m; louder than that is its burst
 _LIP_TRAVEL = 4  # between shut and fully open
 _PAUSE, _PAUSE_TRAVEL = 16, 7  # anything shorter is the hush of a t or k
-_SOFTEST = 0.72  # of its opening, for a syllable far quieter than the loudest
+_SOFTEST = 0.8  # of its opening, for a syllable far quieter than the loudest
 _LEAST_APART = 0.16  # what a murmur still leaves between the lips
+_OF_SHAPE = [VISEMES.index(VISEME_OF_SHAPE[name]) for name in SHAPES]
+_VOWEL_LEAD = 3.0  # on a consonant's odds: a vowel shapes the mouth a little before and after it is heard
 _WIDEST = 0.97
 
 
@@ -35,14 +41,15 @@ def animate(odds: Float32s, spectrum: Spectrum, effort: float) -> tuple[Floats, 
     """The weights, shaped (frame, 5), and the frame at which each viseme begins. `effort` scales the opening."""
     closed, resting = closures(odds, spectrum.level), pauses(odds)
     posed = glide(odds)
-    jaw = opening(posed, spectrum.vowel_level, effort) * _open_from(closed) * _settle(resting)
-    return shape(posed) * jaw[:, None], visemes(odds, closed, resting)
+    jaw = np.minimum(opening(posed, spectrum.vowel_level, effort), _open_from(closed)) * _settle(resting)
+    shapes = shape(posed)
+    return shapes * jaw[:, None], visemes(odds, shapes, closed, resting)
 
 
 @cache
 def _tables() -> tuple[Floats, Floats, Floats]:
     """By phone: the opening, the shape weighted by its hold, and the viseme."""
-    poses = [POSES[phone] for phone in model().phones]
+    poses = [POSES[phone] for phone in PHONES]
     return (
         np.array([pose.opening for pose in poses]),
         np.array([[pose.hold * pose.shape.get(name, 0) for name in SHAPES] for pose in poses]),
@@ -56,13 +63,13 @@ def _odds_of(odds: Float32s, viseme: str) -> Floats:
 
 def glide(odds: Float32s) -> Floats:
     """Hand the end of each diphthong to the vowel that it moves toward."""
-    posed, index = odds.astype(np.float64), model().index
+    posed = odds.astype(np.float64)
     for phone, pose in POSES.items():
-        for start, end in runs(odds[:, index[phone]] > 0.3) if pose.glides else ():
+        for start, end in runs(odds[:, INDEX[phone]] > 0.3) if pose.glides else ():
             late = max(start + round(_GLIDE_FROM * (end - start)), end - 20)  # a drawn-out cry glides only at its end
-            moved = odds[late:end, index[phone]] * np.linspace(0.2, 0.9, end - late)
-            posed[late:end, index[phone]] -= moved
-            posed[late:end, index[pose.glides]] += moved
+            moved = odds[late:end, INDEX[phone]] * np.linspace(0.2, 0.9, end - late)
+            posed[late:end, INDEX[phone]] -= moved
+            posed[late:end, INDEX[pose.glides]] += moved
     return posed
 
 
@@ -89,18 +96,21 @@ def shape(posed: Floats) -> Floats:
 
 
 def closures(odds: Float32s, level: Floats) -> Mask:
-    """The frames in which the lips are together: the quiet part of each p, b and m, which ends before its burst."""
-    together, closed = _odds_of(odds, "PP"), np.zeros(len(odds), bool)
+    """The frames in which the lips are together: all of an m, and the quiet part of a p or b, which ends before its
+    burst. One that is only suspected is a touch."""
+    together = _odds_of(odds, "PP")
+    closed = np.asarray(binary_erosion(odds[:, INDEX["M"]] > 0.5, border_value=1))
+    for start, end in runs(odds_of(odds, ("P", "B")) > 0.5):
+        hushed = start + np.flatnonzero(level[start:end] <= level[start:end].min() + _SEALED)
+        closed[min(start + 2, hushed[0]) : hushed[-1] + 1] = True
     for start, end in runs(together > _LIPS_MEET):
-        likely = start + np.flatnonzero(together[start:end] >= 0.5 * together[start:end].max())
-        hushed = likely[level[likely] <= level[likely].min() + _SEALED]
-        if together[start:end].max() > 0.5:
-            closed[min(likely[0] + 2, hushed[0]) : hushed[-1] + 1] = True
-        elif start < _LIP_TRAVEL:
-            continue  # any sudden start sounds a little like b
-        quietest = likely[level[likely].argmin()]
         if closed[start:end].sum() < 2:  # or a frame at 60 Hz may step over it
-            closed[max(0, quietest - 1) : quietest + 1] = True
+            likely = start + np.flatnonzero(together[start:end] >= _LIKELY * together[start:end].max())
+            quietest = likely[level[likely].argmin()]
+            before, after = level[max(0, quietest - _DIP_REACH) : quietest + 1], level[quietest:][:_DIP_REACH]
+            dip = min(before.max(), after.max()) - level[quietest]
+            if together[likely].max() > (_LIPS_MEET if dip > _DIP else _LIPS_MEET_ANYWHERE):
+                closed[max(0, quietest - 1) : quietest + 1] = True
     return closed
 
 
@@ -128,10 +138,13 @@ def _ease(way: Floats) -> Floats:
     return np.asarray(way * way * (3 - 2 * way))
 
 
-def visemes(odds: Float32s, closed: Mask, resting: Mask) -> list[tuple[int, str]]:
+def visemes(odds: Float32s, shapes: Floats, closed: Mask, resting: Mask) -> list[tuple[int, str]]:
+    """The vowels pool their odds against each consonant, and the strongest of `shapes` says which of them it is."""
     chances = gaussian_filter1d(odds @ _tables()[2], 1.0, axis=0, mode="nearest")
-    chances[:, VISEMES.index("sil")] = 2.0 * resting
-    chances[:, VISEMES.index("PP")] += 3.0 * closed
+    vowel = chances[:, _OF_SHAPE].sum(axis=1) * _VOWEL_LEAD
+    chances[:, _OF_SHAPE] = vowel[:, None] * np.eye(len(SHAPES))[shapes.argmax(axis=1)]
+    chances[:, VISEMES.index("sil")] = 5.0 * resting
+    chances[:, VISEMES.index("PP")] += 6.0 * closed
     labels = chances.argmax(axis=1).tolist()
     sequence: list[tuple[int, str]] = []
     for frame, label in enumerate(labels):

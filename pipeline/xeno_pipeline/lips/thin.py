@@ -5,12 +5,13 @@ from functools import cache
 import numpy as np
 
 from xeno_pipeline.audio.sound import Floats, runs
-from xeno_pipeline.speech.features import FRAME
+from xeno_pipeline.speech.mels import FRAME
 from xeno_voice.project.keys import SHAPES, Curve
 
 MOST_A_SECOND = 25
 TOLERANCE = 0.02  # of a fully open mouth: about a millimetre
 _SHUT_TOLERANCE = 0.008  # five curves' errors add up, and lips that should meet must meet
+_FEW = 100  # frames, up to which plain Python is quicker than NumPy
 _SECOND = round(1 / FRAME)
 
 
@@ -33,13 +34,20 @@ def _choose(values: Floats, tolerance: Floats) -> list[int]:
         return []
     first, last = moving[0][0] - 1, moving[-1][1]
     values[[first, last]] = 0
+    heights, allowed = values.tolist(), tolerance.tolist()
 
     @cache
     def worst(start: int, end: int) -> tuple[float, int]:
         """The largest error of a straight line between two keys, in tolerances, and its frame."""
-        line = values[start] + (values[end] - values[start]) / (end - start) * np.arange(end - start)
-        errors = np.abs(values[start:end] - line) / tolerance[start:end]
-        return float(errors[at := int(errors.argmax())]), start + at
+        if end - start > _FEW:
+            line = np.linspace(heights[start], heights[end], end - start, endpoint=False)
+            errors = np.abs(values[start:end] - line) / tolerance[start:end]
+            return float(errors.max()), start + int(errors.argmax())
+        base, slope, most, at = heights[start], (heights[end] - heights[start]) / (end - start), 0.0, start
+        for frame in range(start + 1, end):
+            if (error := abs(heights[frame] - base - slope * (frame - start)) / allowed[frame]) > most:
+                most, at = error, frame
+        return most, at
 
     keys, open_ends = [first], [last]
     while open_ends:  # put a key at the worst error until none shows

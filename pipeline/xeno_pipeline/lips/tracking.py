@@ -31,7 +31,8 @@ def tracked(keys: Keys, weights: Floats) -> Keys:
     visemes = [(times[at], str(name)) for at, name in enumerate(labels) if not at or name != labels[at - 1]]
     jaw = thinned(times, _under_closures(labels, opening).tolist(), JAW_TOLERANCE)
     track, rig = fitted_track(keys.duration, visemes, [], jaw, {}), shipped_rig("vrm")
-    derived = np.array([[mouth[shape] for shape in SHAPES] for mouth in (rig.weights(track, time) for time in times)])
+    mouths = (rig.mix(track.poses(time), {}) for time in times)  # gestures do not reach the mouth
+    derived = np.array([[mouth[shape] for shape in SHAPES] for mouth in mouths])
     derived[derived < _TRACE] = derived[[0, -1]] = 0
     return replace(keys.holding(track), curves=thin(derived))
 

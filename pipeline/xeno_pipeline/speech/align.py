@@ -2,124 +2,120 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xeno_pipeline.speech.model import ALONE, BEGIN, END, INSIDE, STATES, Float32s, model
+from xeno_pipeline.speech.odds import INDEX, SILENCE, Float32s
+from xeno_pipeline.words.lexicon import Choice, Word
 
-Pronunciations = Sequence[Sequence[str]]
 Integers = NDArray[np.intp]
-_CHUNK = 300  # frames scored at once
-_WINDOW = 900  # states searched at once: some 40 words, so that a monologue costs what a line does, by the second
-_PAUSE_COST = 6.0
-_VARIANT_COST = 2.0
-_STEP_COST = 1.0
+STATES = 3  # of a phone, and so the fewest frames that it lasts
+_CHUNK = 200  # frames between moves of the window
+_WINDOW = 1440  # states searched at once: some 70 words, so that a monologue costs what a line does, by the second
+_STRIDE = _WINDOW // 8
+_PAUSE_COST, _VARIANT_COST, _READING_COST = 3.0, 0.5, 1.0
 _IMPOSSIBLE = -1e9
 
 
 @dataclass(frozen=True)
 class Alignment:
-    """For each frame: its phone, its word (-1 in a pause), which phone of the line it is, and its log likelihood."""
+    """For each frame: its phone, which of `said` it is in (-1 in a pause), and which phone of the line it is."""
 
     phones: Integers
     words: Integers
     segments: Integers
-    fit: Float32s
+    said: list[Word]
 
 
 class _Graph:
-    """Three states a phone. A phone's first state is entered from the last states that `sources` lists for it."""
+    """A unit is a phone or a pause. Each lists the units that it may follow, where -1 is the start of the take."""
 
-    def __init__(self, words: Sequence[Pronunciations]) -> None:
-        index = model().index
-        self._silence = silence = index["SIL"]
-        self._senones: list[list[int]] = []
-        self._sources: list[list[int]] = []
-        self._costs: list[float] = []
-        self.words: list[int] = []
-        spelt = [[[index[phone] for phone in way] for way in word] for word in words]
-        lefts = {silence: [self._add(-1, (INSIDE, silence, silence, silence), [], 0.0)]}
-        for number, ways in enumerate(spelt):
-            after = spelt[number + 1][0][0] if number + 1 < len(spelt) else silence
-            joined: list[int] = []
-            parted: list[int] = []
-            for rank, phones in enumerate(ways):
-                ends = self._add_word(number, phones, lefts, after, _VARIANT_COST * bool(rank))
-                joined += ends[after]
-                parted += ends[silence]
-            pause = self._add(-1, (INSIDE, silence, silence, silence), parted, _PAUSE_COST)
-            lefts = {ways[0][-1]: joined, silence: [pause]}
-        self.ends = [STATES * unit + STATES - 1 for units in lefts.values() for unit in units]
-        self.starts = [STATES * unit for unit, sources in enumerate(self._sources) if unit == 0 or 0 in sources]
-        self.senones = np.array(self._senones).ravel()
-        # Each state's ways in, padded with itself. The first is always to stay.
-        size, width = len(self.senones), 1 + max(map(len, self._sources))
-        self.ways = np.repeat(np.arange(size)[None], width, axis=0)
-        self.ways[1] -= np.arange(size) % STATES > 0
-        for unit, sources in enumerate(self._sources):
-            self.ways[1 : 1 + len(sources), STATES * unit] = [STATES * source + STATES - 1 for source in sources]
-        entry = np.zeros(size)
-        entry[::STATES] = self._costs
-        self.costs = (self.ways != np.arange(size)) * (entry + _STEP_COST)
+    def __init__(self, line: Sequence[Choice]) -> None:
+        self.phones: list[int] = []
+        self.word_of: list[int] = []
+        self.words: list[Word] = []
+        self._sources: list[dict[int, float]] = []
+        ends = {-1: 0.0, self._add(-1, SILENCE, {-1: 0.0}): 0.0}  # units, with the cost of going on from each
+        for choice in line:
+            before, ends = ends, {}
+            for rank, reading in enumerate(choice):
+                own = {unit: cost + _READING_COST * bool(rank) for unit, cost in before.items()}
+                for word in reading:
+                    own = self._add_word(word, own) if word.ways else own
+                ends = own | ends
+        self.ends = {STATES * unit + STATES - 1: cost for unit, cost in ends.items() if unit >= 0}
+        self.starts = {STATES * unit: own[-1] for unit, own in enumerate(self._sources) if -1 in own}
 
-    def _add_word(
-        self, word: int, phones: list[int], lefts: dict[int, list[int]], after: int, cost: float
-    ) -> dict[int, list[int]]:
-        """Its first and last phones come in two forms: against the neighbouring word, and against a pause."""
-        ends: dict[int, list[int]] = {}
-        for at, phone in enumerate(phones):
-            last = at == len(phones) - 1
-            place = (ALONE if last else BEGIN) if at == 0 else (END if last else INSIDE)
-            ends = {
-                right: [self._add(word, (place, phone, left, right), units, cost) for left, units in lefts.items()]
-                for right in dict.fromkeys([after, self._silence] if last else [phones[at + 1]])
-            }
-            lefts, cost = {phone: next(iter(ends.values()))}, 0.0
-        return ends
-
-    def _add(self, word: int, triphone: tuple[int, int, int, int], sources: list[int], cost: float) -> int:
-        self._senones.append(model().triphones[triphone].tolist())
-        self._sources.append(sources)
-        self._costs.append(cost)
+    def _add_word(self, word: Word, before: dict[int, float]) -> dict[int, float]:
         self.words.append(word)
-        return len(self.words) - 1
+        ends: dict[int, float] = {}
+        for rank, way in enumerate(word.ways):
+            sources = {unit: cost + _VARIANT_COST * bool(rank) for unit, cost in before.items()}
+            for phone in way:
+                sources = {self._add(len(self.words) - 1, INDEX[phone], sources): 0.0}
+            ends |= sources
+        return ends | {self._add(-1, SILENCE, dict.fromkeys(ends, _PAUSE_COST)): 0.0}
+
+    def _add(self, word: int, phone: int, sources: dict[int, float]) -> int:
+        self.phones.append(phone)
+        self.word_of.append(word)
+        self._sources.append(sources)
+        return len(self.phones) - 1
+
+    def ways_in(self, low: int, high: int) -> tuple[Integers, NDArray[np.float64]]:
+        """For a range of states, those that each may follow and at what cost, shaped (state, way). Rows are padded with
+        the state itself, and the first way is always to stay."""
+        units = self._sources[low // STATES : high // STATES]
+        states = np.arange(low, low + STATES * len(units))
+        ways = np.repeat(states[:, None], 1 + max(map(len, units)), axis=1)
+        ways[:, 1] -= states % STATES > 0
+        costs = np.zeros(ways.shape)
+        for row, sources in enumerate(units):
+            for column, (unit, cost) in enumerate(sources.items(), 1):
+                if unit >= 0:
+                    ways[STATES * row, column], costs[STATES * row, column] = STATES * unit + STATES - 1, cost
+        return ways, costs
 
 
-def align(features: Float32s, words: Sequence[Pronunciations], quiet: Float32s) -> Alignment | None:
-    """None if the words cannot fit. `quiet` is added to the log likelihood of a pause in each frame."""
-    if STATES * sum(min(map(len, word)) for word in words) > len(features):
+def align(fits: Float32s, line: Sequence[Choice]) -> Alignment | None:
+    """`fits` is the log likelihood of each phone, shaped (frame, phone). None if the words cannot fit."""
+    fewest = sum(min(sum(min(map(len, w.ways), default=0) for w in reading) for reading in choice) for choice in line)
+    if STATES * fewest > len(fits):
         return None
-    graph = _Graph(words)
-    size, pauses = len(graph.senones), np.repeat(np.array(graph.words) < 0, STATES)
-    scores = np.full(size, _IMPOSSIBLE)
-    scores[graph.starts] = 0
-    chunks = []
-    for start in range(0, len(features), _CHUNK):
-        low = max(0, min(size - _WINDOW, int(scores.argmax()) - _WINDOW // 4))
-        window = slice(low, low + _WINDOW)
-        senones, columns = np.unique(graph.senones[window], return_inverse=True)
-        fits = model().log_likelihoods(features[start : start + _CHUNK], senones)
-        emitted = fits[:, columns] + quiet[start : start + _CHUNK, None] * pauses[window]
-        ways, costs = graph.ways[:, window], graph.costs[:, window]
-        choices = np.empty(emitted.shape, np.uint8)
-        scores[:low] = _IMPOSSIBLE
+    graph = _Graph(line)
+    phones = np.repeat(graph.phones, STATES)
+    scores = np.full(len(phones), _IMPOSSIBLE)
+    scores[list(graph.starts)] = [-cost for cost in graph.starts.values()]
+    chunks, low = [], -1
+    for start in range(0, len(fits), _CHUNK):
+        best = int(scores.argmax()) if start else 0
+        if (moved := max(0, min(len(phones) - _WINDOW, best // _STRIDE * _STRIDE - _WINDOW // 4))) != low:
+            low, (ways, costs) = moved, graph.ways_in(moved, moved + _WINDOW)
+            scores[:low] = scores[low + _WINDOW :] = _IMPOSSIBLE
+        window, rows = slice(low, low + _WINDOW), np.arange(len(ways)) * ways.shape[1]
+        emitted = fits[start : start + _CHUNK, phones[window]]
+        back = np.empty(emitted.shape, np.int16)
         for frame, emission in enumerate(emitted):
-            options = scores[ways] - costs
-            choices[frame] = options.argmax(axis=0)
-            scores[window] = options.max(axis=0) + emission
-        chunks.append((low, choices, fits, columns))
-    state = max(graph.ends, key=lambda end: scores[end])
+            options = scores.take(ways)
+            options -= costs
+            chosen = options.argmax(axis=1) + rows
+            back[frame] = ways.take(chosen) - low
+            scores[window] = options.take(chosen) + emission
+        chunks.append((low, back))
+    state = max(graph.ends, key=lambda end: scores[end] - graph.ends[end])
     if scores[state] < _IMPOSSIBLE / 2:
         return None
-    path, fit = [], []
-    for low, choices, fits, columns in reversed(chunks):
-        for frame in range(len(choices) - 1, -1, -1):
-            if not 0 <= state - low < len(columns):
-                return None
+    path = []
+    for low, back in reversed(chunks):
+        for row in back[::-1]:
             path.append(state)
-            fit.append(fits[frame, columns[state - low]])
-            state = graph.ways[choices[frame, state - low], state]
-    states = np.array(path[::-1])
-    phones, units = model().phone_of[graph.senones[states]], states // STATES
-    return Alignment(phones, np.array(graph.words)[units], units, np.array(fit[::-1], np.float32))
+            state = low + int(row[state - low])
+    units = np.array(path[::-1]) // STATES
+    return Alignment(np.array(graph.phones)[units], np.array(graph.word_of)[units], units, graph.words)
+
+
+def segments(labels: Integers) -> list[tuple[int, int]]:
+    """The start and end of each stretch with one label."""
+    return list(pairwise([0, *(np.flatnonzero(np.diff(labels)) + 1).tolist(), len(labels)]))
