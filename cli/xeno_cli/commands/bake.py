@@ -13,6 +13,8 @@ from xeno_cli.commands.shared import options
 @click.option("--voice", metavar="LANG", help="Bake only this language. Default: all of them.")
 @options.jobs
 @click.option("--language", metavar="L", help="The words' language, such as en, ja or ru.")
+@options.lip_model
+@options.whisper_folder
 @click.option("--loudness", "target_loudness", metavar="LUFS", help="Default: -16.")
 @click.option("--ceiling", "peak_ceiling", metavar="DBTP", help="Default: -1.")
 @click.option("--lead", "lead_margin", metavar="SECONDS", help="Silence kept before the voice. Default: 0.02.")

@@ -21,18 +21,21 @@ from xeno_cli.commands.shared import options
 @click.option("--language", metavar="L", help="The script's language. Default: the project's.")
 @click.option("--voice", metavar="LANG", help="The recording is of this locale: use its words and its folders.")
 @click.option("--labels", type=options.FILE, metavar="X.txt", help="An Audacity label file to cut by.")
+@options.lip_model
+@options.whisper_folder
 @options.as_json
 @click.pass_obj
 def split(
     folder: Path | None,
+    /,
     recording: Path,
     member: str | None,
     out: Path | None,
     pause: float | None,
-    language: str | None,
     voice: str | None,
     labels: Path | None,
     as_json: bool,
+    **given: str | None,
 ) -> int:
     """Cut one long recording into takes, at its regions and markers or else at its pauses.
 
@@ -57,7 +60,7 @@ def split(
     if member:
         project = in_voice(load_project(folder), voice)
         page = project.config.code_page
-        script = run.Script(project, project.select([member])[0], settings_of(project, language=language).language)
+        script = run.Script(project, project.select([member])[0], settings_of(project, **given))
         if out is None:
             check_writable(project)
         out, unmatched = out or recording_folder(project, script.character), (out or project.home) / "unmatched"

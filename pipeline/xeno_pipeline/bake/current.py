@@ -5,6 +5,7 @@ from pathlib import Path
 
 from xeno_pipeline.bake.job import Job, Result
 from xeno_pipeline.bake.provenance import Made, read_stamp
+from xeno_pipeline.bake.settings import Settings
 from xeno_pipeline.words.own import used_in
 from xeno_voice import InputError
 from xeno_voice.files.digests import digest, digest_file, digest_value
@@ -50,6 +51,14 @@ def has_its_words(made: Made, job: Job) -> bool:
     return (job.origin == "hand" and not job.transcript and keeps_its_own) or made.words == digest_words(job)
 
 
+def _has_its_model(made: Made, job: Job) -> bool:
+    """Another lip model is no reason to voice a scratch take again, or to key a take without the words that it had."""
+    if job.origin == "scratch" or (job.origin == "hand" and made.transcribed and not job.transcript):
+        return True
+    is_early_scratch = made.origin == "scratch" and not made.model and job.settings.lip_model == Settings.lip_model
+    return is_early_scratch or made.model == job.settings.model_name
+
+
 def is_outdated(keys: Keys, made: Made | None, take: Take) -> bool:
     """Whether the keys are of another sound than the take's."""
     changed = made is not None and made.take != digest_file(take.path)
@@ -70,7 +79,7 @@ def unchanged(job: Job) -> Result | None:
             same = same and (made.edited or made.origin == job.origin)
             if made.edited and not job.take.exists():  # it stays in its own format
                 job = replace(job, take=next(iter(forms_of(job)), job.take))
-        same = same and has_its_words(made, job) and made.take == digest_file(job.take)
+        same = same and has_its_words(made, job) and _has_its_model(made, job) and made.take == digest_file(job.take)
     except (OSError, InputError):
         return None
     return Result(job, "unchanged", stamp.report) if same else None

@@ -8,6 +8,7 @@ class Flag(StrEnum):
 
     CUT_SHORT = "cut_short"
     OFF_SCRIPT = "off_script"
+    LATE_START = "late_start"
     OFF_LEVEL = "off_level"
     CLIPPED = "clipped"
     HEAVY_LIMITING = "heavy_limiting"
@@ -22,6 +23,7 @@ class Flag(StrEnum):
 MEANINGS = {
     Flag.CUT_SHORT: "the recording stops in mid-sound, so its file may be cut short",
     Flag.OFF_SCRIPT: "the sound does not match the words, so the mouth follows the sound",
+    Flag.LATE_START: "a breath or a noise, too loud to trim unasked, comes over half a second before the voice",
     Flag.OFF_LEVEL: "not at the target loudness, or over the ceiling",
     Flag.CLIPPED: "the recording is clipped",
     Flag.HEAVY_LIMITING: "limited by more than 9 dB",

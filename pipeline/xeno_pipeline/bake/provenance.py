@@ -43,6 +43,7 @@ class Made(msgspec.Struct, frozen=True, omit_defaults=True):
     timing: str = ""  # the keys' duration, trim and words
     transcribed: bool = False  # keyed to a transcript, and not to the row's subtitle
     edited: bool = False  # someone has worked on the take since it was baked from `source`
+    model: str = ""  # the lip model that made the keys; empty for the acoustic model of version 0.1
 
 
 class Stamp(msgspec.Struct):

@@ -36,6 +36,8 @@ def _bake(jobs: Sequence[Job], workers: int, cluster: str | None) -> Iterator[Re
             yield result
         else:
             stale.append(job)
+    for settings in {job.settings for job in stale}:
+        settings.check_model()
     width = min(workers, -(-len(stale) // _WORTH_A_PROCESS))
     if cluster and stale:
         yield from on_cluster(_work, _lost, stale, cluster)

@@ -1,10 +1,11 @@
 """How takes are made."""
 
-from dataclasses import asdict, astuple, dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from importlib.util import find_spec
 from typing import Any, Self
 
+from xeno_pipeline.speech.shipped import model_name
 from xeno_voice import VoiceError
 from xeno_voice.files.digests import digest_value
 from xeno_voice.project.config import BakeConfig, Config, parse_setting
@@ -42,6 +43,17 @@ class Settings(BakeConfig):
     def code_page(self) -> CodePage:
         return CodePage(self.language, self.encoding)
 
+    @property
+    def model_name(self) -> str:
+        return model_name(self.lip_model)
+
+    def check_model(self) -> None:
+        """Raises if the large model cannot be had. It is fetched here, once, and not by each process that bakes."""
+        if self.lip_model == "large":
+            from xeno_pipeline.speech.model import load_model
+
+            load_model(self.lip_model, self.whisper_folder)
+
     def is_on_level(self, loudness: float, peak: float) -> bool:
         """Within half an LU, and under the ceiling but for what two meters may differ by."""
         return abs(loudness - self.target_loudness) <= 0.5 and peak <= self.peak_ceiling + 0.05
@@ -56,5 +68,7 @@ class Settings(BakeConfig):
     @cached_property
     def digest(self) -> str:
         """Installing the languages extra changes it, for a language that needs the extra."""
-        shaping = astuple(replace(self, encoding=""))  # what the encoding changes shows in the words
+        # Keys name their lip model, which is the same from any folder. What the encoding changes shows in the words.
+        own = asdict(replace(self, encoding=""))
+        shaping = [value for name, value in own.items() if name not in ("lip_model", "whisper_folder")]
         return digest_value([REVISION, *shaping, self.is_english or bool(find_spec("espeakng_loader"))])

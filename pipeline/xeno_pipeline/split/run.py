@@ -6,18 +6,18 @@ from pathlib import Path
 
 from xeno_pipeline.audio.decode import decode
 from xeno_pipeline.audio.sound import BadRecording, Sound
+from xeno_pipeline.bake.settings import Settings
 from xeno_pipeline.curate import free_place
+from xeno_pipeline.speech.model import load_model
 from xeno_pipeline.split.matching import Match, Matcher
 from xeno_pipeline.split.pauses import excerpt, find_pieces, with_margins
-from xeno_pipeline.words.lexicon import Unreadable, read_words
+from xeno_pipeline.words.lexicon import Unreadable, likeliest, read_line
 from xeno_pipeline.words.own import load_pronunciations
-from xeno_pipeline.words.script import spoken_text
 from xeno_voice import InputError, Project, VoiceError
 from xeno_voice.audio.files import encode_wav
 from xeno_voice.files.digests import digest, digest_file
 from xeno_voice.files.writing import fresh_path, write_atomically
 from xeno_voice.project.lines import Character
-from xeno_voice.tables.values import is_english
 
 MAX_MINUTES = 60
 PAUSE, PAUSE_WITH_SCRIPT = 0.6, 0.25  # seconds; with a script, pieces that belong together are joined again
@@ -27,7 +27,7 @@ PAUSE, PAUSE_WITH_SCRIPT = 0.6, 0.25  # seconds; with a script, pieces that belo
 class Script:
     project: Project
     character: Character
-    language: str
+    settings: Settings
 
 
 def split(
@@ -61,15 +61,15 @@ def split(
 
 
 def matcher_for(script: Script) -> Matcher:
-    own = load_pronunciations(script.project)
+    own, settings = load_pronunciations(script.project), script.settings
     try:
-        rows = {line: read_words(spoken_text(line.words), script.language, own) for line in script.character.lines}
+        rows = {line: read_line(line.words, settings.language, own) for line in script.character.lines}
     except Unreadable as error:
         raise VoiceError("the script's words need the languages extra (uv sync --extra languages)") from error
-    worded = {line: words for line, words in rows.items() if any(word.ways for word in words)}
+    worded = {line: words for line, words in rows.items() if any(word.ways for word in likeliest(words))}
     if not worded:
         raise InputError(script.character.table, "has no Subtitle to match a recording against; check --language")
-    return Matcher(worded, english=is_english(script.language))
+    return Matcher(worded, load_model(settings.lip_model, settings.whisper_folder))
 
 
 def as_wav(sound: Sound) -> bytes:

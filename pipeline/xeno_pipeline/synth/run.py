@@ -31,6 +31,7 @@ def synthesise(takes: Sequence[Scratch], project: Path, *, workers: int | None =
     stale = [take for take, result in zip(takes, results, strict=True) if result is None]
     if stale:
         piper_voice.check_installed()
+        stale[0].job.settings.check_model()
     models = {name: piper_voice.fetch(name, project) for name in sorted({take.voice.model for take in stale})}
     width = max(1, min(workers or cores(), len(stale) // _WORTH_A_PROCESS))
     stale = [replace(take, model=models[take.voice.model], threads=(workers or cores()) // width) for take in stale]

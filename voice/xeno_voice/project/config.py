@@ -50,6 +50,8 @@ class BakeConfig:
     sample_rate: Annotated[int, _read_by(values.sample_rate)] = 0
     take_format: Annotated[str, _read_by(values.take_format)] = "wav"
     ogg_quality: Fraction = 0.6
+    lip_model: Annotated[str, _read_by(values.lip_model)] = "small"
+    whisper_folder: Annotated[str, _read_by(str.strip)] = ""
 
 
 @dataclass(frozen=True)
@@ -123,6 +125,8 @@ def load_config(path: Path, base: Config = DEFAULTS) -> Config:
     if not isinstance(faces, dict) or not all(isinstance(own, dict) for own in faces.values()):
         raise InputError(path, "should hold one table a character, such as [faces.Kael]", "faces")
     found = _read_settings(path, table, list(SETTINGS))
+    if folder := found.get("whisper_folder"):  # from the project's folder, wherever the command is run
+        found["whisper_folder"] = str(path.absolute().parent.parent / folder)
     bake = replace(base.bake, **{name: found.pop(name) for name in _BAKE_SETTINGS if name in found})
     faces = {fold(name): _read_settings(path, own, _FACE_SETTINGS) for name, own in faces.items()}
     return replace(base, **found, bake=bake, faces={**base.faces, **faces})

@@ -104,6 +104,12 @@ def take_format(text: str) -> str:
     return name
 
 
+def lip_model(text: str) -> str:
+    if (name := text.strip().lower()) not in ("small", "large"):
+        raise ValueError(f"'{text}' should be small or large")
+    return name
+
+
 def sample_rate(text: str) -> int:
     rate = whole(Number(0, 192_000, (("hz", 1), ("khz", 1000), ("k", 1000))))(text)
     if 0 < rate < 8000:

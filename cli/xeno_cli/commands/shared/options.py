@@ -17,6 +17,10 @@ subtitles = click.option("--subtitles", type=FILE, metavar="X.srt|X.vtt", help="
 seed = click.option("--seed", type=int, metavar="N", help="The same seed gives the same result.")
 verbose = click.option("-v", "--verbose", is_flag=True, help="Also say why each other request was not said.")
 jobs = click.option("-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Processes. Default: one a core.")
+lip_model = click.option("--model", "lip_model", metavar="small|large", help="The lip model. Default: small.")
+whisper_folder = click.option(
+    "--whisper", "whisper_folder", metavar="FOLDER", help="whisper-tiny, for the large model. Default: from the hub."
+)
 device = click.option("--device", metavar="NAME", help="Part of a name, or a number, from xeno-voice devices.")
 connect = click.option("--connect", metavar="ADDRESS", help="Ask the narrator that is running at this address.")
 vmc = click.option(
