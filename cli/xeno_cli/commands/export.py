@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @click.argument(
     "form",
     metavar="FORMAT",
-    type=click.Choice(["unreal", "json", "vrma", "gltf", "rhubarb", "po"], case_sensitive=False),
+    type=click.Choice(["unreal", "json", "vrma", "gltf", "rhubarb", "po", "bank"], case_sensitive=False),
 )
 @click.argument("takes", required=False, type=click.Path(path_type=Path))
 @click.option("-o", "--out", type=click.Path(path_type=Path, file_okay=False), help="Default: export/FORMAT.")
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 )
 @click.option("--model", type=click.Path(path_type=Path), metavar="HEAD.glb", help="gltf: the model to animate.")
 @click.option("--rig", metavar="NAME", help="json, unreal, gltf: vrm (the default), oculus, arkit, or one in rigs/.")
+@click.option("--runtime", is_flag=True, help="bank: also write the C++ library that plays it.")
 @click.option("--voice", metavar="LANG", help="Only this language's takes. Default: every locale's.")
 @click.option(
     "--text", metavar="LANG", help="Only this language's words. Default: as --voice. po: it may be a new one."
@@ -46,16 +47,17 @@ def export(
     hold: float | None,
     model: Path | None,
     rig: str | None,
+    runtime: bool,
     voice: str | None,
     text: str | None,
 ) -> int:
     """Write takes, keys and tables for an engine or an avatar.
 
-    FORMAT is unreal, json, vrma, gltf, rhubarb, or po for translators. It exports the project, or else TAKES, a
-    folder of baked takes.
+    FORMAT is unreal, json, vrma, gltf, rhubarb, po for translators, or bank for a game that ships without Python.
+    It exports the project, or else TAKES, a folder of baked takes.
     """
     from xeno_cli.terminal.progress import progress
-    from xeno_pipeline.exchange.export import gltf, manifest, rhubarb, vrma
+    from xeno_pipeline.exchange.export import bank, gltf, manifest, rhubarb, vrma
     from xeno_pipeline.exchange.export.model import read_model
     from xeno_pipeline.exchange.export.source import folder_source
     from xeno_pipeline.exchange.export.writer import write_export
@@ -65,12 +67,16 @@ def export(
     from xeno_voice.present.rigs import load_rig
     from xeno_voice.project.loading import child, find_project, is_project
 
-    if rig and form in ("vrma", "rhubarb", "po") and (form, rig.lower()) != ("vrma", "vrm"):
+    if rig and form in ("vrma", "rhubarb", "po", "bank") and (form, rig.lower()) != ("vrma", "vrm"):
         raise VoiceError(f"export {form} has no choice of rig; leave out --rig")
     if (form == "gltf") != bool(model):
         raise VoiceError("--model is for export gltf" if model else "export gltf needs --model HEAD.glb")
     if hold is not None and (form != "rhubarb" or math.isnan(hold)):
         raise VoiceError("--hold is a number of seconds, for export rhubarb")
+    if runtime and form != "bank":
+        raise VoiceError("--runtime goes with export bank")
+    if form == "bank" and (voice or text or (takes and not is_project(takes))):
+        raise VoiceError("a bank holds a whole project in all its languages; leave out TAKES, --voice and --text")
     out = out or Path("export", form)
     head = read_model(model) if model else None
     if head and not rig:
@@ -82,6 +88,8 @@ def export(
         for name in ("lines", "rules", "recordings", "locales", "rigs")
     ):
         raise InputError(out, "is among the project's own files; export to another folder")
+    if home == out.resolve() and form in ("bank", "json"):  # their takes would land on the project's own
+        raise InputError(out, "is the project's own folder; export to another")
     if takes and not is_project(takes):
         if form == "po" or voice or text:
             raise InputError(takes, "is not a project, so it has no languages; a language goes after --text or --voice")
@@ -105,6 +113,8 @@ def export(
     faults += [f"{line.character}'s {line.name} has no take that plays" for line in silent]
     if form == "unreal":
         files = writing.files(source, content)
+    elif form == "bank" and source.project:
+        files = bank.files(source.project, [item.take for item in source.takes], runtime=runtime)
     elif form == "rhubarb":
         files = rhubarb.files(source, fps=fps, preston_blair=preston_blair, hold=rhubarb.HOLD if hold is None else hold)
     elif head:

@@ -129,11 +129,21 @@ def _line(line: Line, key: str, at: int, dubs: Rows, translations: Rows) -> bank
     for language, rows in translations[-2::-1] if len(translations) > 1 else ():
         if rows[at].is_translated:
             text, subtitle = language, rows[at].subtitle
+    return compile_line(line, key, takes, subtitle, dubs[fallback][0], text, fallback)
+
+
+def compile_takes(takes: Sequence[Take]) -> tuple[bank.Take, ...]:
+    return tuple([bank.Take(take.name, max(1, millionths(take.duration))) for take in takes])
+
+
+def compile_line(
+    line: Line, key: str, takes: Sequence[Take], subtitle: str, voice: str = "en", text: str = "en", fallback: int = 0
+) -> bank.Line:
     return bank.Line(
         line.name,
         key,
         line.category,
-        tuple([bank.Take(take.name, max(1, millionths(take.duration))) for take in takes]),
+        compile_takes(takes),
         art_key(line.art),
         fold(line.addressee),
         line.reply,
@@ -145,7 +155,7 @@ def _line(line: Line, key: str, at: int, dubs: Rows, translations: Rows) -> bank
         _chance(line.weight),
         fold(line.reply_from),
         line.story,
-        dubs[fallback][0],
+        voice,
         text,
         fallback,
     )

@@ -66,8 +66,8 @@ seconds = Number(0, 86_400, (("s", 1), ("sec", 1), ("secs", 1), ("seconds", 1), 
 centimetres = Number(0, 1e9, (("cm", 1), ("m", 100)))
 decibels = Number(-96, 24, (("db", 1),), " (a gain in dB)")
 
-_LANGUAGE_NAMES = {"english": "en", "japanese": "ja", "jp": "ja", "russian": "ru", "german": "de", "french": "fr"}
-_LANGUAGE_NAMES |= {
+LANGUAGE_NAMES = {"english": "en", "japanese": "ja", "jp": "ja", "russian": "ru", "german": "de", "french": "fr"}
+LANGUAGE_NAMES |= {
     "spanish": "es",
     "italian": "it",
     "polish": "pl",
@@ -79,7 +79,7 @@ _LANGUAGE_NAMES |= {
 
 def language(text: str) -> str:
     code = fold(text).replace("_", "-")
-    code = _LANGUAGE_NAMES.get(code, code)
+    code = LANGUAGE_NAMES.get(code, code)
     if not re.fullmatch(r"[a-z]{2,3}(-[a-z0-9]{1,12})*", code):
         raise ValueError(f"'{text}' should be a language code such as en, ja or pt-BR")
     return code

@@ -1,0 +1,76 @@
+"""A project in all its languages, as the one file that the native library reads. docs/bank.md gives the format."""
+
+import json
+import struct
+import zlib
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from xeno_voice.core import bank
+from xeno_voice.core.names import fact_key
+from xeno_voice.project.bank_json import bank_as_json
+from xeno_voice.project.compiling import compile_line, compile_takes
+from xeno_voice.project.folding import folding_tables
+from xeno_voice.project.loading import Project
+from xeno_voice.tables.values import LANGUAGE_NAMES
+
+MAGIC, VERSION = b"XENOBANK", 1
+_HEADER = struct.Struct("<8sIII")
+
+
+class TakeList:
+    """Numbers the takes as they are met. A section with data for each take gives it in this order."""
+
+    def __init__(self) -> None:
+        self.numbered: dict[bank.Take, int] = {}
+
+    def numbers(self, takes: Iterable[bank.Take]) -> list[int]:
+        return [self.numbered.setdefault(take, len(self.numbered)) for take in takes]
+
+    def entry(self, line: bank.Line) -> dict[str, Any]:
+        return {**bank_as_json(line), "takes": self.numbers(line.takes)}
+
+
+def project_file(project: Project) -> bytes:
+    takes, locales = TakeList(), [project.in_locale(tag) for tag in project.locales]
+
+    def rows(key: str) -> Iterable[dict[str, Any]]:
+        for at, line in enumerate(project.cast[key].lines):
+            local = {locale.language: locale.cast[key].lines[at] for locale in locales}
+            own = takes.entry(compile_line(line, fact_key(line.name), line.playable, line.subtitle))
+            dubs = {tag: takes.numbers(compile_takes(row.playable)) for tag, row in local.items() if row.playable}
+            translations = {tag: row.subtitle for tag, row in local.items() if row.is_translated}
+            if line.playable or dubs:
+                yield own | {name: part for name, part in (("dubs", dubs), ("translations", translations)) if part}
+
+    lines = {key: list(rows(key)) for key in project.cast}
+    return pack(_sections(project.bank, lines, takes, project.language, [locale.language for locale in locales]))
+
+
+def edition_file(compiled: bank.Bank) -> bytes:
+    """One bank alone, such as a conformance case has."""
+    takes = TakeList()
+    lines = {key: list(map(takes.entry, table.lines.values())) for key, table in compiled.tables.items()}
+    return pack(_sections(compiled, lines, takes, "en", []))
+
+
+def _sections(
+    logic: bank.Bank, lines: Mapping[str, list[dict[str, Any]]], takes: TakeList, language: str, locales: list[str]
+) -> dict[bytes, bytes]:
+    core = {
+        "language": language,
+        "locales": locales,
+        "language_names": LANGUAGE_NAMES,
+        "settings": bank_as_json(logic.settings),
+        "rules": bank_as_json(logic.rules),
+        "party": logic.party,
+        "takes": list(map(bank_as_json, takes.numbered)),
+        "tables": {key: {"name": own.name, "key": own.key, "lines": lines[key]} for key, own in logic.tables.items()},
+    }
+    text = json.dumps(core, ensure_ascii=False, separators=(",", ":"))
+    return {b"CORE": text.encode(errors="replace"), b"FOLD": folding_tables()}
+
+
+def pack(sections: Mapping[bytes, bytes]) -> bytes:
+    body = b"".join(tag + struct.pack("<I", len(data)) + data for tag, data in sections.items())
+    return _HEADER.pack(MAGIC, VERSION, _HEADER.size + len(body), zlib.adler32(body)) + body
