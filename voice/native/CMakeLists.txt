@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.16)
+project(xeno_voice LANGUAGES CXX)
+
+if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+endif()
+
+# Static, unless BUILD_SHARED_LIBS is on. Any other build system needs only the .cpp files under src/, as C++17.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(xeno_voice ${sources})
+target_include_directories(xeno_voice PUBLIC include)
+target_compile_features(xeno_voice PRIVATE cxx_std_17)
+set_target_properties(xeno_voice PROPERTIES
+  CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON POSITION_INDEPENDENT_CODE ON
+  UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 DEFINE_SYMBOL XV_BUILDING_SHARED)
+if(MSVC)
+  target_compile_options(xeno_voice PRIVATE /W3 /GR- /fp:precise)
+else()
+  target_compile_options(xeno_voice PRIVATE -Wall -Wextra -Wconversion -fno-exceptions -fno-rtti -fno-fast-math)
+endif()
+
+add_executable(xeno-replay tools/replay.cpp)
+target_compile_features(xeno-replay PRIVATE cxx_std_17)
+target_link_libraries(xeno-replay PRIVATE xeno_voice)

@@ -1,0 +1,97 @@
+// A project compiled: all that the core sees of it. The fields mean what they do in bank.py.
+#pragma once
+
+#include "values.h"
+
+namespace xeno {
+
+constexpr View ANYONE = "anyone", PARTY_CHANNEL = "party";
+
+struct Take {
+    Name name;
+    Int length = 0;
+    size_t number = 0;  // its place in the bank file's list, by which other sections give data for it
+};
+
+struct Condition {
+    enum Op { AND, OR, NOT, SET, EQUAL, UNEQUAL, LESS, AT_MOST, MORE, AT_LEAST };
+    static constexpr View OPS[] = {"and", "or", "not", "set", "=", "!=", "<", "<=", ">", ">="};
+    explicit Condition(Pool& pool) : values(pool), parts(pool) {}
+    Op op = SET;
+    Name fact, other_fact;
+    List<Value> values;
+    List<const Condition*> parts;
+};
+
+struct Change {
+    Name fact;
+    Value value;
+    bool adds;
+};
+
+struct Story {
+    explicit Story(Pool& pool) : remember(pool) {}
+    const Condition* condition = nullptr;
+    Int tests = 0, cooldown = 0;
+    enum Once { ALWAYS, FIGHT, EVER } once = ALWAYS;
+    List<Change> remember;
+};
+
+struct Line {
+    explicit Line(Pool& pool) : takes(pool) {}
+    Name name, key, category, art_key, addressee_key, reply, reply_from, subtitle, expression, voice, text;
+    List<const Take*> takes;
+    double expression_weight = 0, volume = 0;
+    Int wording = 0, weight = ONE, fallback = 0;
+    const Story* story = nullptr;
+};
+using Lines = List<const Line*>;
+
+struct Table {
+    explicit Table(Pool& pool) : lines(pool), categories(pool) {}
+    Name name, key;
+    Map<Line> lines;
+    Map<Lines> categories;
+};
+
+struct Rule {
+    Name category, channel, art_key;
+    Int priority = 0, chance = ONE, ai_chance = ONE, speaker_cooldown = 0, category_cooldown = 0, wait = 0;
+    bool scale_with_party_size = false, overlaps = false, always_answers = false;
+    double volume = 0;
+};
+
+struct Settings {
+    explicit Settings(Pool& pool) : show_in_dialogue_box(pool) {}
+    Int gap_seconds = 0, reference_party_size = 0, victory_line_delay = 0;
+    Int low_health_fraction = 0, enemy_low_health_fraction = 0, close_victory_health_fraction = 0;
+    Int strong_level_gap = 0, weak_level_gap = 0, reinforcement_after_seconds = 0, aid_given_chance = 0;
+    Int field_banter_interval = 0, field_scenery_chance = 0, field_exchange_chance = 0;
+    Int enemy_sighted_radius = 0, wait_up_distance = 0, exchange_max_distance = 0;
+    Int attention_linger = 0, listener_radius = 0, listener_glance_chance = 0, dialogue_box_linger = 0;
+    Int full_volume_distance = 0, hearing_distance = 0;
+    List<Name> show_in_dialogue_box;
+    bool subtitles = true;
+    double dialogue_volume = 1, duck_volume = 0;
+};
+
+struct Bank {
+    explicit Bank(Pool& pool) : settings(pool), rules(pool), tables(pool), party(pool), facts(pool) {}
+    Settings settings;
+    Map<Rule> rules;
+    Rule audition;  // for a forced request that no rule covers
+    Map<Table> tables;
+    List<Name> party;
+    Set facts;  // that any row tests or sets
+};
+
+// A rule covers its children: the category's own rule, else its nearest ancestor's. One for the art comes first.
+inline const Rule* rule_for(const Bank& bank, const Name& category, const Name& art = {}) {
+    for (Name key = category_key(category);; key = parent_of(key)) {
+        const Rule* rule = art ? get(bank.rules, art.names().join({key, "|", art_key(art)})) : nullptr;
+        if (!rule) rule = get(bank.rules, key);
+        if (rule || !key) return rule;
+    }
+}
+
+}  // namespace xeno

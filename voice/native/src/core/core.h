@@ -1,0 +1,186 @@
+// What the core's files offer each other. Each has the name, and the functions, of its Python original.
+#pragma once
+
+#include "events.h"
+#include "records.h"
+#include "state.h"
+
+namespace xeno {
+
+// world
+Actor* filed(const Map<Actor*>& actors, const Name& key);
+Actor* member_with_key(const World& world, const Name& key);
+Actor* actor(const World& world, const Name& name);
+Actor* speaker_named(const World& world, const Name& name);
+Actors everyone(const World& world);
+inline Actor* member(const World& world, const Name& name) { return member_with_key(world, fold(name)); }
+inline Actor* enemy(const World& world, const Name& name) { return filed(world.enemies, fold(name)); }
+inline Actor* leader(const World& world) { return member_with_key(world, world.leader); }
+Actors standing(const World& world);
+std::pair<Int, Name> precedence(const World& world, const Name& name);
+Name spelling(const State& state, const Name& name);
+inline bool in_battle(const State& state) { return state.fight.began.has_value(); }
+optional<Int> health(const Actor& who);
+inline bool is_alive(const Actor& who) { return !who.hp || *who.hp > 0; }
+inline bool is_moving(const Actor& who, Int now) { return now - who.moved_at <= ONE; }
+Position place(const World& world, const Actor* who);
+Int apart(const World& world, const Actor& one, const Actor& other);
+Ear ear(const World& world);
+bool can_be_heard(const State& state, const Actor& who);
+Actor* nearest_enemy(const World& world, const Actor& who);
+
+// roster
+Actor* new_actor(World& world, const Name& name, const Name& key);
+void seat_default_party(State& state);
+Actor* add_enemy(State& state, const Name& name);
+Actor* add_npc(State& state, const Name& name);
+Actor* take_off_field(State& state, const Name& key);
+void forget_enemy(State& state, const Name& key);
+void forget_npc(State& state, const Name& key);
+void forget_departed(State& state);
+void free_forgotten(World& world);
+
+// facts: as one request sees them
+struct Lookup {
+    State& state;
+    const Request& request;
+    const Actor& speaker;
+    Value value(const Name& name) const;
+    const Actor* role(View name) const;
+};
+Facts given_facts(const GivenFacts& given);
+void set_facts(State& state, const Name& owner, const Facts& facts);
+void count(State& state, View name);
+void remember(const Lookup& lookup, const List<Change>& changes);
+
+// conditions
+bool holds(const Condition& condition, const Lookup& facts);
+Name why_not(const Condition& condition, const Lookup& facts);
+void facts_in(const Condition& condition, List<Name>& out);
+
+// saving. A fault is given in words, and is empty if there is none.
+Name save(const State& state);
+Name fault_in_state(Names& names, View json);
+void load(State& state, View json);
+
+// changes
+struct Blow {
+    const Event* hit;
+    Actor* target;
+    optional<Int> before, after;
+};
+struct Moment {
+    explicit Moment(Pool& pool)
+        : deeds(pool), blows(pool), fallen(pool), defeated(pool), silenced(pool), saved(pool), gone(pool) {}
+    Events deeds;
+    List<Blow> blows;
+    Actors fallen, defeated;
+    List<Name> silenced, saved, gone;
+    optional<Set> engaged_before;
+    optional<std::pair<Int, bool>> gauge_before;
+    Name leader_before;
+    Int saves_due = 0;
+    bool wiped = false, all_silenced = false, moved = false, enemy_left = false, won = false, fight_began = false,
+         conversation_began = false;
+    bool is_only_movement() const {
+        return deeds.empty() && blows.empty() && fallen.empty() && !engaged_before && !gauge_before && !leader_before;
+    }
+};
+void apply(State& state, const List<Event>& events, Moment& moment);
+void answer_saves(const State& state, Moment& moment);
+
+// order
+inline bool is_divider(const Event& event) { return event.type == XV_RESET || event.type == XV_LOAD; }
+void put_in_order(const State& state, Events& stretch);
+
+// scenes
+Lines fitting(const State& state, const Actor& who, const Name& key, const Name& art, const Name& to,
+              const Name& to_table);
+Actors answerers(const State& state, const Actor& speaker, const Name& addressee, const Line& line);
+Name absentee(const State& state, const Actor& speaker, const Name& addressee, const Line& line);
+void keep_most_specific(Lines& lines);
+
+// selection
+struct Choice {
+    Lookup facts;
+    Lines lines;
+    List<std::pair<const Line*, xv_reason>> held_back;  // those that came nearest first
+};
+Choice choose(State& state, const Request& request, const Actor& speaker);
+List<Name> explain(const Choice& choice);
+Refusal refusal_of(const Choice& choice);
+bool has_line(State& state, const Request& request);
+Request request_for(State& state, const Name& speaker, View category, const Name& addressee = {},
+                    const Name& about = {});
+bool can_say(State& state, const Actor& who, View category, const Actor* to = nullptr, const Name& about = {});
+Actor* anyone_of(State& state, Actors among, View category, const Actor* to = nullptr, const Name& about = {});
+void call_for_party(State& state, View category, const Name& about, Requests& out);
+
+// bags
+std::pair<const Line*, const Take*> draw(State& state, const Name& table, const Lines& lines);
+
+// pacing
+Refusal out_of_earshot(const State& state, const Actor& speaker);
+Refusal cannot_speak(const State& state, const Request& request, const Rule& rule, const Actor& speaker);
+Refusal not_its_turn(State& state, const Request& request, const Rule& rule);
+Refusal said_too_often(State& state, const Request& request, const Rule& rule);
+const Playing* own_line(const State& state, const Name& speaker);
+const Playing* main_line(const State& state, const Name& channel);
+void start_cooldowns(State& state, const Request& request, const Rule& rule);
+
+// replies
+View usual_answer(const Name& category);
+optional<Request> answer_to(State& state, const Playing& playing, const Actor& speaker);
+void call_off_answers_with(State& state, const Name& key);
+bool outlasts(bool in_field, const Name& category, bool only_banter);
+void call_off_field_answers(State& state, bool only_banter);
+
+// showing
+List<Look> gaze(State& state, const Actor& speaker, const Request& request);
+optional<Int> dialogue_box(const Bank& bank, const Request& request);
+
+// speaking
+void judge(State& state, const Request& request, Records& out);
+void drop(const State& state, const Request& request, const Refusal& refusal, Records& out);
+void finish(State& state, const Playing& ending, Records& out);
+void silence(State& state, const Name& key, Records& out);
+void silence_all(State& state, Records& out);
+inline Int now(const State& state) { return state.origin + state.clock; }
+
+// waiting
+void wait(State& state, const Request& request, const Rule& rule, Records& out);
+void release_waiting(State& state, Records& out);
+
+// A talk goes without a record: the player has already moved on.
+template <class Test>
+void call_off_waiting(State& state, Test is_off, View why, Records& out) {
+    for (const Waiting& entry : state.waiting) {
+        if (is_off(entry) && !entry.is_talk)
+            drop(state, entry.request, {XV_EXPIRED, state.names.join({why, " while it waited"})}, out);
+    }
+    erase_where(state.waiting, is_off);
+}
+
+// triggers, foes, banter and victory add their requests to `out`.
+void triggered(State& state, const Moment& moment, Requests& out);
+void asked_by_game(State& state, const Moment& moment, Requests& out);
+bool lands(const Blow& blow);
+bool hurts(const Blow& blow);
+bool crosses(const Blow& blow, Int share);
+Actor* feller(const State& state, const Moment& moment, const Actor& victim);
+void foe_requests(State& state, const Moment& moment, Requests& out);
+Int banter_due(const State& state);
+void banter(State& state, Requests& out);
+void look_around(State& state, Requests& out);
+void schedule_victory(State& state);
+void victory_line(State& state, Requests& out);
+
+// director
+void begin(State& state, const Bank& bank, std::uint64_t seed);
+void adopt(State& state, const Bank& bank);
+Int next_due(const State& state);
+void advance(State& state, Int t, Records& out);
+void happen(State& state, Int t, const List<Event>& events, Records& out);
+void close(State& state);
+
+}  // namespace xeno

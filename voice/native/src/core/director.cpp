@@ -1,0 +1,148 @@
+// The core's one entrance: time and events go in, and records come out. Times are the feed's, in microseconds.
+#include <tuple>
+
+#include "core.h"
+
+namespace xeno {
+
+// Time never goes back, and the clock stands still in a pause.
+static void set_clock(State& state, Int t) {
+    if (!state.now) state.origin = t;
+    state.now = std::max(t, state.now.value_or(t));
+    if (state.paused)
+        state.origin = *state.now - state.clock;
+    else
+        state.clock = *state.now - state.origin;
+}
+
+static Int next_timer(const State& state) {
+    Int due = std::min(banter_due(state), state.fight.victory_due);
+    for (const Playing& playing : state.playing) due = std::min(due, playing.end);
+    for (const Answer& answer : state.answers) due = std::min(due, answer.due);
+    if (state.waiting.empty()) return due;
+    for (const Waiting& waiting : state.waiting) due = std::min(due, waiting.until);
+    for (const Gap& gap : state.gaps)
+        if (gap.until > state.clock) due = std::min(due, gap.until);
+    return due;
+}
+
+// Of those that are due together: lines end, then answers come, then the victory line, then banter.
+static void run_timer(State& state, Records& out) {
+    Requests requests(state.pool);
+    auto has_ended = [&](const Playing& playing) { return playing.end <= state.clock; };
+    const auto answer = std::find_if(state.answers.begin(), state.answers.end(),
+                                     [&](const Answer& next) { return next.due <= state.clock; });
+    if (any(state.playing, has_ended)) {
+        while (any(state.playing, has_ended))
+            finish(state, *std::find_if(state.playing.begin(), state.playing.end(), has_ended), out);
+    } else if (answer != state.answers.end()) {
+        requests.push_back(std::move(answer->request));
+        state.answers.erase(answer);
+    } else if (state.fight.victory_due <= state.clock) {
+        victory_line(state, requests);
+    } else if (banter_due(state) <= state.clock) {
+        banter(state, requests);
+    }
+    for (const Request& request : requests) judge(state, request, out);
+    release_waiting(state, out);
+}
+
+static void interrupt(State& state, Moment& moment, Records& out) {
+    if (moment.all_silenced) silence_all(state, out);
+    sort_stably(moment.silenced, std::less<Name>());
+    for (const Name& key : moment.silenced) silence(state, key, out);
+    if (!moment.fight_began && !moment.conversation_began) return;
+    call_off_field_answers(state, !moment.fight_began);
+    auto is_off = [&](const Waiting& entry) {
+        if (entry.is_talk) return moment.fight_began;
+        return !entry.request.said_so_far.empty() &&
+               !outlasts(entry.in_field, entry.request.category, !moment.fight_began);
+    };
+    call_off_waiting(state, is_off, "the conversation was broken off", out);
+}
+
+// Highest priority first. In a tie the game's own requests go first, in its order, and then the leader's.
+static void judge_requests(State& state, const Moment& moment, Records& out) {
+    Requests requests(state.pool);
+    asked_by_game(state, moment, requests);
+    const size_t asked = requests.size();
+    if (!moment.is_only_movement()) {
+        triggered(state, moment, requests);
+        foe_requests(state, moment, requests);
+    }
+    if (moment.moved) look_around(state, requests);
+    if (requests.empty()) return;
+    struct Ranked {
+        Int priority;
+        bool is_asked;
+        const Request* request;
+    };
+    List<Ranked> ranked(state.pool);
+    for (const Request& request : requests) {
+        const Rule* rule = requests.size() > 1 ? rule_for(*state.bank, request.category, request.art) : nullptr;
+        ranked.push_back({rule ? rule->priority : LONG_AGO, ranked.size() < asked, &request});
+    }
+    auto turn = [&](const Request* own) {
+        return std::make_tuple(precedence(state.world, own->speaker), own->category.view(), own->art.view(),
+                               own->addressee.view(), own->about.view());
+    };
+    sort_stably(ranked, [&](const Ranked& a, const Ranked& b) {
+        if (a.priority != b.priority) return a.priority > b.priority;
+        return a.is_asked || b.is_asked ? !b.is_asked : turn(a.request) < turn(b.request);
+    });
+    for (const Ranked& next : ranked) judge(state, *next.request, out);
+}
+
+void begin(State& state, const Bank& bank, std::uint64_t seed) {
+    state.chance_dice = seeded(seed, 0);
+    state.take_dice = seeded(seed, 1);
+    state.speaker_dice = seeded(seed, 2);
+    state.glance_dice = seeded(seed, 3);
+    adopt(state, bank);
+}
+
+// Go on with another bank. Lines that are playing still point into the old one, so it must stay.
+void adopt(State& state, const Bank& bank) {
+    state.bank = &bank;
+    seat_default_party(state);
+}
+
+// When the next timer runs if no event comes first, or NEVER.
+Int next_due(const State& state) {
+    const Int due = state.paused || !state.now ? NEVER : next_timer(state);
+    return due == NEVER ? NEVER : due > state.clock ? state.origin + due : *state.now;
+}
+
+// Run the timers that are due by `t`.
+void advance(State& state, Int t, Records& out) {
+    if (!state.now) set_clock(state, t);
+    for (Int due; (due = next_due(state)) <= t;) {
+        set_clock(state, due);
+        run_timer(state, out);
+    }
+    set_clock(state, t);
+}
+
+// A moment alone, for a caller that has already run the timers that are due by `t`.
+void happen(State& state, Int t, const List<Event>& events, Records& out) {
+    set_clock(state, t);
+    if (events.empty()) return;
+    forget_departed(state);
+    Moment moment(state.pool);
+    apply(state, events, moment);
+    interrupt(state, moment, out);
+    if (moment.won) schedule_victory(state);
+    judge_requests(state, moment, out);
+    if (!state.waiting.empty()) release_waiting(state, out);
+    answer_saves(state, moment);
+    for (const Name& saved : moment.saved) out.emplace_back(state.pool, XV_SAVED, now(state)).state = saved;
+    free_forgotten(state.world);
+}
+
+// The feed is over: banter stops, and what is left runs out as time advances.
+void close(State& state) {
+    state.paused = false;
+    state.banter_since.reset();
+}
+
+}  // namespace xeno

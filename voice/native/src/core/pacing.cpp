@@ -1,0 +1,148 @@
+// The tests that a request must pass, one function a rule. Each gives the refusal, or an empty one.
+#include "core.h"
+
+namespace xeno {
+
+Refusal out_of_earshot(const State& state, const Actor& speaker) {
+    if (can_be_heard(state, speaker)) return {};
+    const Name away = whole_text(state.names, distance(*speaker.pos, ear(state.world).pos));
+    return {XV_TOO_FAR, state.names.join({speaker.name, " is ", away, " cm away, past hearing_distance"})};
+}
+
+Refusal cannot_speak(const State& state, const Request& request, const Rule& rule, const Actor& speaker) {
+    if (speaker.down && !request.said_while_down) return {XV_IS_DOWN, state.names.join({request.speaker, " is down"})};
+    if (rule.always_answers && in_battle(state)) return {XV_BUSY, state.names("nobody stops to talk in battle")};
+    return {};
+}
+
+const Playing* own_line(const State& state, const Name& speaker) {
+    const Name key = fold(speaker);
+    for (const Playing& playing : state.playing)
+        if (playing.speaker == key) return &playing;
+    return nullptr;
+}
+
+// The channel's one line that is not an Overlaps line. Lines compete only within a channel.
+const Playing* main_line(const State& state, const Name& channel) {
+    for (const Playing& playing : state.playing)
+        if (playing.rule->channel == channel && !playing.rule->overlaps) return &playing;
+    return nullptr;
+}
+
+static Refusal outranked(Names& names, const Rule& rule, const Request& rival, Int priority) {
+    return {XV_PRIORITY, names.join({"priority ", as_text(names, rule.priority), " does not beat ", rival.speaker,
+                                     "'s ", short_category(rival.category), " (", as_text(names, priority), ")"})};
+}
+
+static Refusal one_mouth(const State& state, const Request& request) {
+    const Playing* own = own_line(state, request.speaker);
+    if (!own) return {};
+    return {XV_BUSY, state.names.join({request.speaker, " is still saying ", short_category(own->request.category)})};
+}
+
+// A speaker has one mouth, whatever the channel.
+static Refusal own_line_elsewhere(const State& state, const Request& request, const Rule& rule) {
+    const Playing* own = own_line(state, request.speaker);
+    const bool is_held =
+        own && !own->rule->overlaps && own->rule->channel != rule.channel && rule.priority <= own->rule->priority;
+    return is_held ? one_mouth(state, request) : Refusal();
+}
+
+static Refusal one_line_at_a_time(const State& state, const Rule& rule) {
+    const Playing* rival = main_line(state, rule.channel);
+    if (!rival || rule.priority > rival->rule->priority) return {};
+    return outranked(state.names, rule, rival->request, rival->rule->priority);
+}
+
+static Refusal gap_after_line(const State& state, const Rule& rule) {
+    for (const Gap& gap : state.gaps) {
+        if (state.clock < gap.until && rule.priority <= gap.priority && gap.channel == rule.channel) {
+            return {XV_GAP, state.names.join({as_text(state.names, gap.until - state.clock, 2),
+                                              " s left of the gap after ", gap.after})};
+        }
+    }
+    return {};
+}
+
+// A talk cuts banter. It gives way to a more urgent line, and to the answer to one, which would cut it short.
+static Refusal behind_urgent_line(State& state, const Rule& rule) {
+    auto is_urgent = [&](const Rule& theirs, const Request& request) {
+        return theirs.priority > rule.priority && !is_within(request.category, "field");
+    };
+    const Playing* rival = main_line(state, rule.channel);
+    if (rival && is_urgent(*rival->rule, rival->request))
+        return outranked(state.names, rule, rival->request, rival->rule->priority);
+    for (const Answer& answer : state.answers) {
+        const Rule* theirs = rule_for(*state.bank, answer.request.category);
+        if (theirs && is_urgent(*theirs, answer.request) && theirs->channel == rule.channel &&
+            has_line(state, answer.request)) {
+            return outranked(state.names, rule, answer.request, theirs->priority);
+        }
+    }
+    return {};
+}
+
+// What holds a request back only for now.
+Refusal not_its_turn(State& state, const Request& request, const Rule& rule) {
+    if (rule.overlaps) return one_mouth(state, request);
+    if (Refusal refusal = own_line_elsewhere(state, request, rule)) return refusal;
+    if (rule.always_answers) return behind_urgent_line(state, rule);
+    if (Refusal refusal = one_line_at_a_time(state, rule)) return refusal;
+    return gap_after_line(state, rule);
+}
+
+// An art with a rule of its own is not held up by other arts.
+static Name cooldown_key(Names& names, const Request& request, const Rule& rule) {
+    return rule.art_key ? names.join({category_key(request.category), "|", rule.art_key})
+                        : category_key(request.category);
+}
+
+// Speaker Cooldown stops one character repeating a category, and Category Cooldown stops anyone.
+static Refusal cooldown(const State& state, const Request& request, const Rule& rule) {
+    Names& names = state.names;
+    const Name key = cooldown_key(names, request, rule);
+    auto left_of = [&](const Int* began, Int lasts) { return (began ? *began : LONG_AGO) + lasts - state.clock; };
+    if (const Int left = left_of(get(state.memory.speaker_began, fold(request.speaker), key), rule.speaker_cooldown);
+        left > 0) {
+        return {XV_SPEAKER_COOLDOWN,
+                names.join({request.speaker, " may say it again in ", as_text(names, left, 1), " s"})};
+    }
+    if (const Int left = left_of(get(state.memory.category_began, key), rule.category_cooldown); left > 0) {
+        return {XV_CATEGORY_COOLDOWN, names.join({"anyone may say it again in ", as_text(names, left, 1), " s"})};
+    }
+    return {};
+}
+
+void start_cooldowns(State& state, const Request& request, const Rule& rule) {
+    for (const Name& key : {category_key(request.category), cooldown_key(state.names, request, rule)}) {
+        state.memory.category_began[key] = state.clock;
+        entry_for(state.memory.speaker_began, fold(request.speaker))[key] = state.clock;
+    }
+}
+
+// A party of seven says less for each head than a party of three.
+static Int ai_chance(const State& state, const Rule& rule) {
+    if (!rule.scale_with_party_size) return rule.ai_chance;
+    return std::min(
+        ONE, rule.ai_chance * state.settings().reference_party_size / std::max<Int>(1, length(state.world.party)));
+}
+
+// Chance is the leader's, and AI Chance everyone else's.
+static Refusal chance(State& state, const Request& request, const Rule& rule) {
+    const bool is_leader = fold(request.speaker) == state.world.leader;
+    const Int odds = is_leader ? rule.chance : ai_chance(state, rule);
+    if (roll(state.chance_dice, odds)) return {};
+    return {XV_CHANCE, state.names.join({"lost the roll at ", as_text(state.names, 100 * odds, 0), "% (",
+                                         is_leader ? "Chance" : "AI Chance", " of ", rule.category, ")"})};
+}
+
+Refusal said_too_often(State& state, const Request& request, const Rule& rule) {
+    if (!request.skips_cooldowns && !rule.always_answers) {
+        if (Refusal refusal = cooldown(state, request, rule)) return refusal;
+    }
+    if (!rule.chance && !rule.ai_chance)
+        return {XV_CHANCE, state.names.join({"turned off: both chances are 0 in the rule for ", rule.category})};
+    return request.skips_chance || rule.always_answers ? Refusal() : chance(state, request, rule);
+}
+
+}  // namespace xeno

@@ -1,0 +1,65 @@
+// Who answers a line, and what calls an answer off.
+#include "core.h"
+
+namespace xeno {
+
+View usual_answer(const Name& category) {
+    const Name key = category_key(category);
+    if (key.view() == "revive.given") return "Revive.Received";
+    if (key.view() == "aid.given") return "Aid.Received";
+    return key.view() == "victory.clean" || key.view() == "victory.close" ? "Victory.Reply" : "";
+}
+
+// The row's Reply, which skips chance and cooldowns; or else the usual answer, if there is one.
+optional<Request> answer_to(State& state, const Playing& playing, const Actor& speaker) {
+    const Request& asked = playing.request;
+    const Line& line = *playing.line;
+    if (!playing.may_be_answered || !(asked.answerer || line.reply)) return {};
+    Request answer =
+        request_for(state, {}, line.reply ? line.reply : asked.answer_category, asked.speaker, asked.about);
+    answer.skips_chance = answer.skips_cooldowns = bool(line.reply);
+    answer.said_so_far = asked.said_so_far;
+    answer.said_so_far.emplace_back(speaker.table, line.key);
+    Actors among(state.pool);
+    if (line.reply)
+        among = answerers(state, speaker, asked.addressee ? asked.addressee : asked.answerer, line);
+    else if (Actor* who = actor(state.world, asked.answerer); who && !who->down && who != &speaker)
+        among.push_back(who);
+    if (among.empty()) return {};
+    if (among.size() > 1) {
+        prefer(among, [&](Actor* who) {
+            answer.speaker = who->name;
+            return has_line(state, answer);
+        });
+        among[0] = pick(state.speaker_dice, among);
+    }
+    answer.speaker = among[0]->name;
+    return answer;
+}
+
+// Someone has been silenced, so they neither answer nor are answered.
+void call_off_answers_with(State& state, const Name& key) {
+    auto is_them = [&](const Name& name) { return name && fold(name) == key; };
+    erase_where(state.answers, [&](const Answer& answer) {
+        return is_them(answer.request.speaker) || is_them(answer.request.addressee);
+    });
+    for (Playing& playing : state.playing) {
+        const Name& named = playing.line->reply_from;
+        if (named ? is_them(named) : is_them(playing.request.addressee) || is_them(playing.request.answerer))
+            playing.may_be_answered = false;
+    }
+}
+
+// A fight ends all talk that began in the field, and a conversation ends banter.
+bool outlasts(bool in_field, const Name& category, bool only_banter) {
+    return !in_field || (only_banter && !is_within(category, "field"));
+}
+
+void call_off_field_answers(State& state, bool only_banter) {
+    erase_where(state.answers,
+                [&](const Answer& answer) { return !outlasts(answer.in_field, answer.request.category, only_banter); });
+    for (Playing& playing : state.playing)
+        playing.may_be_answered &= outlasts(playing.in_field, playing.request.category, only_banter);
+}
+
+}  // namespace xeno

@@ -1,0 +1,212 @@
+// Facts and memory as JSON, and back. docs/story.md gives the format.
+#include "core.h"
+
+namespace xeno {
+
+namespace {
+
+constexpr Int STATE_VERSION = 1, LONGEST_COOLDOWN = 86'400 * ONE;
+constexpr size_t FIXED_FIELDS = 7;  // of a row's entry
+
+void write_facts(Writer& json, const Facts& facts) {
+    json.open('{');
+    for (const auto& [name, value] : facts) {
+        json.key(name);
+        if (value.type == XV_SWITCH)
+            json.flag(value.number != 0);
+        else if (value.type == XV_WORD)
+            json.string(value.word);
+        else if (value.number % ONE == 0)
+            json.whole(value.number / ONE);
+        else
+            json.number(seconds(value.number));
+    }
+    json.close('}');
+}
+
+void write_ages(Writer& json, const Map<Int>& began, Int clock) {
+    json.open('{');
+    for (const auto& [key, t] : began)
+        if (clock - t < LONGEST_COOLDOWN) json.key(key).whole(clock - t);
+    json.close('}');
+}
+
+void write_rows(Writer& json, const Memories& rows, Int clock) {
+    json.open('{');
+    for (const auto& [key, row] : rows) {
+        const Int age = clock - row.began < LONGEST_COOLDOWN ? clock - row.began : -1;
+        json.key(key).open('[');
+        for (Int number :
+             {row.said, row.said_in_fight, age, row.wording, row.turn, row.last_take, Int{row.heard_in_round}})
+            json.whole(number);
+        for (Int number : row.drawn) json.whole(number);
+        json.close(']');
+    }
+    json.close('}');
+}
+
+// It reads on past a fault, and keeps the first.
+struct StateReader {
+    Names& names;
+    Int clock;
+    Memory memory{names.pool};
+    List<std::uint64_t> dice{names.pool};
+    Name fault = {};
+    Json nothing = {};
+
+    void fail(View where, View should) {
+        if (!fault) fault = names.join({"the state's ", where, " should ", should});
+    }
+
+    const Json& entries(const Json* part, View where) {
+        if (part && part->type != Json::OBJECT) fail(where, "be an object");
+        return part && part->type == Json::OBJECT ? *part : nothing;
+    }
+
+    Int whole(const Json* number, View where, Int least = 0) {
+        if (number && number->is_whole(least, Int{1} << 53)) return static_cast<Int>(number->number);
+        if (number) fail(where, names.join({"hold whole numbers from ", whole_text(names, least)}));
+        return 0;
+    }
+
+    void read_facts(const Json* part, View where, Facts& facts) {
+        for (const Json& entry : entries(part, where)) {
+            const Value value = value_of(given_in(names, entry).value_or(Given()));
+            if (!value.is_set()) fail(where, "hold numbers, words and switches");
+            facts[names(entry.key)] = value;
+        }
+    }
+
+    void read_ages(const Json* part, View where, Map<Int>& began) {
+        for (const Json& age : entries(part, where)) began[names(age.key)] = clock - whole(&age, where);
+    }
+
+    void read_row(const Json& entry, LineMemory& row) {
+        Int fixed[FIXED_FIELDS] = {};
+        size_t at = 0;
+        row.drawn.clear();
+        for (const Json& number : entry) {
+            if (at < FIXED_FIELDS)
+                fixed[at++] = whole(&number, "lines", -1);
+            else
+                row.drawn.push_back(whole(&number, "lines"));
+        }
+        if (entry.type != Json::ARRAY || at < FIXED_FIELDS) fail("lines", "hold lists of at least 7 numbers");
+        const auto [said, fight, age, wording, turn, take, heard] = fixed;
+        row.said = std::clamp<Int>(said, 0, Int{1} << 31);
+        row.said_in_fight = fight;
+        row.began = age < 0 ? LONG_AGO : clock - age;
+        row.wording = wording;
+        row.turn = std::max<Int>(0, turn);
+        row.last_take = std::max<Int>(0, take);
+        row.heard_in_round = heard > 0;
+    }
+
+    void read_dice(const Json& list) {
+        bool is_sound = list.type == Json::ARRAY;
+        for (const Json& entry : list) {
+            std::uint64_t number = 0;
+            is_sound &= entry.type == Json::STRING && entry.text.size() == 16;
+            for (char c : entry.text) {
+                const size_t digit = View("0123456789abcdef").find(c);
+                is_sound &= digit != View::npos;
+                number = number << 4 | digit;
+            }
+            dice.push_back(number);
+        }
+        if (!is_sound) fail("dice", "be a list of 16 hexadecimal digits each");
+    }
+
+    void read(View text) {
+        Document document(names.pool);
+        const Json* root = document.read(text);
+        if (!root || !root->find("version")) {
+            fault = names("not a saved state, which is an object with a version");
+            return;
+        }
+        if (const Int version = whole(root->find("version"), "version", 1); version > STATE_VERSION) {
+            fault = names.join({"a state of version ", whole_text(names, version), " needs a newer xeno-voice"});
+        }
+        read_facts(root->find("facts"), "facts", memory.facts);
+        for (const Json& own : entries(root->find("own_facts"), "own_facts"))
+            read_facts(&own, "own_facts", entry_for(memory.own_facts, names(own.key)));
+        memory.fights = whole(root->find("fights"), "fights");
+        memory.turns = whole(root->find("turns"), "turns");
+        for (const Json& table : entries(root->find("lines"), "lines")) {
+            Memories& rows = entry_for(memory.lines, names(table.key));
+            for (const Json& row : entries(&table, "lines")) read_row(row, entry_for(rows, names(row.key)));
+        }
+        read_ages(root->find("categories"), "categories", memory.category_began);
+        for (const Json& own : entries(root->find("speakers"), "speakers"))
+            read_ages(&own, "speakers", entry_for(memory.speaker_began, names(own.key)));
+        if (const Json* list = root->find("dice")) read_dice(*list);
+    }
+};
+
+// A row that is gone hands its memory to the one new row that has its words.
+void follow_renames(const Table& table, Memories& rows) {
+    for (auto next = rows.begin(); next != rows.end();) {
+        const auto row = next++;
+        if (!row->second.wording || table.lines.count(row->first)) continue;
+        List<Name> heirs(rows.get_allocator());
+        for (const auto& [key, line] : table.lines)
+            if (line.wording == row->second.wording && !rows.count(key)) heirs.push_back(key);
+        if (heirs.size() != 1) continue;
+        entry_for(rows, heirs[0]) = std::move(row->second);
+        rows.erase(row);
+    }
+}
+
+}  // namespace
+
+Name save(const State& state) {
+    const Memory& memory = state.memory;
+    Text text(state.pool);
+    Writer json(text);
+    json.open('{').key("version").whole(STATE_VERSION);
+    write_facts(json.key("facts"), memory.facts);
+    json.key("own_facts").open('{');
+    for (const auto& [owner, facts] : memory.own_facts) write_facts(json.key(owner), facts);
+    json.close('}');
+    json.key("fights").whole(memory.fights);
+    json.key("turns").whole(memory.turns);
+    json.key("lines").open('{');
+    for (const auto& [table, rows] : memory.lines) write_rows(json.key(table), rows, state.clock);
+    json.close('}');
+    write_ages(json.key("categories"), memory.category_began, state.clock);
+    json.key("speakers").open('{');
+    for (const auto& [speaker, began] : memory.speaker_began) {
+        if (any(began, [&](const auto& entry) { return state.clock - entry.second < LONGEST_COOLDOWN; }))
+            write_ages(json.key(speaker), began, state.clock);
+    }
+    json.close('}');
+    json.key("dice").open('[');
+    for (const Dice& dice : {state.chance_dice, state.take_dice, state.speaker_dice, state.glance_dice}) {
+        Text digits(state.pool);
+        put_hexadecimal(digits, dice.state, 16);
+        json.string(digits);
+    }
+    json.close(']');
+    json.close('}');
+    return state.names(text);
+}
+
+Name fault_in_state(Names& names, View json) {
+    StateReader reader{names, 0};
+    reader.read(json);
+    return reader.fault;
+}
+
+// Replaces facts and memory with a state in which there is no fault.
+void load(State& state, View json) {
+    StateReader reader{state.names, state.clock};
+    reader.read(json);
+    for (const auto& table : state.bank->tables) {
+        if (Memories* rows = get(reader.memory.lines, table.second.key)) follow_renames(table.second, *rows);
+    }
+    state.memory = std::move(reader.memory);
+    Dice* all[] = {&state.chance_dice, &state.take_dice, &state.speaker_dice, &state.glance_dice};
+    for (size_t at = 0; at < std::size(all) && at < reader.dice.size(); ++at) all[at]->state = reader.dice[at];
+}
+
+}  // namespace xeno

@@ -1,0 +1,144 @@
+// Judges a request, and starts, cuts and ends lines. Each adds its records to `out`.
+#include "core.h"
+
+namespace xeno {
+
+static Record& add_record(const State& state, xv_record_type type, const Request& request, Records& out) {
+    Record& record = out.emplace_back(state.pool, type, now(state));
+    record.speaker = request.speaker;
+    record.category = short_category(request.category);
+    record.art = request.art;
+    record.addressee = request.addressee;
+    record.ref = request.ref;
+    return record;
+}
+
+void drop(const State& state, const Request& request, const Refusal& refusal, Records& out) {
+    add_record(state, XV_DROPPED, request, out).refusal = refusal;
+}
+
+// Takes it out of those that are playing, and gives it back.
+static Playing end_line(State& state, const Playing& ending, bool was_cut, Records& out) {
+    const auto at = state.playing.begin() + (&ending - state.playing.data());
+    Playing playing = std::move(*at);
+    state.playing.erase(at);
+    Record& record = add_record(state, XV_ENDED, playing.request, out);
+    record.line = playing.line;
+    record.cut = was_cut;
+    return playing;
+}
+
+// A line that is cut leaves no gap and gets no answer. With a Wait, it waits to be said again.
+static void cut_in_on(State& state, const Playing* rival, Records& out) {
+    if (!rival) return;
+    Playing playing = end_line(state, *rival, true, out);
+    Request& again = playing.request;
+    if (!playing.rule->wait || playing.rule->always_answers || again.forced) return;
+    again.line = playing.line->key;
+    again.skips_chance = again.skips_cooldowns = again.is_repeat = true;
+    wait(state, again, *playing.rule, out);
+}
+
+// A higher priority cuts in, and so does a speaker on their own grunt.
+static void start(State& state, const Rule& rule, const Choice& choice, Records& out) {
+    const Request& request = choice.facts.request;
+    const Actor& speaker = choice.facts.speaker;
+    List<Name> passed_over = explain(choice);
+    cut_in_on(state, own_line(state, request.speaker), out);
+    if (!rule.overlaps) cut_in_on(state, main_line(state, rule.channel), out);
+    const Table& table = *get(state.bank->tables, speaker.table);
+    const auto [line, take] = draw(state, table.key, choice.lines);
+    state.playing.push_back({request, speaker.key, table.key, line, &rule, state.memory.fights,
+                             state.clock + take->length, !in_battle(state), true});
+    start_cooldowns(state, request, rule);
+    Record& spoke = add_record(state, XV_SPOKE, request, out);
+    spoke.line = line;
+    spoke.take = take;
+    spoke.rule = &rule;
+    spoke.table = table.name;
+    spoke.gaze = gaze(state, speaker, request);
+    spoke.dialogue_box = dialogue_box(*state.bank, request);
+    spoke.passed_over.swap(passed_over);
+}
+
+void judge(State& state, const Request& request, Records& out) {
+    const Bank& bank = *state.bank;
+    auto refuse = [&](xv_reason reason, std::initializer_list<View> detail) {
+        drop(state, request, {reason, state.names.join(detail)}, out);
+    };
+    const Actor* speaker = (request.said_while_down ? speaker_named : actor)(state.world, request.speaker);
+    const Rule* rule = rule_for(bank, request.category, request.art);
+    if (!rule && request.forced) rule = &bank.audition;
+    if (!speaker)
+        return refuse(XV_UNKNOWN_SPEAKER, {request.speaker, " is not in ",
+                                           bank.tables.count(fold(request.speaker)) ? "the active party" : "the cast"});
+    const Table* table = get(bank.tables, speaker->table);
+    if (table && request.line && !table->lines.count(request.line))
+        return refuse(XV_NO_LINE, {table->name, " has no row ", request.line, " with a take that plays"});
+    if (!rule) return refuse(XV_NO_RULE, {"no row of the rules covers it, and there is no ", ROOT, " row"});
+    const Choice choice = choose(state, request, *speaker);
+    if (choice.lines.empty()) {
+        if (!choice.held_back.empty()) return drop(state, request, refusal_of(choice), out);
+        return refuse(XV_NO_LINE,
+                      {request.speaker, " has no ", table ? "row for it with a take that plays" : "table in lines/"});
+    }
+    if (!request.forced) {
+        if (const Refusal refusal = out_of_earshot(state, *speaker)) return drop(state, request, refusal, out);
+        if (const Refusal refusal = cannot_speak(state, request, *rule, *speaker))
+            return drop(state, request, refusal, out);
+        if (const Refusal refusal = not_its_turn(state, request, *rule))
+            return rule->wait ? wait(state, request, *rule, out) : drop(state, request, refusal, out);
+        if (const Refusal refusal = said_too_often(state, request, *rule)) return drop(state, request, refusal, out);
+    }
+    start(state, *rule, choice, out);
+}
+
+// Only a line that ends uncut is counted, spent and remembered.
+static void note_said(State& state, const Playing& playing, const Actor& speaker) {
+    const Line& line = *playing.line;
+    Memories& rows = entry_for(state.memory.lines, playing.table);
+    const bool is_new = !rows.count(line.key);
+    LineMemory& memory = entry_for(rows, line.key);
+    if (is_new) memory.wording = line.wording;
+    ++memory.said;
+    memory.said_in_fight = playing.fight;
+    if (line.story) remember({state, playing.request, speaker}, line.story->remember);
+}
+
+// A gap follows every line but an Overlaps one, and the answer comes when the gap ends.
+void finish(State& state, const Playing& ending, Records& out) {
+    const Playing playing = end_line(state, ending, false, out);
+    const Rule& rule = *playing.rule;
+    const Int gap = rule.overlaps ? 0 : state.settings().gap_seconds;
+    if (gap) {
+        erase_where(state.gaps, [&](const Gap& other) { return other.until <= state.clock; });
+        state.gaps.push_back(
+            {state.clock + gap, rule.priority, short_category(playing.request.category), rule.channel});
+    }
+    Actor stand_in;
+    stand_in.name = playing.request.speaker;
+    stand_in.key = playing.speaker;
+    const Actor* known = speaker_named(state.world, playing.speaker);
+    const Actor& speaker = known ? *known : stand_in;
+    note_said(state, playing, speaker);
+    if (optional<Request> answer = answer_to(state, playing, speaker))
+        state.answers.push_back({state.clock + gap, std::move(*answer), playing.in_field});
+}
+
+void silence(State& state, const Name& key, Records& out) {
+    if (const Playing* playing = own_line(state, key)) end_line(state, *playing, true, out);
+    call_off_answers_with(state, key);
+    call_off_waiting(
+        state, [&](const Waiting& entry) { return fold(entry.request.speaker) == key; }, "its speaker was stopped",
+        out);
+}
+
+void silence_all(State& state, Records& out) {
+    while (!state.playing.empty()) end_line(state, state.playing[0], true, out);
+    state.answers.clear();
+    state.gaps.clear();
+    call_off_waiting(
+        state, [](const Waiting&) { return true; }, "all speech was stopped", out);
+}
+
+}  // namespace xeno

@@ -1,0 +1,141 @@
+// All that the core remembers. The fields mean what they do in state.py.
+#pragma once
+
+#include "bank.h"
+#include "dice.h"
+
+namespace xeno {
+
+struct Actor {
+    Name name, key, table;
+    optional<Int> level;
+    optional<double> max_hp, hp;
+    optional<Position> pos, came_from;
+    Int moved_at = LONG_AGO;
+    Int arrival = 0;  // by which the oldest enemy or bystander is known
+    bool down = false, left_behind = false;
+};
+using Actors = List<Actor*>;
+
+struct Ear {
+    Position pos;
+    double yaw;
+};
+
+struct World {
+    explicit World(Pool& pool)
+        : actors(pool),
+          party(pool),
+          enemies(pool),
+          npcs(pool),
+          departed(pool),
+          outsiders(pool),
+          engaged(pool),
+          unsighted(pool) {}
+    Chain<Actor> actors;  // owns them; one who is forgotten stays at least until the moment is over
+    Actors party;         // in the game's order
+    Map<Actor*> enemies, npcs, departed;
+    Set outsiders, engaged, unsighted;
+    Name leader;
+    optional<Ear> listener;
+    bool party_is_named = false, in_conversation = false, gauge_full = false;
+    Int gauge_bars = 0, levelled_at = LONG_AGO, arrivals = 0;
+};
+
+struct Fight {
+    optional<Int> began;
+    bool start_was_called = false, someone_fell = false;
+    Int victory_due = NEVER, lasted = 0;
+    Name victory_category, last_victor, mightiest_beaten;
+};
+
+struct Request {
+    Request(Pool& pool, Name who, Name what)
+        : speaker(std::move(who)), category(std::move(what)), said_so_far(pool), facts(pool) {}
+    Name speaker, category, art, addressee, ref, line, about;
+    Name answerer, answer_category;  // unless the row has a Reply
+    bool skips_chance = false, skips_cooldowns = false, forced = false, said_while_down = false, is_repeat = false;
+    List<std::pair<Name, Name>> said_so_far;
+    Facts facts;
+};
+using Requests = List<Request>;
+
+struct Playing {
+    Request request;
+    Name speaker, table;
+    const Line* line;
+    const Rule* rule;
+    Int fight, end;
+    bool in_field, may_be_answered;
+};
+
+struct Gap {
+    Int until, priority;
+    Name after, channel;
+};
+
+struct Answer {
+    Int due;
+    Request request;
+    bool in_field;
+};
+
+struct Waiting {
+    Int number;  // tells it from its like
+    Int until;
+    Request request;
+    Int priority;
+    bool is_talk, in_field;
+};
+
+struct LineMemory {
+    explicit LineMemory(Pool& pool) : drawn(pool) {}
+    Int said = 0, said_in_fight = -1, began = LONG_AGO, wording = 0, turn = 0, last_take = 0;
+    bool heard_in_round = false;
+    List<Int> drawn;
+};
+using Memories = Map<LineMemory>;
+
+struct Memory {
+    explicit Memory(Pool& pool)
+        : facts(pool), own_facts(pool), lines(pool), category_began(pool), speaker_began(pool) {}
+    Facts facts;
+    Map<Facts> own_facts;
+    Int fights = 0, turns = 0;
+    Map<Memories> lines;
+    Map<Int> category_began;
+    Map<Map<Int>> speaker_began;
+};
+
+// Where Python passes the bank beside the state, here the state points to it.
+struct State {
+    explicit State(Names& all)
+        : names(all),
+          pool(all.pool),
+          world(pool),
+          playing(pool),
+          gaps(pool),
+          answers(pool),
+          waiting(pool),
+          memory(pool),
+          never_said(pool) {}
+    Names& names;
+    Pool& pool;
+    const Bank* bank = nullptr;
+    Dice chance_dice{}, take_dice{}, speaker_dice{}, glance_dice{};
+    optional<Int> now;
+    Int origin = 0, clock = 0, waits = 0;
+    bool paused = false;
+    World world;
+    Fight fight;
+    optional<Int> banter_since = 0;
+    List<Playing> playing;
+    List<Gap> gaps;
+    List<Answer> answers;
+    List<Waiting> waiting;
+    Memory memory;
+    const LineMemory never_said;
+    const Settings& settings() const { return bank->settings; }
+};
+
+}  // namespace xeno

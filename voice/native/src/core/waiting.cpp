@@ -1,0 +1,45 @@
+// Requests that wait for their turn, for as long as their rule's Wait.
+#include "core.h"
+
+namespace xeno {
+
+constexpr Int MAX_WAITING = 64;
+
+// Only the latest talk waits.
+void wait(State& state, const Request& request, const Rule& rule, Records& out) {
+    auto gives_way = [&](const Waiting& other) { return rule.always_answers && other.is_talk; };
+    for (const Waiting& other : state.waiting)
+        if (gives_way(other))
+            drop(state, other.request, {XV_PRIORITY, state.names("a later talk took its place")}, out);
+    erase_where(state.waiting, gives_way);
+    if (length(state.waiting) >= MAX_WAITING)
+        return drop(
+            state, request,
+            {XV_BUSY, state.names.join({whole_text(state.names, MAX_WAITING), " requests are waiting already"})}, out);
+    state.waiting.push_back(
+        {++state.waits, state.clock + rule.wait, request, rule.priority, rule.always_answers, !in_battle(state)});
+    sort_stably(state.waiting, [](const Waiting& a, const Waiting& b) { return a.priority > b.priority; });
+}
+
+// An answer that is due goes first, so that a conversation is not broken into.
+static bool has_its_turn(State& state, const Waiting& entry) {
+    const Rule* rule = rule_for(*state.bank, entry.request.category, entry.request.art);
+    if (!entry.is_talk && any(state.answers, [&](const Answer& answer) { return answer.due <= state.clock; }))
+        return false;
+    return !rule || !not_its_turn(state, entry.request, *rule);
+}
+
+// Judge afresh each request whose turn has come, most urgent first, and drop those whose time is up.
+void release_waiting(State& state, Records& out) {
+    for (const Waiting& entry : List<Waiting>(state.waiting)) {
+        const bool has_turn = has_its_turn(state, entry);
+        if (!has_turn && state.clock < entry.until) continue;
+        erase_where(state.waiting, [&](const Waiting& other) { return other.number == entry.number; });
+        if (has_turn)
+            judge(state, entry.request, out);
+        else
+            drop(state, entry.request, {XV_EXPIRED, state.names("its Wait ran out before its turn came")}, out);
+    }
+}
+
+}  // namespace xeno

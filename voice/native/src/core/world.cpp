@@ -1,0 +1,99 @@
+// Questions about who is there, and where.
+#include <tuple>
+
+#include "core.h"
+
+namespace xeno {
+
+Actor* filed(const Map<Actor*>& actors, const Name& key) {
+    Actor* const* found = get(actors, key);
+    return found ? *found : nullptr;
+}
+
+Actor* member_with_key(const World& world, const Name& key) {
+    for (Actor* who : world.party)
+        if (who->key == key) return who;
+    return nullptr;
+}
+
+Actor* actor(const World& world, const Name& name) {
+    const Name key = fold(name);
+    Actor* who = member_with_key(world, key);
+    if (!who) who = filed(world.enemies, key);
+    return who ? who : filed(world.npcs, key);
+}
+
+// Also an enemy that has just gone, who may still cry out.
+Actor* speaker_named(const World& world, const Name& name) {
+    Actor* who = actor(world, name);
+    return who ? who : filed(world.departed, fold(name));
+}
+
+Actors everyone(const World& world) {
+    Actors all = world.party;
+    for (const auto& npc : world.npcs) all.push_back(npc.second);
+    for (const auto& foe : world.enemies) all.push_back(foe.second);
+    std::sort(all.begin() + static_cast<std::ptrdiff_t>(world.party.size()), all.end(),
+              [](Actor* a, Actor* b) { return a->key < b->key; });
+    return all;
+}
+
+Actors standing(const World& world) {
+    Actors all = world.party;
+    erase_where(all, [](Actor* who) { return who->down; });
+    return all;
+}
+
+// Who goes first in a tie: the leader, then the party in its order, then anyone else by name.
+std::pair<Int, Name> precedence(const World& world, const Name& name) {
+    const Name key = fold(name);
+    const auto found =
+        std::find_if(world.party.begin(), world.party.end(), [&](Actor* who) { return who->key == key; });
+    return {key == world.leader ? -1 : found - world.party.begin(), key};
+}
+
+// The name as the project spells it, or else as the game first did.
+Name spelling(const State& state, const Name& name) {
+    if (const Table* table = get(state.bank->tables, fold(name))) return table->name;
+    const Actor* known = actor(state.world, name);
+    return known ? known->name : name;
+}
+
+optional<Int> health(const Actor& who) {
+    if (!who.hp || !who.max_hp) return {};
+    return millionths(std::clamp(*who.hp / *who.max_hp, -1e6, 1e6));
+}
+
+// Someone whose position was never given stands with the leader.
+Position place(const World& world, const Actor* who) {
+    if (!who || !who->pos) who = leader(world);
+    return who && who->pos ? *who->pos : Position{};
+}
+
+Int apart(const World& world, const Actor& one, const Actor& other) {
+    return distance(place(world, &one), place(world, &other));
+}
+
+Ear ear(const World& world) { return world.listener ? *world.listener : Ear{place(world, nullptr), 0}; }
+
+bool can_be_heard(const State& state, const Actor& who) {
+    return !who.pos || is_near(*who.pos, ear(state.world).pos, state.settings().hearing_distance);
+}
+
+// Of the living. One with no position is furthest, and of two as near, the one that is fighting counts.
+Actor* nearest_enemy(const World& world, const Actor& who) {
+    const Position here = place(world, &who);
+    Actor* nearest = nullptr;
+    std::tuple<bool, Int, bool> least;
+    for (const auto& [key, foe] : world.enemies) {
+        const std::tuple<bool, Int, bool> remoteness{!foe->pos, distance(foe->pos.value_or(here), here),
+                                                     !world.engaged.count(key)};
+        if (is_alive(*foe) && (!nearest || remoteness < least)) {
+            nearest = foe;
+            least = remoteness;
+        }
+    }
+    return nearest;
+}
+
+}  // namespace xeno

@@ -1,0 +1,125 @@
+#include "narrator.h"
+
+#include "sound/placing.h"
+
+namespace xeno {
+
+Fault Narrator::open(View bank, const xv_options& options) {
+    if (const Name fault = project.read(bank)) return {XV_BAD_BANK, fault};
+    Event chosen(pool);
+    chosen.type = XV_LANGUAGE;
+    chosen.voice = names(options.voice ? options.voice : "");
+    chosen.text = names(options.text ? options.text : "");
+    if (Fault fault = check_event(names, chosen)) return fault;
+    if (Fault fault = check_languages(chosen)) return fault;
+    voice_ = text_ = project.language_code(project.language);
+    set_language(chosen.voice, chosen.text);
+    begin(state, *state.bank, options.seed);
+    keeps_feed_ = options.keeps_feed != 0;
+    pool.add_chunk();  // room to play in
+    return {};
+}
+
+Fault Narrator::check_languages(const Event& event) {
+    for (const Name& given : {event.voice, event.text}) {
+        if (given && !project.language_code(given))
+            return {XV_BAD_EVENT,
+                    names.join({"language: '", given, "' should be a language code such as en, ja or pt-BR"})};
+    }
+    return {};
+}
+
+// From the next line on. `text` follows `voice` if it is left out.
+void Narrator::set_language(const Name& voice, const Name& text) {
+    if (voice) voice_ = project.language_code(voice);
+    if (voice || text) text_ = project.language_code(text ? text : voice);
+    adopt(state, project.edition(voice_, text_));
+}
+
+Fault Narrator::post(Event&& event) {
+    if (Fault fault = check_event(names, event)) return fault;
+    if (Fault fault = event.type == XV_LANGUAGE ? check_languages(event) : Fault()) return fault;
+    if (!feed_clock.place(event)) return {XV_BAD_EVENT, names("t jumps past the limit of 3600 s")};
+    if (*feed_clock.now != moment_time_ || moment_.size() >= MAX_TOGETHER) judge_moment();
+    moment_time_ = *feed_clock.now;
+    note_in_feed(event);
+    moment_.push_back(std::move(event));
+    return {};
+}
+
+Fault Narrator::update(double elapsed) {
+    if (!(elapsed >= 0 && elapsed <= MAX_JUMP)) return {XV_BAD_EVENT, names("time passes by 0 to 3600 s at once")};
+    judge_moment();
+    if (!state.now) advance(state, 0, records_);
+    feed_clock.now = seconds(*state.now);
+    const Int until = std::max(*state.now, millionths(*feed_clock.now + elapsed));
+    // A feed needs the time at which the clock began, and may not jump far.
+    if (keeps_feed_ && (!last_noted_ || seconds(until) - *last_noted_ > MAX_JUMP)) note_in_feed(Event(pool));
+    run_timers(until);
+    advance(state, until, records_);
+    feed_clock.now = seconds(until);
+    return {};
+}
+
+void Narrator::finish() {
+    judge_moment();
+    close(state);
+    run_timers(NEVER - 1);
+    if (state.now) feed_clock.now = seconds(*state.now);
+}
+
+void Narrator::judge_moment() {
+    if (moment_.empty()) return;
+    const Int t = std::max(millionths(moment_time_), state.now.value_or(LONG_AGO));
+    run_timers(t);
+    for (const Event& event : moment_)
+        if (event.type == XV_LANGUAGE) set_language(event.voice, event.text);
+    happen(state, t, moment_, records_);
+    publish(true);
+    moment_.clear();
+}
+
+void Narrator::run_timers(Int until) {
+    for (Int due; (due = next_due(state)) <= until;) {
+        advance(state, due, records_);
+        publish(false);
+    }
+}
+
+// Tells the screen of new records. A voice whose speaker has gone stays where it was.
+void Narrator::publish(bool has_moved) {
+    if (published_ == records_.size() && !has_moved) return;
+    for (; published_ < records_.size(); ++published_) {
+        Record& record = records_[published_];
+        if (record.type == XV_ENDED) screen.end(record, state.clock);
+        if (record.type != XV_SPOKE) continue;
+        screen.begin(record, state.clock);
+        screen.open().back()->aim = aim(state, screen, record, nullptr);
+    }
+    for (Shown* shown : screen.open()) {
+        if (const Actor* who = speaker_named(state.world, shown->spoke.speaker))
+            shown->aim = aim(state, screen, shown->spoke, who);
+    }
+}
+
+const Record* Narrator::next_record() {
+    if (taken_ > records_.size() / 2 || taken_ == records_.size()) {
+        records_.erase(records_.begin(), records_.begin() + static_cast<std::ptrdiff_t>(taken_));
+        published_ = records_.size();
+        taken_ = 0;
+    }
+    return taken_ < records_.size() ? &records_[taken_++] : nullptr;
+}
+
+void Narrator::note_in_feed(const Event& event) {
+    if (!keeps_feed_) return;
+    last_noted_ = feed_clock.now;
+    encode_event(event, *last_noted_, feed);
+}
+
+Int Narrator::clock_at(double at) const {
+    if (std::isnan(at) || (state.paused && at >= seconds(state.now.value_or(0)))) return state.clock;
+    return millionths(std::clamp(at, -1e12, 1e12)) - state.origin;
+}
+
+}  // namespace xeno

@@ -1,0 +1,43 @@
+#include "screen.h"
+
+namespace xeno {
+
+void Screen::begin(Record& spoke, Int clock) {
+    spoke.id = ++last_id_;
+    shown_.push_front({spoke, clock, clock + spoke.take->length, true, {}});
+    open_.push_back(&shown_.front());
+    while (shown_.size() > REMEMBERED && !shown_.back().is_open) shown_.pop_back();
+}
+
+void Screen::end(Record& ended, Int clock) {
+    const auto found = std::find_if(open_.begin(), open_.end(),
+                                    [&](const Shown* shown) { return shown->spoke.speaker == ended.speaker; });
+    if (found == open_.end()) return;
+    ended.id = (*found)->spoke.id;
+    (*found)->end = clock;
+    (*found)->is_open = false;
+    open_.erase(found);
+}
+
+const Shown* Screen::speaking(Int clock, Int index, bool needs_subtitle) const {
+    for (auto shown = shown_.rbegin(); shown != shown_.rend(); ++shown) {
+        if (shown->lasts_to(clock) && (!needs_subtitle || shown->spoke.line->subtitle) && !index--) return &*shown;
+    }
+    return nullptr;
+}
+
+const Shown* Screen::dialogue_box(Int clock) const {
+    for (const Shown& shown : shown_)
+        if (shown.spoke.dialogue_box && shown.lasts_to(clock, *shown.spoke.dialogue_box)) return &shown;
+    return nullptr;
+}
+
+const Look* Screen::gaze(const Name& key, Int clock) const {
+    for (const Shown& shown : shown_) {
+        for (const Look& look : shown.spoke.gaze)
+            if (shown.lasts_to(clock, look.linger) && fold(look.who) == key) return &look;
+    }
+    return nullptr;
+}
+
+}  // namespace xeno
