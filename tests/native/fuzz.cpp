@@ -1,0 +1,67 @@
+// libFuzzer targets for the three readers. XENO_FUZZ chooses one, and XENO_FUZZ_SEEDS is what fuzz_seeds.py wrote.
+#include <cstdlib>
+#include <fstream>
+#include <iterator>
+#include <string>
+#include <string_view>
+
+#include "../../voice/native/include/xeno_voice.h"
+
+static std::string setting(const char* name) {
+    const char* value = std::getenv(name);
+    if (!value) std::abort();
+    return value;
+}
+
+static std::string seed_file(const char* name) {
+    std::ifstream file(setting("XENO_FUZZ_SEEDS") + "/" + name, std::ios::binary);
+    return {std::istreambuf_iterator<char>(file), {}};
+}
+
+// With the right size and checksum, so that damage reaches the reader behind them.
+static std::string resealed(std::string bank) {
+    if (bank.size() < 28) return bank;
+    auto put = [&](size_t at, size_t number) {
+        for (size_t byte = 0; byte < 4; ++byte) bank[at + byte] = static_cast<char>(number >> 8 * byte);
+    };
+    if (bank[20] == 'C' && bank.back() == '}') put(24, bank.size() - 28);
+    size_t low = 1, high = 0;
+    for (size_t at = 20; at < bank.size(); ++at) high += low += static_cast<unsigned char>(bank[at]);
+    put(12, bank.size());
+    put(16, high % 65521 << 16 | low % 65521);
+    return bank;
+}
+
+static void play(xv_narrator* narrator, std::string_view feed) {
+    xv_record record;
+    while (!feed.empty()) {
+        const std::string_view line = feed.substr(0, feed.find('\n'));
+        xv_post_json(narrator, line.data(), line.size());
+        feed.remove_prefix(line.size() + (line.size() < feed.size()));
+        xv_subtitle(narrator, xv_now(narrator), 0, &record);
+        xv_gaze(narrator, "Zoë", xv_now(narrator));
+        xv_next_record(narrator, &record);
+    }
+    xv_finish(narrator);
+    while (xv_next_record_json(narrator)) {
+    }
+    xv_save(narrator);
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+    static const std::string target = setting("XENO_FUZZ"), sound_bank = seed_file("voice.bank"),
+                             feed = seed_file("feed");
+    const std::string_view input(reinterpret_cast<const char*>(data), size);
+    const std::string bank = target == "bank" ? resealed(std::string(input)) : sound_bank;
+    xv_options options{};
+    options.keeps_feed = 1;
+    xv_narrator* narrator = nullptr;
+    if (xv_create(bank.data(), bank.size(), &options, &narrator, nullptr, 0)) {
+        if (target != "bank") std::abort();
+        return 0;
+    }
+    if (target != "state" || xv_load(narrator, input.data(), input.size()) == XV_OK)
+        play(narrator, target == "event" ? input : feed);
+    xv_destroy(narrator);
+    return 0;
+}

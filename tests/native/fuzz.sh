@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# uv run tests/native/fuzz.sh SECONDS [FOLDER]: fuzzes the bank, state and event readers, each for so long.
+# FOLDER is one that sanitize.sh has built in. An input that crashes is left there. SEED repeats a run.
+set -euo pipefail
+here=$(cd "$(dirname "$0")" && pwd)
+work=${2:-$(mktemp -d)}
+[ -x "$work/fuzz" ] || "$here/sanitize.sh" "$work"
+PYTHONPATH=$here/..${PYTHONPATH:+:$PYTHONPATH} python "$here/fuzz_seeds.py" "$work/seeds"
+for target in bank state event; do
+    XENO_FUZZ=$target XENO_FUZZ_SEEDS=$work/seeds "$work/fuzz" -max_total_time="$1" -seed="${SEED:-0}" -timeout=60 \
+        -artifact_prefix="$work/$target-" "$work/seeds/$target" 2>"$work/$target.log" || {
+        tail -n 60 "$work/$target.log"
+        exit 1
+    }
+    echo "$target: $(tail -n 1 "$work/$target.log")"
+done
