@@ -267,7 +267,7 @@ def feller(state: State, moment: Moment, victim: Actor) -> Actor | None:
 
 def take_control(bank: Bank, state: State, moment: Moment) -> Requests:
     first = leader(state.world)
-    has_changed = first and moment.leader_before not in (None, first.key)
+    has_changed = first and moment.leader_before not in (None, "", first.key)
     return [Request(first.name, "TakeControl")] if first and has_changed and in_battle(state) else []
 
 
