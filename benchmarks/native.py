@@ -20,6 +20,9 @@ from xeno_voice.project.bank_file import project_file
 from xeno_voice.project.loading import sample_root
 
 
+LAPS = 5  # one fight alone takes the library under a millisecond
+
+
 def best(prepare, work):
     """The least processor time of five runs, and what the work gave."""
     runs = []
@@ -48,9 +51,7 @@ def compare(name, lines):
         )
         assert records == told
         each = 1e6 / len(lines)
-        print(
-            f"{name}, {form}: Python {python * each:.2f} µs an event, C++ {native * each:.3f}: {python / native:.1f}x"
-        )
+        print(f"{name}, {form}: Python {python * each:.2f} µs each, C++ {native * each:.3f}: {python / native:.1f}x")
 
 
 with tempfile.TemporaryDirectory() as work:
@@ -60,9 +61,11 @@ with tempfile.TemporaryDirectory() as work:
     library, play = load(folder), ctypes.CDLL(f"{work}/loop.so").play
     project, combat = load_project(sample_root()), load_library()
     bank = project_file(project)
-    print(f"The library is {Path(library._name).stat().st_size / 1000:.0f} KB.")
+    subprocess.run(["strip", "-x", "-o", stripped := Path(work, "stripped"), library._name], check=True)
+    print(f"The library is {stripped.stat().st_size / 1000:.0f} KB without its symbols.")
     loading, _ = best(lambda: bank, lambda data: Native(library, data).destroy())
     print(f"The sample's bank is {len(bank) / 1000:.0f} KB, and loads in {1000 * loading:.1f} ms.")
     for scenario in ("boss", "demo", "travel"):
         fight = Simulation(combat, combat.scenario(scenario), 1)
-        compare(scenario, [encode_event(event).encode() for _, events in fight.moments() for event in events])
+        lap = [encode_event(event).encode() for _, events in fight.moments() for event in events]
+        compare(scenario, [b'{"t": 0, "event": "reset"}', *lap] * LAPS)

@@ -13,9 +13,10 @@ ENEMIES, BYSTANDERS = ["g1", "g2", "Ǆ3", "Goblin"], ["Trader", "한결"]
 ARTS = ["Back Slash", "DA_XenoCore_BackSlash", "Éclair!", "Heal"]
 FOE_CATEGORIES = [f"Foe.{name}" for name in ("Engage", "Art", "Attack", "Hurt", "LowHP", "Taunt", "Defeated")]
 STORY = ["Story", "Story.A", "Story.B", "Field", "BattleStart", "Victory"]
-TESTS = """zone = swamp; zone != "dark wood"; zone in (swamp, cave); chapter >= 2; chapter < 2.5; not met; met; jokes > 1
+TESTS = """zone = swamp; zone != "dark wood"; zone in (swamp, cave); chapter >= 2; chapter < 2.5; not met; met
 speaker.hp <= 0.5; to.hp > 0.3; speaker.level > enemy.level; enemy.kind = goblin; enemy.boss; enemies > 1; in_battle
-party.size = 3; party.Zoë; fight.seconds > 2; wins > 0; wipes = 0; said.Kael.r1 < 2; speaker.mood = glad; to.mood"""
+party.size = 3; party.Zoë; fight.seconds > 2; wins > 0; wipes = 0; said.Kael.r1 < 2; speaker.mood = glad; to.mood
+jokes > 1; zone not in (cave, 3); zone = mood; speaker.kind != goblin"""
 CHANGES = ["met = true", "jokes += 1", "jokes -= 0.25", "speaker.mood = glad", "to.mood = 2", "enemy.boss = false"]
 LANGUAGES = ["en", "pt", "pt-BR", "PT_br", "Japanese", "ja", "de"]
 
@@ -59,7 +60,7 @@ def random_project(root, dice):
     own = dice.sample(CATEGORIES, 14) + STORY * 2 + ["Art", "Field.Talk", "Field.Exchange", "Aid.Given"]
     cast = {name: [line(number, own) for number in range(45)] for name in PARTY}
     cast |= {name: [line(number, FOE_CATEGORIES + STORY[:3]) for number in range(14)] for name in FOES}
-    settings = {"gap_seconds": [0, 0.3, 0.8], "field_banter_interval": [0, 2, 7], "hearing_distance": [2500, 10000]}
+    settings = {"gap_seconds": [0, 0.3, 0.8, 2], "field_banter_interval": [0, 2, 7], "hearing_distance": [2500, 10000]}
     config = "".join(f"{name} = {dice.choice(values)}\n" for name, values in settings.items())
     write_project(root, cast, config=config)
     header = "Category,Priority,Chance,AI Chance,Scale With Party Size,Speaker Cooldown,Category Cooldown,Overlaps"
@@ -90,7 +91,7 @@ def random_feed(dice, count, state):
         return dice.choice([name, name, name, name.upper(), f" {name}", unicodedata.normalize("NFD", name)])
 
     def anyone():
-        return spelt(*PARTY, *PARTY, *ENEMIES, *BYSTANDERS, "Nobody")
+        return spelt(*PARTY * 4, *ENEMIES, *BYSTANDERS, "Nobody", " ")
 
     def pos():
         return [dice.uniform(-2000, 2000), dice.choice([0, 300, -1500.5]), 0]
@@ -106,14 +107,15 @@ def random_feed(dice, count, state):
         return maybe(0.8, level=dice.randint(5, 15), max_hp=dice.choice([100, 100, 333.3, 0]), pos=pos())
 
     def fields(kind):
-        hp, foe, members = dice.choice([0, 10, 15, 25, 60, 100]), spelt(*ENEMIES), dice.sample(PARTY, 3)
+        hp, foe, members = dice.choice([0, 10, 15, 25, 60, 100]), spelt(*ENEMIES), dice.sample(PARTY, 4)
         match kind:
             case "party":
-                return {"leader": members[1], "members": [{"id": spelt(n), **body()} for n in [*members, anyone()]]}
+                members[3] = members[3] if dice.random() < 0.7 else anyone()
+                return {"leader": dice.choice(members), "members": [{"id": spelt(name), **body()} for name in members]}
             case "enemy":
                 return {"id": foe, **body(), **maybe(0.7, kind=spelt(*FOES), facts=facts())}
             case "npc":
-                return {"id": spelt(*BYSTANDERS, "g2"), **maybe(kind=spelt(*FOES, "Zoë"), pos=pos(), facts=facts())}
+                return {"id": spelt(*BYSTANDERS, "g2"), **maybe(kind=spelt(*FOES * 3, "Zoë"), pos=pos(), facts=facts())}
             case "facts":
                 return {"set": facts(), **maybe(0.3, id=anyone())}
             case "language":

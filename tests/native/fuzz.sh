@@ -4,7 +4,7 @@
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 work=${2:-$(mktemp -d)}
-[ -x "$work/fuzz" ] || "$here/sanitize.sh" "$work"
+[ -x "$work/fuzz" ] || OPTIMISE=1 "$here/sanitize.sh" "$work"
 PYTHONPATH=$here/..${PYTHONPATH:+:$PYTHONPATH} python "$here/fuzz_seeds.py" "$work/seeds"
 for target in bank state event; do
     XENO_FUZZ=$target XENO_FUZZ_SEEDS=$work/seeds "$work/fuzz" -max_total_time="$1" -seed="${SEED:-0}" -timeout=60 \

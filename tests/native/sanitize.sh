@@ -3,7 +3,7 @@
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 cd "$1"
-flags=(-std=c++17 -gline-tables-only -Wall -Wextra -Wconversion -Werror -fno-sanitize-recover=all)
+flags=("-O${OPTIMISE:-0}" -std=c++17 -gline-tables-only -Wall -Wextra -Wconversion -Werror -fno-sanitize-recover=all)
 checks=address,undefined,float-cast-overflow
 find "$root/voice/native/src" -name '*.cpp' | sort | sed 's/.*/#include "&"/' >all.cpp
 clang++ "${flags[@]}" -fno-exceptions -fno-rtti -DXENO_NO_POOL -D_GLIBCXX_ASSERTIONS -fsanitize=$checks,fuzzer-no-link -c all.cpp

@@ -128,5 +128,5 @@ def test_exported_bank_replays_as_narrate_does(replay, tmp_path):
     takes = {record["take"] for record in map(json.loads, records) if "take" in record}
     assert takes
     assert all((out / name).read_bytes() == (project.root / name).read_bytes() for name in takes)
-    sources = [path for path in (ROOT / "voice/native").glob("[sit]*/**/*.*")]
+    sources = list((ROOT / "voice/native").glob("[sit]*/**/*.*"))
     assert all((out / "runtime" / path.relative_to(ROOT / "voice/native")).is_file() for path in sources)

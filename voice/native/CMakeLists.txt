@@ -3,8 +3,8 @@ project(xeno_voice LANGUAGES CXX)
 
 if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release)
-  set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
-endif()
+  endif()
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}") # -O3 makes it much larger
 
 # Static, unless BUILD_SHARED_LIBS is on. Any other build system needs only the .cpp files under src/, as C++17.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
@@ -18,6 +18,8 @@ if(MSVC)
   target_compile_options(xeno_voice PRIVATE /W3 /GR- /fp:precise)
 else()
   target_compile_options(xeno_voice PRIVATE -Wall -Wextra -Wconversion -fno-exceptions -fno-rtti -fno-fast-math)
+  # Nothing is thrown, and these tables are a seventh of the library.
+  target_compile_options(xeno_voice PRIVATE "$<$<CONFIG:Release>:-fno-unwind-tables;-fno-asynchronous-unwind-tables>")
 endif()
 
 add_executable(xeno-replay tools/replay.cpp)

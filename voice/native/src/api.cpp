@@ -3,6 +3,7 @@
 #include <new>
 
 #include "narrator.h"
+#include "sound/placing.h"
 
 struct xv_narrator : xeno::Narrator {
     explicit xv_narrator(const xv_allocator& allocator) : Narrator(allocator), host(allocator) {}
@@ -66,7 +67,7 @@ xv_status xv_create(const void* bank, size_t size, const xv_options* options, xv
     return status;
 }
 
-void xv_destroy(xv_narrator* narrator) {
+XENO_SELDOM void xv_destroy(xv_narrator* narrator) {
     if (!narrator) return;
     const xv_allocator host = narrator->host;
     narrator->~xv_narrator();
@@ -76,17 +77,13 @@ void xv_destroy(xv_narrator* narrator) {
 const char* xv_error(const xv_narrator* narrator) { return narrator->error.c_str(); }
 
 xv_status xv_post(xv_narrator* narrator, const xv_event* given) {
-    xeno::Event event(narrator->pool);
-    const xeno::Fault fault = xeno::make_event(narrator->names, *given, event);
-    return narrator->status_of(fault ? fault : narrator->post(std::move(event)));
+    return narrator->status_of(narrator->post(xeno::make_event(narrator->names, *given, narrator->draft())));
 }
 
 xv_status xv_post_json(xv_narrator* narrator, const char* line, size_t size) {
     const xeno::View text = xeno::event_in({line, line ? size : 0});
     if (text.empty()) return XV_OK;
-    xeno::Event event(narrator->pool);
-    const xeno::Fault fault = xeno::parse_event(narrator->names, text, event);
-    return narrator->status_of(fault ? fault : narrator->post(std::move(event)));
+    return narrator->status_of(narrator->post(xeno::parse_event(narrator->names, text, narrator->draft())));
 }
 
 xv_status xv_update(xv_narrator* narrator, double seconds) { return narrator->status_of(narrator->update(seconds)); }
@@ -100,10 +97,10 @@ const char* xv_save(xv_narrator* narrator) {
 }
 
 xv_status xv_load(xv_narrator* narrator, const char* state, size_t size) {
-    xeno::Event event(narrator->pool);
+    xeno::Event& event = narrator->draft();
     event.type = XV_LOAD;
     event.state = narrator->names({state, state ? size : 0});
-    return narrator->status_of(narrator->post(std::move(event)));
+    return narrator->status_of(narrator->post({}));
 }
 
 const char* xv_take_feed(xv_narrator* narrator) {
@@ -152,8 +149,8 @@ const char* xv_gaze(xv_narrator* narrator, const char* who, double at) {
 int32_t xv_placement(const xv_narrator* narrator, uint32_t id, double* pan, double* gain) {
     for (const xeno::Shown* shown : narrator->screen.open()) {
         if (shown->spoke.id != id) continue;
-        *pan = shown->aim.pan;
-        *gain = shown->aim.gain;
+        *pan = xeno::pan_of(shown->aim);
+        *gain = xeno::gain_of(shown->aim, shown->spoke, narrator->state.settings());
         return 1;
     }
     return 0;

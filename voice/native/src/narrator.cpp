@@ -4,7 +4,7 @@
 
 namespace xeno {
 
-Fault Narrator::open(View bank, const xv_options& options) {
+XENO_SELDOM Fault Narrator::open(View bank, const xv_options& options) {
     if (const Name fault = project.read(bank)) return {XV_BAD_BANK, fault};
     Event chosen(pool);
     chosen.type = XV_LANGUAGE;
@@ -24,7 +24,7 @@ Fault Narrator::check_languages(const Event& event) {
     for (const Name& given : {event.voice, event.text}) {
         if (given && !project.language_code(given))
             return {XV_BAD_EVENT,
-                    names.join({"language: '", given, "' should be a language code such as en, ja or pt-BR"})};
+                    names.say({"language: '", given, "' should be a language code such as en, ja or pt-BR"})};
     }
     return {};
 }
@@ -36,14 +36,26 @@ void Narrator::set_language(const Name& voice, const Name& text) {
     adopt(state, project.edition(voice_, text_));
 }
 
-Fault Narrator::post(Event&& event) {
+Fault Narrator::check_and_place(const Event& event) {
     if (Fault fault = check_event(names, event)) return fault;
     if (Fault fault = event.type == XV_LANGUAGE ? check_languages(event) : Fault()) return fault;
-    if (!feed_clock.place(event)) return {XV_BAD_EVENT, names("t jumps past the limit of 3600 s")};
-    if (*feed_clock.now != moment_time_ || moment_.size() >= MAX_TOGETHER) judge_moment();
+    return feed_clock.place(event) ? Fault() : Fault{XV_BAD_EVENT, names("t jumps past the limit of 3600 s")};
+}
+
+Fault Narrator::post(Fault fault) {
+    if (!fault) fault = check_and_place(moment_.back());
+    if (fault) {
+        moment_.pop_back();
+        return fault;
+    }
+    note_in_feed(moment_.back());
+    if (moment_.size() > 1 && (*feed_clock.now != moment_time_ || moment_.size() > MAX_TOGETHER)) {
+        Event first = std::move(moment_.back());  // of the next moment
+        moment_.pop_back();
+        judge_moment();
+        moment_.push_back(std::move(first));
+    }
     moment_time_ = *feed_clock.now;
-    note_in_feed(event);
-    moment_.push_back(std::move(event));
     return {};
 }
 

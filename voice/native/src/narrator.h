@@ -13,7 +13,8 @@ class Narrator {
 public:
     explicit Narrator(const xv_allocator& host) : pool(host) {}
     Fault open(View bank, const xv_options& options);
-    Fault post(Event&& event);
+    Event& draft() { return moment_.emplace_back(pool); }  // the next event, to be filled in and then posted
+    Fault post(Fault fault);                               // with any fault that was found in filling it in
     Fault update(double elapsed);
     void finish();
     const Record* next_record();
@@ -28,6 +29,7 @@ public:
     Text feed{pool};
 
 private:
+    Fault check_and_place(const Event& event);
     Fault check_languages(const Event& event);
     void set_language(const Name& voice, const Name& text);
     void judge_moment();

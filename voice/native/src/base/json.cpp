@@ -79,6 +79,10 @@ bool Document::take_string(View& out) {
     const View source = rest_;
     Text* copy = nullptr;  // only a string with an escape needs one
     while (!rest_.empty()) {
+        if (!copy && rest_[0] > '"' && rest_[0] < 0x7F && rest_[0] != '\\') {  // most characters
+            rest_.remove_prefix(1);
+            continue;
+        }
         const size_t at = source.size() - rest_.size();
         const char32_t c = take_character(rest_);
         if (c < 0x20 || c == NOT_UTF8) return false;

@@ -14,6 +14,13 @@
 
 #include "../../include/xeno_voice.h"
 
+// For what seldom runs, so that it is compiled for size.
+#ifdef __GNUC__
+#define XENO_SELDOM [[gnu::cold]]
+#else
+#define XENO_SELDOM
+#endif
+
 namespace xeno {
 
 using Int = std::int64_t;

@@ -20,13 +20,14 @@ char32_t take_character(View& text) {
 }
 
 void put_character(Text& out, char32_t c) {
-    int more = c < 0x80 ? 0 : c < 0x800 ? 1 : c < 0x10000 ? 2 : 3;
+    const int more = c < 0x80 ? 0 : c < 0x800 ? 1 : c < 0x10000 ? 2 : 3;
     out += static_cast<char>(more ? (0xFF80u >> more | c >> 6 * more) & 0xFF : c);
-    while (more--) out += static_cast<char>(0x80 | (c >> 6 * more & 0x3F));
+    for (int shift = 6 * more - 6; shift >= 0; shift -= 6) out += static_cast<char>(0x80 | (c >> shift & 0x3F));
 }
 
 Int count_characters(View text) {
     Int count = 0;
+    if (!any(text, [](char c) { return c & 0x80; })) return length(text);
     for (; !text.empty(); ++count)
         if (take_character(text) == NOT_UTF8) return -1;
     return count;
@@ -55,7 +56,7 @@ std::uint32_t little_endian(View bytes, size_t at) {
     return number;
 }
 
-bool Unicode::read(View section) {
+XENO_SELDOM bool Unicode::read(View section) {
     rows_.reserve(section.size() / 12);
     for (size_t at = 0; at + 12 <= section.size(); at += 12) {
         const Row row{little_endian(section, at), little_endian(section, at + 4), little_endian(section, at + 8)};

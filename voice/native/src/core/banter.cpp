@@ -37,7 +37,7 @@ static void remark(State& state, const Actor& first, Requests& out) {
 }
 
 // One tick of the timer. Never during a conversation.
-void banter(State& state, Requests& out) {
+XENO_SELDOM void banter(State& state, Requests& out) {
     state.banter_since = state.clock;
     const Actor* first = leader(state.world);
     if (!state.world.in_conversation && first && !open_exchange(state, out)) remark(state, *first, out);

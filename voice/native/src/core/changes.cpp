@@ -36,7 +36,7 @@ struct Changes {
         if (has(state.bank->party, who.table) && world.outsiders.insert(who.table).second) seat_default_party(state);
     }
 
-    void on_party(const Event& event) {
+    XENO_SELDOM void on_party(const Event& event) {
         Actors party(state.pool);
         for (const Description& entry : event.members) {
             Actor* who = member(world, entry.id);
@@ -67,7 +67,7 @@ struct Changes {
         introduce(enemy_or_new(event.id), event);
     }
 
-    void on_npc(const Event& event) {
+    XENO_SELDOM void on_npc(const Event& event) {
         const Name key = fold(event.id);
         if (world.enemies.count(key)) {  // it has stopped fighting for good
             note_ranks();
@@ -243,7 +243,7 @@ struct Changes {
         fight.victory_due = NEVER;
     }
 
-    void on_reset() {
+    XENO_SELDOM void on_reset() {
         on_stop({});
         end_fight();
         moment.deeds.clear();
@@ -334,8 +334,12 @@ struct Changes {
 void apply(State& state, const List<Event>& events, Moment& moment) {
     Changes changes{state, moment};
     Events stretch(state.pool);
-    stretch.reserve(events.size());
-    for (auto next = events.begin(); next != events.end(); stretch.clear()) {
+
+    auto next = events.begin();
+    if (is_ordered(events))
+        while (next != events.end()) changes.on(*next++);
+    for (; next != events.end(); stretch.clear()) {
+        stretch.reserve(events.size());
         for (; next != events.end() && !is_divider(*next); ++next) stretch.push_back(&*next);
         put_in_order(state, stretch);
         if (next != events.end()) stretch.push_back(&*next++);

@@ -41,16 +41,16 @@ static Name written(Names& names, const Condition& condition) {
     List<Name> parts(names.pool);
     for (const Condition* part : condition.parts) {
         const Name text = written(names, *part);
-        parts.push_back(part->op <= Condition::OR ? names.join({"(", text, ")"}) : text);
+        parts.push_back(part->op <= Condition::OR ? names.say({"(", text, ")"}) : text);
     }
-    if (condition.op == Condition::NOT) return names.join({"not ", parts[0]});
-    if (!parts.empty()) return names.join(parts, names.join({" ", op, " "}));
+    if (condition.op == Condition::NOT) return names.say({"not ", parts[0]});
+    if (!parts.empty()) return names.join(parts, names.say({" ", op, " "}));
     for (const Value& value : condition.values)
         parts.push_back(value.type == XV_WORD && !value.word ? names("\"\"") : shown(names, value));
     if (parts.size() > 1)
-        return names.join({condition.fact, op == "=" ? " in (" : " not in (", names.join(parts, ", "), ")"});
+        return names.say({condition.fact, op == "=" ? " in (" : " not in (", names.join(parts, ", "), ")"});
     if (condition.op == Condition::SET) return condition.fact;
-    return names.join({condition.fact, " ", op, " ", condition.other_fact ? condition.other_fact : parts[0]});
+    return names.say({condition.fact, " ", op, " ", condition.other_fact ? condition.other_fact : parts[0]});
 }
 
 // Such as `needs zone = swamp, and zone is forest`.
@@ -62,8 +62,8 @@ Name why_not(const Condition& condition, const Lookup& facts) {
     }
     List<Name> found(names.pool);
     facts_in(condition, found);
-    for (Name& name : found) name = names.join({name, " is ", shown(names, facts.value(name))});
-    return names.join({"needs ", written(names, condition), ", and ", names.join(found, ", ")});
+    for (Name& name : found) name = names.say({name, " is ", shown(names, facts.value(name))});
+    return names.say({"needs ", written(names, condition), ", and ", names.join(found, ", ")});
 }
 
 }  // namespace xeno

@@ -91,6 +91,7 @@ void answer_saves(const State& state, Moment& moment);
 
 // order
 inline bool is_divider(const Event& event) { return event.type == XV_RESET || event.type == XV_LOAD; }
+bool is_ordered(const List<Event>& events);
 void put_in_order(const State& state, Events& stretch);
 
 // scenes
@@ -156,7 +157,7 @@ template <class Test>
 void call_off_waiting(State& state, Test is_off, View why, Records& out) {
     for (const Waiting& entry : state.waiting) {
         if (is_off(entry) && !entry.is_talk)
-            drop(state, entry.request, {XV_EXPIRED, state.names.join({why, " while it waited"})}, out);
+            drop(state, entry.request, {XV_EXPIRED, state.names.say({why, " while it waited"})}, out);
     }
     erase_where(state.waiting, is_off);
 }

@@ -88,7 +88,7 @@ static bool is_used(const State& state, const Name& name, bool is_own) {
 void set_facts(State& state, const Name& owner, const Facts& facts) {
     Map<Facts>& own = state.memory.own_facts;
     if (facts.empty() || (owner && !own.count(owner) && own.size() >= MAX_ACTORS)) return;
-    Facts& held = owner ? entry_for(own, owner) : state.memory.facts;
+    Facts& held = *(owner ? &entry_for(own, owner) : &state.memory.facts);
     for (const auto& [name, value] : facts) {
         if (!value.is_set())
             held.erase(name);

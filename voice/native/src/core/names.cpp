@@ -8,10 +8,12 @@ namespace xeno {
 void Name::let_go() {
     if (--entry_->users) return;
     Names& owner = *entry_->names;
-    Entry** link = &owner.bucket(entry_->hash);
-    while (*link != entry_) link = &(*link)->next;
-    *link = entry_->next;
-    --owner.count_;
+    if (entry_->is_filed) {
+        Entry** link = &owner.bucket(entry_->hash);
+        while (*link != entry_) link = &(*link)->next;
+        *link = entry_->next;
+        --owner.count_;
+    }
     for (Entry* form : entry_->forms) {
         Name held;
         held.entry_ = form == entry_ ? nullptr : form;
@@ -19,14 +21,10 @@ void Name::let_go() {
     owner.pool.give(entry_, sizeof(Entry) + entry_->size + 1);
 }
 
-Name Name::in_form(Form form, Name (*make)(const Name&)) const {
-    if (!entry_) return {};
-    if (!entry_->forms[form]) {
-        const Name made = make(*this);
-        entry_->forms[form] = made.entry_;
-        if (made && made != *this) ++made.entry_->users;
-    }
-    return Name(entry_->forms[form]);
+Name::Entry* Name::make_form(Form form, Name (*make)(const Name&)) const {
+    const Name made = make(*this);
+    if (made && made != *this) ++made.entry_->users;
+    return entry_->forms[form] = made.entry_;
 }
 
 // Only names that are forms of each other are left by now.
@@ -39,6 +37,19 @@ Names::~Names() {
     }
 }
 
+Name::Entry* Names::new_entry(std::initializer_list<View> parts) {
+    size_t size = 0;
+    for (View part : parts) size += part.size();
+    if (!size) return nullptr;
+    auto* entry = new (pool.take(sizeof(Name::Entry) + size + 1)) Name::Entry{this, nullptr, 0, size, 0, 0, false, {}};
+    char* end = entry->text();
+    for (View part : parts) end += part.copy(end, part.size());
+    *end = 0;
+    return entry;
+}
+
+Name Names::say(std::initializer_list<View> parts) { return Name(new_entry(parts)); }
+
 Name Names::operator()(View text) {
     if (text.empty()) return {};
     std::uint32_t hash = 2166136261u;  // FNV-1a
@@ -46,11 +57,13 @@ Name Names::operator()(View text) {
     for (Name::Entry* entry = bucket(hash); entry; entry = entry->next) {
         if (entry->hash == hash && View(entry->text(), entry->size) == text) return Name(entry);
     }
-    if (++count_ > 2 * buckets_.size()) grow();
-    auto* entry = new (pool.take(sizeof(Name::Entry) + text.size() + 1))
-        Name::Entry{this, bucket(hash), 0, text.size(), hash, {}};
-    std::memcpy(entry->text(), text.data(), text.size());
-    entry->text()[text.size()] = 0;
+    if (++count_ > buckets_.size()) grow();
+    Name::Entry* entry = new_entry({text});
+    for (size_t at = 0; at < 8; ++at)
+        entry->opening = entry->opening << 8 | static_cast<unsigned char>(at < text.size() ? text[at] : '\0');
+    entry->hash = hash;
+    entry->is_filed = true;
+    entry->next = bucket(hash);
     return Name(bucket(hash) = entry);
 }
 

@@ -29,10 +29,17 @@ public:
     Names& names() const { return *entry_->names; }  // not of the empty name
     bool operator==(const Name& other) const { return entry_ == other.entry_; }
     bool operator!=(const Name& other) const { return entry_ != other.entry_; }
-    bool operator<(const Name& other) const { return entry_ != other.entry_ && view() < other.view(); }
+    bool operator<(const Name& other) const {
+        if (entry_ == other.entry_ || !other.entry_) return false;
+        return !entry_ || (entry_->opening == other.entry_->opening ? view() < other.view()
+                                                                    : entry_->opening < other.entry_->opening);
+    }
 
     enum Form { FOLDED, SHORT_CATEGORY, CATEGORY_KEY, PARENT, ART_KEY, FACT_KEY, FORMS };
-    Name in_form(Form form, Name (*make)(const Name&)) const;  // made when first wanted
+    // It is made when first wanted.
+    Name in_form(Form form, Name (*make)(const Name&)) const {
+        return entry_ ? Name(entry_->forms[form] ? entry_->forms[form] : make_form(form, make)) : Name();
+    }
 
 private:
     friend class Names;
@@ -40,6 +47,8 @@ private:
         Names* names;
         Entry* next;
         size_t users, size, hash;
+        std::uint64_t opening;  // its first eight bytes, which settle most comparisons
+        bool is_filed;
         Entry* forms[FORMS];
         char* text() { return reinterpret_cast<char*>(this + 1); }
     };
@@ -47,17 +56,19 @@ private:
         if (entry_) ++entry_->users;
     }
     void let_go();
+    Entry* make_form(Form form, Name (*make)(const Name&)) const;
     Entry* entry_ = nullptr;
 };
 
 class Names {
 public:
-    explicit Names(Pool& from) : pool(from), unicode(from), buckets_(1024, nullptr, from) {}
+    explicit Names(Pool& from) : pool(from), unicode(from), buckets_(4096, nullptr, from) {}
     Names(const Names&) = delete;
     Names& operator=(const Names&) = delete;
     ~Names();
     Name operator()(View text);
     Name join(std::initializer_list<View> parts);
+    Name say(std::initializer_list<View> parts);  // quicker, for words that are only read and never compared
     Name join(const List<Name>& parts, View between);
     Pool& pool;
     Unicode unicode;
@@ -66,6 +77,7 @@ private:
     friend class Name;
     Name::Entry*& bucket(size_t hash) { return buckets_[hash & (buckets_.size() - 1)]; }
     void grow();
+    Name::Entry* new_entry(std::initializer_list<View> parts);
     List<Name::Entry*> buckets_;
     size_t count_ = 0;
 };

@@ -103,9 +103,13 @@ bool starts_a_blow(const Event& report, const Events& events) {
 
 }  // namespace
 
+// True of most moments, which only move people about.
+bool is_ordered(const List<Event>& events) {
+    return events.size() < 2 || !any(events, [](const Event& event) { return step_of(event.type) != LAST; });
+}
+
 // A stretch between dividers, by the state as it is when the stretch is reached.
 void put_in_order(const State& state, Events& stretch) {
-    if (stretch.size() < 2 || !any(stretch, [](const Event* event) { return step_of(event->type) != LAST; })) return;
     struct Ranked {
         std::tuple<int, double, bool> rank;
         const Event* event;

@@ -6,11 +6,11 @@ namespace xeno {
 Refusal out_of_earshot(const State& state, const Actor& speaker) {
     if (can_be_heard(state, speaker)) return {};
     const Name away = whole_text(state.names, distance(*speaker.pos, ear(state.world).pos));
-    return {XV_TOO_FAR, state.names.join({speaker.name, " is ", away, " cm away, past hearing_distance"})};
+    return {XV_TOO_FAR, state.names.say({speaker.name, " is ", away, " cm away, past hearing_distance"})};
 }
 
 Refusal cannot_speak(const State& state, const Request& request, const Rule& rule, const Actor& speaker) {
-    if (speaker.down && !request.said_while_down) return {XV_IS_DOWN, state.names.join({request.speaker, " is down"})};
+    if (speaker.down && !request.said_while_down) return {XV_IS_DOWN, state.names.say({request.speaker, " is down"})};
     if (rule.always_answers && in_battle(state)) return {XV_BUSY, state.names("nobody stops to talk in battle")};
     return {};
 }
@@ -30,14 +30,14 @@ const Playing* main_line(const State& state, const Name& channel) {
 }
 
 static Refusal outranked(Names& names, const Rule& rule, const Request& rival, Int priority) {
-    return {XV_PRIORITY, names.join({"priority ", as_text(names, rule.priority), " does not beat ", rival.speaker,
-                                     "'s ", short_category(rival.category), " (", as_text(names, priority), ")"})};
+    return {XV_PRIORITY, names.say({"priority ", as_text(names, rule.priority), " does not beat ", rival.speaker, "'s ",
+                                    short_category(rival.category), " (", as_text(names, priority), ")"})};
 }
 
 static Refusal one_mouth(const State& state, const Request& request) {
     const Playing* own = own_line(state, request.speaker);
     if (!own) return {};
-    return {XV_BUSY, state.names.join({request.speaker, " is still saying ", short_category(own->request.category)})};
+    return {XV_BUSY, state.names.say({request.speaker, " is still saying ", short_category(own->request.category)})};
 }
 
 // A speaker has one mouth, whatever the channel.
@@ -57,8 +57,8 @@ static Refusal one_line_at_a_time(const State& state, const Rule& rule) {
 static Refusal gap_after_line(const State& state, const Rule& rule) {
     for (const Gap& gap : state.gaps) {
         if (state.clock < gap.until && rule.priority <= gap.priority && gap.channel == rule.channel) {
-            return {XV_GAP, state.names.join({as_text(state.names, gap.until - state.clock, 2),
-                                              " s left of the gap after ", gap.after})};
+            return {XV_GAP, state.names.say({as_text(state.names, gap.until - state.clock, 2),
+                                             " s left of the gap after ", gap.after})};
         }
     }
     return {};
@@ -105,10 +105,10 @@ static Refusal cooldown(const State& state, const Request& request, const Rule& 
     if (const Int left = left_of(get(state.memory.speaker_began, fold(request.speaker), key), rule.speaker_cooldown);
         left > 0) {
         return {XV_SPEAKER_COOLDOWN,
-                names.join({request.speaker, " may say it again in ", as_text(names, left, 1), " s"})};
+                names.say({request.speaker, " may say it again in ", as_text(names, left, 1), " s"})};
     }
     if (const Int left = left_of(get(state.memory.category_began, key), rule.category_cooldown); left > 0) {
-        return {XV_CATEGORY_COOLDOWN, names.join({"anyone may say it again in ", as_text(names, left, 1), " s"})};
+        return {XV_CATEGORY_COOLDOWN, names.say({"anyone may say it again in ", as_text(names, left, 1), " s"})};
     }
     return {};
 }
@@ -132,8 +132,8 @@ static Refusal chance(State& state, const Request& request, const Rule& rule) {
     const bool is_leader = fold(request.speaker) == state.world.leader;
     const Int odds = is_leader ? rule.chance : ai_chance(state, rule);
     if (roll(state.chance_dice, odds)) return {};
-    return {XV_CHANCE, state.names.join({"lost the roll at ", as_text(state.names, 100 * odds, 0), "% (",
-                                         is_leader ? "Chance" : "AI Chance", " of ", rule.category, ")"})};
+    return {XV_CHANCE, state.names.say({"lost the roll at ", as_text(state.names, 100 * odds, 0), "% (",
+                                        is_leader ? "Chance" : "AI Chance", " of ", rule.category, ")"})};
 }
 
 Refusal said_too_often(State& state, const Request& request, const Rule& rule) {
@@ -141,7 +141,7 @@ Refusal said_too_often(State& state, const Request& request, const Rule& rule) {
         if (Refusal refusal = cooldown(state, request, rule)) return refusal;
     }
     if (!rule.chance && !rule.ai_chance)
-        return {XV_CHANCE, state.names.join({"turned off: both chances are 0 in the rule for ", rule.category})};
+        return {XV_CHANCE, state.names.say({"turned off: both chances are 0 in the rule for ", rule.category})};
     return request.skips_chance || rule.always_answers ? Refusal() : chance(state, request, rule);
 }
 

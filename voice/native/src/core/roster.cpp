@@ -26,7 +26,7 @@ Actor* new_actor(World& world, const Name& name, const Name& key) {
 }
 
 // Until the game names a party, it is the whole cast, less enemies and bystanders.
-void seat_default_party(State& state) {
+XENO_SELDOM void seat_default_party(State& state) {
     World& world = state.world;
     if (world.party_is_named) return;
     Actors party(state.pool);

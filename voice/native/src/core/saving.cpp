@@ -31,7 +31,7 @@ void write_ages(Writer& json, const Map<Int>& began, Int clock) {
     json.close('}');
 }
 
-void write_rows(Writer& json, const Memories& rows, Int clock) {
+XENO_SELDOM void write_rows(Writer& json, const Memories& rows, Int clock) {
     json.open('{');
     for (const auto& [key, row] : rows) {
         const Int age = clock - row.began < LONGEST_COOLDOWN ? clock - row.began : -1;
@@ -55,7 +55,7 @@ struct StateReader {
     Json nothing = {};
 
     void fail(View where, View should) {
-        if (!fault) fault = names.join({"the state's ", where, " should ", should});
+        if (!fault) fault = names.say({"the state's ", where, " should ", should});
     }
 
     const Json& entries(const Json* part, View where) {
@@ -65,11 +65,11 @@ struct StateReader {
 
     Int whole(const Json* number, View where, Int least = 0) {
         if (number && number->is_whole(least, Int{1} << 53)) return static_cast<Int>(number->number);
-        if (number) fail(where, names.join({"hold whole numbers from ", whole_text(names, least)}));
+        if (number) fail(where, names.say({"hold whole numbers from ", whole_text(names, least)}));
         return 0;
     }
 
-    void read_facts(const Json* part, View where, Facts& facts) {
+    XENO_SELDOM void read_facts(const Json* part, View where, Facts& facts) {
         for (const Json& entry : entries(part, where)) {
             const Value value = value_of(given_in(names, entry).value_or(Given()));
             if (!value.is_set()) fail(where, "hold numbers, words and switches");
@@ -77,11 +77,11 @@ struct StateReader {
         }
     }
 
-    void read_ages(const Json* part, View where, Map<Int>& began) {
+    XENO_SELDOM void read_ages(const Json* part, View where, Map<Int>& began) {
         for (const Json& age : entries(part, where)) began[names(age.key)] = clock - whole(&age, where);
     }
 
-    void read_row(const Json& entry, LineMemory& row) {
+    XENO_SELDOM void read_row(const Json& entry, LineMemory& row) {
         Int fixed[FIXED_FIELDS] = {};
         size_t at = 0;
         row.drawn.clear();
@@ -117,7 +117,7 @@ struct StateReader {
         if (!is_sound) fail("dice", "be a list of 16 hexadecimal digits each");
     }
 
-    void read(View text) {
+    XENO_SELDOM void read(View text) {
         Document document(names.pool);
         const Json* root = document.read(text);
         if (!root || !root->find("version")) {
@@ -125,7 +125,7 @@ struct StateReader {
             return;
         }
         if (const Int version = whole(root->find("version"), "version", 1); version > STATE_VERSION) {
-            fault = names.join({"a state of version ", whole_text(names, version), " needs a newer xeno-voice"});
+            fault = names.say({"a state of version ", whole_text(names, version), " needs a newer xeno-voice"});
         }
         read_facts(root->find("facts"), "facts", memory.facts);
         for (const Json& own : entries(root->find("own_facts"), "own_facts"))
@@ -144,7 +144,7 @@ struct StateReader {
 };
 
 // A row that is gone hands its memory to the one new row that has its words.
-void follow_renames(const Table& table, Memories& rows) {
+XENO_SELDOM void follow_renames(const Table& table, Memories& rows) {
     for (auto next = rows.begin(); next != rows.end();) {
         const auto row = next++;
         if (!row->second.wording || table.lines.count(row->first)) continue;
@@ -159,7 +159,7 @@ void follow_renames(const Table& table, Memories& rows) {
 
 }  // namespace
 
-Name save(const State& state) {
+XENO_SELDOM Name save(const State& state) {
     const Memory& memory = state.memory;
     Text text(state.pool);
     Writer json(text);
@@ -188,17 +188,17 @@ Name save(const State& state) {
     }
     json.close(']');
     json.close('}');
-    return state.names(text);
+    return state.names.say({text});
 }
 
-Name fault_in_state(Names& names, View json) {
+XENO_SELDOM Name fault_in_state(Names& names, View json) {
     StateReader reader{names, 0};
     reader.read(json);
     return reader.fault;
 }
 
 // Replaces facts and memory with a state in which there is no fault.
-void load(State& state, View json) {
+XENO_SELDOM void load(State& state, View json) {
     StateReader reader{state.names, state.clock};
     reader.read(json);
     for (const auto& table : state.bank->tables) {

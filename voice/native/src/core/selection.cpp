@@ -96,12 +96,12 @@ Choice choose(State& state, const Request& request, const Actor& speaker) {
 static Name why_held(const Lookup& facts, const Line& line, xv_reason reason) {
     Names& names = facts.state.names;
     if (reason == XV_SPENT)
-        return names.join({"is said once", line.story->once == Story::FIGHT ? " a fight" : "", ", and has been"});
+        return names.say({"is said once", line.story->once == Story::FIGHT ? " a fight" : "", ", and has been"});
     if (reason == XV_LINE_COOLDOWN)
-        return names.join({"may be said again in ", as_text(names, cooldown_left(facts, line), 1), " s"});
+        return names.say({"may be said again in ", as_text(names, cooldown_left(facts, line), 1), " s"});
     if (line.story && line.story->condition && !holds(*line.story->condition, facts))
         return why_not(*line.story->condition, facts);
-    return names.join({"needs ", absentee_for(facts, line), " to answer"});
+    return names.say({"needs ", absentee_for(facts, line), " to answer"});
 }
 
 // Why rows were held back, those that came nearest first.
@@ -110,10 +110,10 @@ List<Name> explain(const Choice& choice) {
     List<Name> whys(names.pool);
     for (const auto& [line, reason] : choice.held_back) {
         if (whys.size() < MOST_EXPLAINED)
-            whys.push_back(names.join({line->name, " ", why_held(choice.facts, *line, reason)}));
+            whys.push_back(names.say({line->name, " ", why_held(choice.facts, *line, reason)}));
     }
     if (const Int more = length(choice.held_back) - length(whys))
-        whys.push_back(names.join({"and ", whole_text(names, more), " more"}));
+        whys.push_back(names.say({"and ", whole_text(names, more), " more"}));
     return whys;
 }
 

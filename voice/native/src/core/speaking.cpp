@@ -64,7 +64,7 @@ static void start(State& state, const Rule& rule, const Choice& choice, Records&
 void judge(State& state, const Request& request, Records& out) {
     const Bank& bank = *state.bank;
     auto refuse = [&](xv_reason reason, std::initializer_list<View> detail) {
-        drop(state, request, {reason, state.names.join(detail)}, out);
+        drop(state, request, {reason, state.names.say(detail)}, out);
     };
     const Actor* speaker = (request.said_while_down ? speaker_named : actor)(state.world, request.speaker);
     const Rule* rule = rule_for(bank, request.category, request.art);

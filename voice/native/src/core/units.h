@@ -38,7 +38,7 @@ inline bool is_near(const Position& a, const Position& b, Int centimetres) {
 inline Name whole_text(Names& names, Int number) {
     Text text(names.pool);
     put_whole(text, number);
-    return names(text);
+    return names.say({text});
 }
 
 // Millionths as a person writes them: with so many decimals, or with no more than are needed.
@@ -53,7 +53,7 @@ inline Name as_text(Names& names, Int amount, optional<int> decimals = {}) {
     text[point] = '.';
     while (!decimals && text.back() == '0') text.pop_back();
     if (text.back() == '.') text.pop_back();
-    return names(text);
+    return names.say({text});
 }
 
 }  // namespace xeno

@@ -19,7 +19,7 @@ void schedule_victory(State& state) {
 }
 
 // The standing members take it in turns, and another of them answers.
-void victory_line(State& state, Requests& out) {
+XENO_SELDOM void victory_line(State& state, Requests& out) {
     Fight& fight = state.fight;
     const Name& about = fight.mightiest_beaten;
     fight.victory_due = NEVER;

@@ -13,9 +13,9 @@ void wait(State& state, const Request& request, const Rule& rule, Records& out) 
             drop(state, other.request, {XV_PRIORITY, state.names("a later talk took its place")}, out);
     erase_where(state.waiting, gives_way);
     if (length(state.waiting) >= MAX_WAITING)
-        return drop(
-            state, request,
-            {XV_BUSY, state.names.join({whole_text(state.names, MAX_WAITING), " requests are waiting already"})}, out);
+        return drop(state, request,
+                    {XV_BUSY, state.names.say({whole_text(state.names, MAX_WAITING), " requests are waiting already"})},
+                    out);
     state.waiting.push_back(
         {++state.waits, state.clock + rule.wait, request, rule.priority, rule.always_answers, !in_battle(state)});
     sort_stably(state.waiting, [](const Waiting& a, const Waiting& b) { return a.priority > b.priority; });

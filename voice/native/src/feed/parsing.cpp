@@ -7,8 +7,8 @@ namespace xeno {
 
 namespace {
 
-Fault bad_event(Names& names, const field::Kind& kind, std::initializer_list<View> cause) {
-    return {XV_BAD_EVENT, names.join({kind.tag, ": ", names.join(cause)})};
+XENO_SELDOM Fault bad_event(Names& names, const field::Kind& kind, std::initializer_list<View> cause) {
+    return {XV_BAD_EVENT, names.say({kind.tag, ": ", names.join(cause)})};
 }
 
 Fault missing_field(Names& names, const field::Kind& kind, View name) {
@@ -17,6 +17,7 @@ Fault missing_field(Names& names, const field::Kind& kind, View name) {
 
 // Whether a name is this one of the format's, without regard to letter case and punctuation.
 bool spells(View given, View name) {
+    if (!given.empty() && given[0] >= 'a' && given[0] <= 'z' && given[0] != name[0]) return false;
     size_t at = 0;
     for (char c : given) {
         if (!(c & 0x80) && !is_digit(c) && (lower(c) < 'a' || lower(c) > 'z')) continue;
@@ -80,7 +81,7 @@ struct EventReader {
         return bool(out);
     }
 
-    bool read_members(const Json& json, List<Description>& members) {
+    XENO_SELDOM bool read_members(const Json& json, List<Description>& members) {
         members.clear();
         for (const Json& entry : json) {
             Event member(names.pool);
@@ -159,7 +160,7 @@ struct EventReader {
         unsigned missing = kind.needs;
         for (const Json& json : object) {
             if (json.type == Json::NONE || json.text.empty()) continue;
-            for (size_t bit = 0; bit < std::size(field::NAMES); ++bit) {
+            for (size_t bit = 0; kind.fields() >> bit; ++bit) {
                 if (!(kind.fields() >> bit & 1) || !spells(json.key, field::NAMES[bit])) continue;
                 if (!read_field(bit, json, event))
                     return bad_event(names, kind, {"`", field::NAMES[bit], "` is not of the right type"});
@@ -205,7 +206,7 @@ Fault parse_event(Names& names, View line, Event& event) {
             ? MAX_LOAD
             : MAX_LINE;
     if (length(line) > limit && (length(line) > 4 * limit || count_characters(line) > limit)) {
-        return {XV_BAD_EVENT, names.join({"longer than the limit of ", whole_text(names, limit), " characters"})};
+        return {XV_BAD_EVENT, names.say({"longer than the limit of ", whole_text(names, limit), " characters"})};
     }
     if (line.find("\xEF\xBF\xBD") != View::npos) return {XV_BAD_EVENT, names("not UTF-8")};
     Document document(names.pool);
@@ -220,18 +221,18 @@ Fault parse_event(Names& names, View line, Event& event) {
         event.type = static_cast<xv_event_type>(&kind - field::KINDS);
         return EventReader{names}.read_fields(*root, kind, event);
     }
-    return {XV_UNKNOWN_EVENT, names.join({"unknown event '", is_name(name->text) ? name->text : "", "'"})};
+    return {XV_UNKNOWN_EVENT, names.say({"unknown event '", is_name(name->text) ? name->text : "", "'"})};
 }
 
 Fault make_event(Names& names, const xv_event& given, Event& event) {
     if (given.type < 0 || given.type > XV_DESCRIBE)
-        return {XV_UNKNOWN_EVENT, names.join({"unknown event ", whole_text(names, given.type)})};
+        return {XV_UNKNOWN_EVENT, names.say({"unknown event ", whole_text(names, given.type)})};
     event.type = static_cast<xv_event_type>(given.type);
     const field::Kind& kind = field::KINDS[event.type];
     auto text = [&](const char* own) { return own ? names(own) : Name(); };
     auto takes = [&](unsigned own) { return (kind.fields() & own) != 0; };
     auto gives = [&](unsigned own, int bit) { return (kind.needs & own) || (takes(own) && (given.has & bit)); };
-    for (size_t bit = 0; bit < std::size(field::WORDED); ++bit) {
+    for (size_t bit = 0; (kind.fields() & field::ALL_WORDED) >> bit; ++bit) {
         if (!takes(1u << bit)) continue;
         const Name& name = event.*field::WORDED[bit].own = text(given.*field::WORDED[bit].given);
         if (!name && kind.needs >> bit & 1) return missing_field(names, kind, field::NAMES[bit]);
@@ -270,8 +271,10 @@ Fault make_event(Names& names, const xv_event& given, Event& event) {
 Fault check_event(Names& names, const Event& event) {
     const field::Kind& kind = field::KINDS[event.type];
     auto refuse = [&](View cause) { return bad_event(names, kind, {cause}); };
-    bool are_names =
-        !any(field::WORDED, [&](const field::Worded& word) { return event.*word.own && !is_name(event.*word.own); });
+    bool are_names = true;
+    for (size_t bit = 0; (kind.fields() & field::ALL_WORDED) >> bit; ++bit) {
+        if (const Name& word = event.*field::WORDED[bit].own) are_names &= is_name(word);
+    }
     bool are_numbers = has_sound_numbers(event) && is_in_range(event.t, MAX_TIME) && is_in_range(event.damage) &&
                        is_in_range(event.hp) && is_in_range(event.yaw) && event.bars.value_or(0) >= 0;
     for (const Name& target : event.targets) are_names &= is_name(target);

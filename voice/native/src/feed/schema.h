@@ -65,6 +65,8 @@ inline constexpr Worded WORDED[] = {{&Event::id, &xv_event::id},
                                     {&Event::voice, &xv_event::voice},
                                     {&Event::text, &xv_event::text}};
 
+constexpr unsigned ALL_WORDED = (1u << std::size(WORDED)) - 1;
+
 struct Kind {
     View tag;
     unsigned needs, may_have;

@@ -5,8 +5,11 @@
 
 namespace xeno {
 
+// How a voice lay when its speaker was last known.
 struct Aim {
-    double pan = 0, gain = 0;
+    Position from, ear;
+    double yaw;
+    bool is_ducked;
 };
 
 struct Shown {

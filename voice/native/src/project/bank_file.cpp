@@ -39,7 +39,7 @@ struct BankReader {
     Json nothing = {};
 
     void require(bool is_sound, View what) {
-        if (!is_sound && !fault) fault = names.join({"the bank is damaged, at `", what, "`"});
+        if (!is_sound && !fault) fault = names.say({"the bank is damaged, at `", what, "`"});
     }
 
     const Json& part(const Json& object, View name, Json::Type type) {
@@ -82,7 +82,7 @@ struct BankReader {
         return {};
     }
 
-    const Condition* condition_in(const Json& json) {
+    XENO_SELDOM const Condition* condition_in(const Json& json) {
         Condition& condition = project.conditions.emplace_back(names.pool);
         const View* op =
             std::find(std::begin(Condition::OPS), std::end(Condition::OPS), part(json, "op", Json::STRING).text);
@@ -98,7 +98,7 @@ struct BankReader {
         return &condition;
     }
 
-    const Story* story_in(const Json& json) {
+    XENO_SELDOM const Story* story_in(const Json& json) {
         Story& story = project.stories.emplace_back(names.pool);
         if (const Json* condition = json.find("condition")) story.condition = condition_in(*condition);
         read(json, "tests", story.tests);
@@ -121,7 +121,7 @@ struct BankReader {
         }
     }
 
-    void read_row(const Json& json, Row& row) {
+    XENO_SELDOM void read_row(const Json& json, Row& row) {
         Line& line = row.line;
         line.voice = line.text = project.language;
 #define XENO_READ(field) read(json, #field, line.field)
@@ -149,7 +149,7 @@ struct BankReader {
             row.translations[names(words.key)] = text_of(words);
     }
 
-    void read_rule(const Json& json, Rule& rule) {
+    XENO_SELDOM void read_rule(const Json& json, Rule& rule) {
         rule.channel = names(PARTY_CHANNEL);
 #define XENO_READ(field) read(json, #field, rule.field)
         XENO_READ(category);
@@ -168,7 +168,7 @@ struct BankReader {
         read(json, "ai_chance", rule.ai_chance, 0, ONE);
     }
 
-    void read_settings(const Json& json, Settings& settings) {
+    XENO_SELDOM void read_settings(const Json& json, Settings& settings) {
 #define XENO_READ(field) read(json, #field, settings.field)
         XENO_READ(victory_line_delay);
         XENO_READ(low_health_fraction);
@@ -200,7 +200,7 @@ struct BankReader {
             settings.show_in_dialogue_box.push_back(text_of(category));
     }
 
-    void read_core(const Json& root) {
+    XENO_SELDOM void read_core(const Json& root) {
         Bank& logic = project.logic;
         read(root, "language", project.language);
         for (const Json& tag : part(root, "locales", Json::ARRAY)) project.locales[fold(text_of(tag))] = text_of(tag);
@@ -233,11 +233,11 @@ struct BankReader {
 
 }  // namespace
 
-Name Project::read(View file) {
+XENO_SELDOM Name Project::read(View file) {
     if (!starts_with(file, MAGIC)) return names("not a bank, which `xeno-voice export bank` writes");
     if (file.size() < HEADER_SIZE) return names("the bank is cut short");
     if (const std::uint32_t version = little_endian(file, 8); version > BANK_VERSION) {
-        return names.join({"a bank of version ", whole_text(names, version), " needs a newer xeno-voice"});
+        return names.say({"a bank of version ", whole_text(names, version), " needs a newer xeno-voice"});
     }
     if (file.size() < little_endian(file, 12)) return names("the bank is cut short");
     const bool is_whole = little_endian(file, 8) && file.size() == little_endian(file, 12) &&

@@ -4,7 +4,7 @@
 
 namespace xeno {
 
-Name Project::language_code(const Name& text) const {
+XENO_SELDOM Name Project::language_code(const Name& text) const {
     Text code(fold(text).view(), names.pool);
     std::replace(code.begin(), code.end(), '_', '-');
     if (const Name* named = get(language_names, names(code))) code = named->view();
@@ -18,7 +18,7 @@ Name Project::language_code(const Name& text) const {
 }
 
 // The locales in which to look: `pt-BR`, then `pt`.
-List<Name> Project::fallbacks(const Name& code) const {
+XENO_SELDOM List<Name> Project::fallbacks(const Name& code) const {
     List<Name> tags(names.pool);
     for (View rest = code; !rest.empty(); rest = rest.substr(0, rest.rfind('-') == View::npos ? 0 : rest.rfind('-'))) {
         if (const Name* tag = get(locales, names(rest))) tags.push_back(*tag);
@@ -27,7 +27,7 @@ List<Name> Project::fallbacks(const Name& code) const {
 }
 
 // With the takes of the first language that has any, and likewise the words.
-static Line line_in(const Row& row, const List<Name>& voices, const List<Name>& texts) {
+XENO_SELDOM static Line line_in(const Row& row, const List<Name>& voices, const List<Name>& texts) {
     Line line = row.line;
     for (const Name& tag : voices) {
         if (const auto* takes = get(row.dubs, tag)) {
@@ -54,7 +54,7 @@ static void note_facts(const Story& story, Set& facts) {
     for (const Change& change : story.remember) facts.insert(change.fact);
 }
 
-const Bank& Project::edition(const Name& voice, const Name& text) {
+XENO_SELDOM const Bank& Project::edition(const Name& voice, const Name& text) {
     const List<Name> voices = fallbacks(voice), texts = fallbacks(text);
     const auto [found, is_new] =
         editions_.try_emplace(names.join({names.join(voices, " "), "|", names.join(texts, " ")}), logic);

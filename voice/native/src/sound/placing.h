@@ -6,22 +6,28 @@
 
 namespace xeno {
 
-// The pan is the sine of the bearing. Other channels are ducked under a line of the party's.
+// Other channels are ducked under a line of the party's.
 inline Aim aim(const State& state, const Screen& screen, const Record& spoke, const Actor* who) {
-    constexpr double SAME_SPOT = 1, RADIANS = 3.14159265358979323846 / 180;
-    const Settings& settings = state.settings();
     const Ear listener = ear(state.world);
-    const Position from = who && who->pos ? *who->pos : listener.pos;
-    const double dx = from[0] - listener.pos[0], dy = from[1] - listener.pos[1];
-    const double pan = std::hypot(dx, dy) >= SAME_SPOT ? std::sin(std::atan2(dy, dx) - listener.yaw * RADIANS) : 0;
-    const double full = static_cast<double>(settings.full_volume_distance),
-                 away = std::sqrt(squared_distance(from, listener.pos));
     const bool is_ducked =
         spoke.rule->channel.view() != PARTY_CHANNEL && any(screen.open(), [](const Shown* other) {
             return other->spoke.rule->channel.view() == PARTY_CHANNEL && !other->spoke.rule->overlaps;
         });
-    const double decibels = spoke.line->volume + spoke.rule->volume + (is_ducked ? settings.duck_volume : 0);
-    return {pan, (away > full ? full / away : 1) * std::pow(10.0, decibels / 20) * settings.dialogue_volume};
+    return {who && who->pos ? *who->pos : listener.pos, listener.pos, listener.yaw, is_ducked};
+}
+
+// The sine of the bearing.
+inline double pan_of(const Aim& aim) {
+    constexpr double SAME_SPOT = 1, RADIANS = 3.14159265358979323846 / 180;
+    const double dx = aim.from[0] - aim.ear[0], dy = aim.from[1] - aim.ear[1];
+    return std::hypot(dx, dy) >= SAME_SPOT ? std::sin(std::atan2(dy, dx) - aim.yaw * RADIANS) : 0;
+}
+
+inline double gain_of(const Aim& aim, const Record& spoke, const Settings& settings) {
+    const double full = static_cast<double>(settings.full_volume_distance),
+                 away = std::sqrt(squared_distance(aim.from, aim.ear));
+    const double decibels = spoke.line->volume + spoke.rule->volume + (aim.is_ducked ? settings.duck_volume : 0);
+    return (away > full ? full / away : 1) * std::pow(10.0, decibels / 20) * settings.dialogue_volume;
 }
 
 }  // namespace xeno
