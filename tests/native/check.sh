@@ -25,6 +25,7 @@ fi
 
 wait $sanitizing
 export XENO_NATIVE_BUILD=$work/gcc
+export ASAN_OPTIONS=detect_leaks=0 # it takes seconds a process on Arm, and a test counts the blocks
 XENO_NATIVE_FIGHTS=200 XENO_NATIVE_PROJECTS=30 python -m pytest -q tests/native
 XENO_REPLAY=$work/clang/xeno-replay XENO_NATIVE_FIGHTS=8 python -m pytest -q tests/native/test_agreement.py
 SEED=1 tests/native/fuzz.sh 4 "$work/clang"
