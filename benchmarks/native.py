@@ -19,7 +19,6 @@ from xeno_voice.feed.reader import FeedReader, moments
 from xeno_voice.project.bank_file import project_file
 from xeno_voice.project.loading import sample_root
 
-
 LAPS = 5  # one fight alone takes the library under a millisecond
 
 
