@@ -59,9 +59,9 @@ Options = struct(
 
 def load(folder):
     library = c.CDLL(str(next(path for path in Path(folder).glob("libxeno_voice.*") if path.suffix != ".a")))
-    for name in ("error", "save", "take_feed", "next_record_json", "take_name", "gaze"):
+    for name in ("error", "save", "take_feed", "next_record_json", "take_name", "gaze", "rig_control_name"):
         getattr(library, f"xv_{name}").restype = c.c_char_p
-    library.xv_now.restype = c.c_double
+    library.xv_now.restype = library.xv_nod.restype = c.c_double
     return library
 
 

@@ -24,12 +24,32 @@ static std::string resealed(std::string bank) {
     auto put = [&](size_t at, size_t number) {
         for (size_t byte = 0; byte < 4; ++byte) bank[at + byte] = static_cast<char>(number >> 8 * byte);
     };
-    if (bank[20] == 'C' && bank.back() == '}') put(24, bank.size() - 28);
+    size_t last = 20;  // the third section, which may grow and shrink
+    for (int passed = 0; passed < 2 && last + 8 <= bank.size(); ++passed)
+        last += 8 + size_t{static_cast<unsigned char>(bank[last + 4])} +
+                256 * size_t{static_cast<unsigned char>(bank[last + 5])};
+    if (last + 8 <= bank.size()) put(last + 4, bank.size() - last - 8);
     size_t low = 1, high = 0;
     for (size_t at = 20; at < bank.size(); ++at) high += low += static_cast<unsigned char>(bank[at]);
     put(12, bank.size());
     put(16, high % 65521 << 16 | low % 65521);
     return bank;
+}
+
+static void look_at_faces(xv_narrator* narrator) {
+    xv_record spoke;
+    float weights[8];
+    for (const double at : {xv_now(narrator), xv_now(narrator) + 0.13}) {
+        if (!xv_speaking(narrator, at, 0, &spoke)) continue;
+        const std::string who = spoke.speaker;
+        xv_nod(narrator, who.c_str(), at);
+        for (const char* rig : {"vrm", "own"}) {
+            const int count = xv_face(narrator, who.c_str(), rig, at, weights, 8);
+            for (int index = 0; index < count && index < 8; ++index)
+                if (!(weights[index] >= 0 && weights[index] <= 1) || !xv_rig_control_name(narrator, rig, index))
+                    std::abort();
+        }
+    }
 }
 
 static void play(xv_narrator* narrator, std::string_view feed) {
@@ -40,6 +60,7 @@ static void play(xv_narrator* narrator, std::string_view feed) {
         feed.remove_prefix(line.size() + (line.size() < feed.size()));
         xv_subtitle(narrator, xv_now(narrator), 0, &record);
         xv_gaze(narrator, "Zoë", xv_now(narrator));
+        look_at_faces(narrator);
         xv_next_record(narrator, &record);
     }
     xv_finish(narrator);

@@ -196,6 +196,16 @@ XV_API const char* xv_gaze(xv_narrator* narrator, const char* who, double at);
 /* For the line with this id: pan from -1 (left) to 1, and gain as a factor, with distance, volumes and ducking in it.
  * Gives 0 if the line has ended. */
 XV_API int32_t xv_placement(const xv_narrator* narrator, uint32_t id, double* pan, double* gain);
+/* Someone's face in a rig: "vrm", "oculus", "arkit" or one of the project's own, in any letter case; null is "vrm".
+ * It writes a weight from 0 to 1 for each control, or for the first `capacity`. Whoever is not speaking is at rest.
+ * Gives the number of the rig's controls, which is 0 if the bank has no such rig. */
+XV_API int32_t xv_face(xv_narrator* narrator, const char* who, const char* rig, double at, float* weights,
+                       int32_t capacity);
+XV_API int32_t xv_rig_control_count(xv_narrator* narrator, const char* rig);
+/* In the order of xv_face's weights, from 0. Null past the last. It lasts as long as the narrator. */
+XV_API const char* xv_rig_control_name(xv_narrator* narrator, const char* rig, int32_t index);
+/* How far someone's head dips on a stress, from 0 to 1. */
+XV_API double xv_nod(xv_narrator* narrator, const char* who, double at);
 /* Hold the sound while it is 1. */
 XV_API int32_t xv_paused(const xv_narrator* narrator);
 

@@ -3,6 +3,7 @@
 #include <new>
 
 #include "narrator.h"
+#include "present/face.h"
 #include "sound/placing.h"
 
 struct xv_narrator : xeno::Narrator {
@@ -14,6 +15,22 @@ struct xv_narrator : xeno::Narrator {
     xv_status status_of(const xeno::Fault& fault) {
         if (fault) error = fault.words;
         return fault.status;
+    }
+
+    // Empty for null, and for what is not UTF-8.
+    xeno::Name key_of(const char* name) {
+        return name && xeno::count_characters(name) >= 0 ? xeno::fold(names(name)) : xeno::Name();
+    }
+
+    const xeno::Rig* rig_named(const char* name) { return xeno::get(project.faces.rigs, key_of(name ? name : "vrm")); }
+
+    xeno::optional<xeno::Utterance> utterance(const char* who, double at) {
+        const xeno::Int clock = clock_at(at);
+        const xeno::Shown* shown = screen.line_of(key_of(who), clock);
+        if (!shown) return {};
+        const xeno::Record& spoke = shown->spoke;
+        return xeno::Utterance{project.faces.keys[spoke.take->number], *spoke.lip_sync, *spoke.line,
+                               xeno::seconds(spoke.take->length), xeno::seconds(clock - shown->start)};
     }
 };
 
@@ -139,8 +156,8 @@ int32_t xv_dialogue_box(const xv_narrator* narrator, double at, xv_record* spoke
 }
 
 const char* xv_gaze(xv_narrator* narrator, const char* who, double at) {
-    if (!who || xeno::count_characters(who) < 0) return nullptr;
-    const xeno::Name key = xeno::fold(narrator->names(who));
+    const xeno::Name key = narrator->key_of(who);
+    if (!key) return nullptr;
     const xeno::Look* look =
         key == narrator->state.world.leader ? nullptr : narrator->screen.gaze(key, narrator->clock_at(at));
     return look ? look->at.c_str() : nullptr;
@@ -154,6 +171,30 @@ int32_t xv_placement(const xv_narrator* narrator, uint32_t id, double* pan, doub
         return 1;
     }
     return 0;
+}
+
+int32_t xv_face(xv_narrator* narrator, const char* who, const char* rig, double at, float* weights, int32_t capacity) {
+    const xeno::Rig* found = narrator->rig_named(rig);
+    if (!found) return 0;
+    const size_t count = weights && capacity > 0 ? std::min(found->controls.size(), static_cast<size_t>(capacity)) : 0;
+    xeno::controls_at(*found, narrator->utterance(who, at), weights, count);
+    return static_cast<int32_t>(found->controls.size());
+}
+
+int32_t xv_rig_control_count(xv_narrator* narrator, const char* rig) {
+    const xeno::Rig* found = narrator->rig_named(rig);
+    return found ? static_cast<int32_t>(found->controls.size()) : 0;
+}
+
+const char* xv_rig_control_name(xv_narrator* narrator, const char* rig, int32_t index) {
+    const xeno::Rig* found = narrator->rig_named(rig);
+    if (!found || index < 0 || index >= xeno::length(found->controls)) return nullptr;
+    return found->controls[static_cast<size_t>(index)].name.c_str();
+}
+
+double xv_nod(xv_narrator* narrator, const char* who, double at) {
+    const auto said = narrator->utterance(who, at);
+    return said ? said->keys.track.gestures(said->elapsed).nod : 0;
 }
 
 int32_t xv_paused(const xv_narrator* narrator) { return narrator->state.paused; }

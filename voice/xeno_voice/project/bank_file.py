@@ -8,10 +8,15 @@ from typing import Any
 
 from xeno_voice.core import bank
 from xeno_voice.core.names import fact_key
+from xeno_voice.core.units import ONE
+from xeno_voice.present.face import flap
+from xeno_voice.present.rigs import load_rig, rig_names
+from xeno_voice.project.bank_faces import face_section
 from xeno_voice.project.bank_json import bank_as_json
 from xeno_voice.project.compiling import compile_line, compile_takes
 from xeno_voice.project.folding import folding_tables
 from xeno_voice.project.loading import Project
+from xeno_voice.project.takes import Take
 from xeno_voice.tables.values import LANGUAGE_NAMES
 
 MAGIC, VERSION = b"XENOBANK", 1
@@ -44,14 +49,20 @@ def project_file(project: Project) -> bytes:
                 yield own | {name: part for name, part in (("dubs", dubs), ("translations", translations)) if part}
 
     lines = {key: list(rows(key)) for key in project.cast}
-    return pack(_sections(project.bank, lines, takes, project.language, [locale.language for locale in locales]))
+    sections = _sections(project.bank, lines, takes, project.language, [locale.language for locale in locales])
+    return pack(sections | _faces(project, takes))
 
 
 def edition_file(compiled: bank.Bank) -> bytes:
     """One bank alone, such as a conformance case has."""
     takes = TakeList()
     lines = {key: list(map(takes.entry, table.lines.values())) for key, table in compiled.tables.items()}
-    return pack(_sections(compiled, lines, takes, "en", []))
+    return pack(_sections(compiled, lines, takes, "en", []) | _faces(None, takes))
+
+
+def _faces(project: Project | None, takes: TakeList) -> dict[bytes, bytes]:
+    keys = ((project and Take(project.root, take.name).keys) or flap(take.length / ONE) for take in takes.numbered)
+    return {b"FACE": face_section([load_rig(project, name) for name in rig_names(project)], keys)}
 
 
 def _sections(
@@ -63,6 +74,8 @@ def _sections(
         "language_names": LANGUAGE_NAMES,
         "settings": bank_as_json(logic.settings),
         "rules": bank_as_json(logic.rules),
+        "lip_sync": bank_as_json(logic.lip_sync),
+        "own_lip_sync": bank_as_json(logic.own_lip_sync),
         "party": logic.party,
         "takes": list(map(bank_as_json, takes.numbered)),
         "tables": {key: {"name": own.name, "key": own.key, "lines": lines[key]} for key, own in logic.tables.items()},

@@ -75,14 +75,22 @@ struct Settings {
     double dialogue_volume = 1, duck_volume = 0;
 };
 
+struct LipSync {
+    bool on = true;
+    double weight_scale = 1, blend_speed = 0;
+};
+
 struct Bank {
-    explicit Bank(Pool& pool) : settings(pool), rules(pool), tables(pool), party(pool), facts(pool) {}
+    explicit Bank(Pool& pool)
+        : settings(pool), rules(pool), tables(pool), party(pool), facts(pool), own_lip_sync(pool) {}
     Settings settings;
     Map<Rule> rules;
     Rule audition;  // for a forced request that no rule covers
     Map<Table> tables;
     List<Name> party;
     Set facts;  // that any row tests or sets
+    LipSync lip_sync;
+    Map<LipSync> own_lip_sync;  // by the key of a table
 };
 
 // A rule covers its children: the category's own rule, else its nearest ancestor's. One for the art comes first.

@@ -25,6 +25,7 @@ struct Record {
     const Line* line = nullptr;
     const Take* take = nullptr;
     const Rule* rule = nullptr;
+    const LipSync* lip_sync = nullptr;
     List<Look> gaze;
     optional<Int> dialogue_box;
     List<Name> passed_over;

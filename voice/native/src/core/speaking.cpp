@@ -55,6 +55,8 @@ static void start(State& state, const Rule& rule, const Choice& choice, Records&
     spoke.line = line;
     spoke.take = take;
     spoke.rule = &rule;
+    const LipSync* own = get(state.bank->own_lip_sync, speaker.table);
+    spoke.lip_sync = own ? own : &state.bank->lip_sync;
     spoke.table = table.name;
     spoke.gaze = gaze(state, speaker, request);
     spoke.dialogue_box = dialogue_box(*state.bank, request);

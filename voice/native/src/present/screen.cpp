@@ -26,6 +26,12 @@ const Shown* Screen::speaking(Int clock, Int index, bool needs_subtitle) const {
     return nullptr;
 }
 
+const Shown* Screen::line_of(const Name& key, Int clock) const {
+    for (const Shown& shown : shown_)
+        if (shown.lasts_to(clock) && fold(shown.spoke.speaker) == key) return &shown;
+    return nullptr;
+}
+
 const Shown* Screen::dialogue_box(Int clock) const {
     for (const Shown& shown : shown_)
         if (shown.spoke.dialogue_box && shown.lasts_to(clock, *shown.spoke.dialogue_box)) return &shown;

@@ -29,6 +29,7 @@ public:
     void end(Record& ended, Int clock);
     const List<Shown*>& open() const { return open_; }
     const Shown* speaking(Int clock, Int index, bool needs_subtitle) const;
+    const Shown* line_of(const Name& key, Int clock) const;
     const Shown* dialogue_box(Int clock) const;
     const Look* gaze(const Name& key, Int clock) const;
 

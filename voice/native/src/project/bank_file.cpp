@@ -200,6 +200,13 @@ struct BankReader {
             settings.show_in_dialogue_box.push_back(text_of(category));
     }
 
+    void read_lip_sync(const Json& json, LipSync& settings) {
+        read(json, "on", settings.on);
+        read(json, "weight_scale", settings.weight_scale);
+        read(json, "blend_speed", settings.blend_speed);
+        require(settings.weight_scale >= 0 && settings.blend_speed >= 0, "lip_sync");
+    }
+
     XENO_SELDOM void read_core(const Json& root) {
         Bank& logic = project.logic;
         read(root, "language", project.language);
@@ -209,6 +216,9 @@ struct BankReader {
         require(bool(project.language_code(project.language)), "language");
         read_settings(part(root, "settings", Json::OBJECT), logic.settings);
         for (const Json& rule : part(root, "rules", Json::OBJECT)) read_rule(rule, logic.rules[names(rule.key)]);
+        read_lip_sync(part(root, "lip_sync", Json::OBJECT), logic.lip_sync);
+        for (const Json& own : part(root, "own_lip_sync", Json::OBJECT))
+            read_lip_sync(own, logic.own_lip_sync[names(own.key)]);
         read_rule(nothing, logic.audition);
         logic.audition.category = names(ROOT);
         for (const Json& json : part(root, "takes", Json::ARRAY)) {
@@ -248,7 +258,8 @@ XENO_SELDOM Name Project::read(View file) {
     if (!core) return names("the bank is damaged");
     BankReader reader{*this};
     reader.read_core(*core);
-    return reader.fault;  // a further section, with data for each of `takes`, is read here
+    reader.require(!reader.fault && faces.read(names, section(file, "FACE"), takes.size()), "FACE");
+    return reader.fault;
 }
 
 }  // namespace xeno

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../core/bank.h"
+#include "bank_faces.h"
 
 namespace xeno {
 
@@ -30,6 +31,7 @@ public:
           logic(all.pool),
           locales(all.pool),
           language_names(all.pool),
+          faces(all.pool),
           editions_(all.pool) {}
     Name read(View file);                                      // gives the fault, if there is one
     Name language_code(const Name& text) const;                // in lower case; empty if it is none
@@ -44,6 +46,7 @@ public:
     Name language;
     Map<Name> locales;  // each one's tag, by its code
     Map<Name> language_names;
+    Faces faces;
 
 private:
     List<Name> fallbacks(const Name& code) const;
