@@ -7,9 +7,10 @@ work=${2:-$(mktemp -d)}
 [ -x "$work/fuzz" ] || OPTIMISE=1 "$here/sanitize.sh" "$work"
 PYTHONPATH=$here/..${PYTHONPATH:+:$PYTHONPATH} python "$here/fuzz_seeds.py" "$work/seeds"
 export ASAN_OPTIONS=detect_leaks=0 # it takes seconds each time on Arm
+# The entropic schedule, and the tracing of comparisons that sanitize.sh turns off, each cost more than the runs do.
 for target in bank state event; do
     XENO_FUZZ=$target XENO_FUZZ_SEEDS=$work/seeds "$work/fuzz" -max_total_time="$1" -seed="${SEED:-0}" -timeout=60 \
-        -artifact_prefix="$work/$target-" "$work/seeds/$target" 2>"$work/$target.log" || {
+        -entropic=0 -artifact_prefix="$work/$target-" "$work/seeds/$target" 2>"$work/$target.log" || {
         tail -n 60 "$work/$target.log"
         exit 1
     }

@@ -1,6 +1,7 @@
 """Writes sound banks, states and events into a folder, for fuzz.cpp to start from. They are small, to be quick."""
 
 import json
+import logging
 import random
 import struct
 import sys
@@ -15,6 +16,7 @@ from xeno_voice.project.folding import folding_tables
 from xeno_voice.project.keys import load_keys
 from xeno_voice.project.rig import Rig, Term, shipped_rig
 
+logging.disable(logging.WARNING)  # the feeds ask for languages that the project lacks
 folder, dice = Path(sys.argv[1]), random.Random(1)
 project = random_project(folder / "project", dice)
 whole = project_file(project)
@@ -47,10 +49,10 @@ for target in ("bank", "state", "event"):
     (folder / target).mkdir(exist_ok=True)
 (folder / "voice.bank").write_bytes(pack({b"CORE": small_core(), b"FOLD": folding, b"FACE": faces}))
 (folder / "feed").write_text(as_feed(e for e in random_feed(dice, 50, {"version": 1}) if e["event"] != "load"))
-for number in range(12):
+for number in range(18):
     narrator = Narrator(project, seed=number)
     narrator.feed(*random_feed(dice, 80, {"version": 1}))
     (folder / f"state/{number}").write_text(json.dumps(narrator.save()))
-    (folder / f"event/{number}").write_text(as_feed(random_feed(dice, 25, narrator.save())))
+    (folder / f"event/{number}").write_text(as_feed(random_feed(dice, 15, narrator.save())))
     sections = [(b"CORE", small_core()), (b"FOLD", folding), (b"FACE", faces)]
     (folder / f"bank/{number}").write_bytes(pack(dict(sections[number % 3 :] + sections[: number % 3])))
