@@ -117,5 +117,11 @@ class Native:
     def send(self, line):
         return self.post_json(line.encode(), c.c_size_t(len(line.encode())))
 
+    def controls(self, who, rig, at):
+        names = [self.rig_control_name(rig.encode(), index) for index in range(self.rig_control_count(rig.encode()))]
+        weights = (c.c_float * len(names))()
+        assert self.face(who.encode(), rig.encode(), float(at), weights, len(names)) == len(names)
+        return dict(zip(map(bytes.decode, names), weights, strict=True))
+
     def records(self):
         return [line.decode() + "\n" for line in iter(self.next_record_json, None)]

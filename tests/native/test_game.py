@@ -137,6 +137,8 @@ def test_frames_allocate_nothing_once_the_actors_are_known(library, sample):
             assert not native.send(json.dumps({"event": "swing", "id": who}))
             native.update(0.5)
             told += len(native.records())
+            for name in names:
+                assert native.face(name.encode(), b"ARKit", native.now(), (c.c_float * 37)(), 37) == 37
         assert told > 1000
         assert len(calls) == known > 0
     assert not blocks
