@@ -18,7 +18,9 @@ from xeno_voice.feed.parsing import encode_event
 from xeno_voice.feed.reader import FeedReader, moments
 from xeno_voice.project.bank_file import project_file
 from xeno_voice.project.loading import sample_root
+from xeno_voice.project.rig import SHIPPED
 
+FRAMES = 3600
 LAPS = 5  # one fight alone takes the library under a millisecond
 
 
@@ -53,17 +55,61 @@ def compare(name, lines):
         print(f"{name}, {form}: Python {python * each:.2f} µs each, C++ {native * each:.3f}: {python / native:.1f}x")
 
 
+def frame_cost(name, own):
+    """Each frame has seven moves, a hit, a swing and a line that is asked for."""
+    names = [table.name for table in own.bank.tables.values() if "Victory" in str(table.lines)][:7]
+    members = [{"id": name, "max_hp": 100} for name in names]
+    start = [{"event": "party", "leader": names[0], "members": members}, {"event": "enemy", "id": "g", "max_hp": 100}]
+    events = []
+    for frame in range(FRAMES):
+        who = names[frame % 7]
+        events += [{"event": "move", "id": name, "pos": [frame % 500, 0, 0]} for name in names]
+        events += [
+            {"event": "hit", "id": "g", "target": who, "roll": "hit", "hp": 90},
+            {"event": "swing", "id": who},
+            {"event": "speak", "id": who, "category": "Victory.Clean"},
+        ]
+    structs, data = (Event * len(events))(*map(as_struct, events)), project_file(own)
+    speakers = (ctypes.c_char_p * 7)(*map(str.encode, names))
+
+    def engaged():
+        native = Native(library, data, seed=1)
+        assert not any(native.post(as_struct(event)) for event in [*start, {"event": "engaged", "id": "g"}])
+        return native
+
+    for rig in SHIPPED:
+        cost, faces = best(
+            engaged, lambda made, rig=rig: loops.frames(made.handle, structs, speakers, rig.encode(), FRAMES)
+        )
+        each = cost / FRAMES
+        print(f"{name}, {rig}, {faces / FRAMES:.1f} of 7 speaking: {each * 1e6:.1f} µs, {each * 60:.3%} of a frame")
+
+
+def in_chorus(config):
+    """The sample, where everyone may speak at once."""
+    root = Path(tempfile.mkdtemp(dir=work))
+    (root / "lines").symlink_to(project.root / "lines")
+    (root / "rules").mkdir()
+    (root / "rules/rules.csv").write_text("Category,Priority,Chance,AI Chance,Overlaps\nVictory,50,1,1,true\n")
+    (root / "rules/config.toml").write_text(config)
+    return load_project(root)
+
+
 with tempfile.TemporaryDirectory() as work:
     folder = Path(sys.argv[1]).resolve() if sys.argv[1:] else build(Path(work), "Release")
     loop = [Path(__file__).with_suffix(".cpp"), f"-L{folder}", "-lxeno_voice", f"-Wl,-rpath,{folder}"]
     subprocess.run(["c++", "-O2", "-shared", "-fPIC", *loop, "-o", f"{work}/loop.so"], check=True)
-    library, play = load(folder), ctypes.CDLL(f"{work}/loop.so").play
+    library, loops = load(folder), ctypes.CDLL(f"{work}/loop.so")
+    play = loops.play
     project, combat = load_project(sample_root()), load_library()
     bank = project_file(project)
     subprocess.run(["strip", "-x", "-o", stripped := Path(work, "stripped"), library._name], check=True)
     print(f"The library is {stripped.stat().st_size / 1000:.0f} KB without its symbols.")
     loading, _ = best(lambda: bank, lambda data: Native(library, data).destroy())
     print(f"The sample's bank is {len(bank) / 1000:.0f} KB, and loads in {1000 * loading:.1f} ms.")
+    frame_cost("the sample", project)
+    frame_cost("in chorus", in_chorus(""))
+    frame_cost("in chorus, eased", in_chorus("lip_sync_blend_speed = 20"))
     for scenario in ("boss", "demo", "travel"):
         fight = Simulation(combat, combat.scenario(scenario), 1)
         lap = [encode_event(event).encode() for _, events in fight.moments() for event in events]

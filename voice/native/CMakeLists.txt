@@ -3,7 +3,7 @@ project(xeno_voice LANGUAGES CXX)
 
 if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release)
-  endif()
+endif()
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}") # -O3 makes it much larger
 
 # Static, unless BUILD_SHARED_LIBS is on. Any other build system needs only the .cpp files under src/, as C++17.

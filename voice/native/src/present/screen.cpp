@@ -15,6 +15,7 @@ void Screen::end(Record& ended, Int clock) {
     if (found == open_.end()) return;
     ended.id = (*found)->spoke.id;
     (*found)->end = clock;
+    last_end_ = std::max(last_end_, clock);
     (*found)->is_open = false;
     open_.erase(found);
 }
@@ -27,8 +28,12 @@ const Shown* Screen::speaking(Int clock, Int index, bool needs_subtitle) const {
 }
 
 const Shown* Screen::line_of(const Name& key, Int clock) const {
+    const auto fits = [&](const Shown& shown) { return shown.lasts_to(clock) && fold(shown.spoke.speaker) == key; };
+    for (auto shown = open_.rbegin(); shown != open_.rend(); ++shown)
+        if (fits(**shown)) return *shown;
+    if (clock >= last_end_) return nullptr;
     for (const Shown& shown : shown_)
-        if (shown.lasts_to(clock) && fold(shown.spoke.speaker) == key) return &shown;
+        if (fits(shown)) return &shown;
     return nullptr;
 }
 

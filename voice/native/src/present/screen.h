@@ -36,6 +36,7 @@ public:
 private:
     Chain<Shown> shown_;  // newest first
     List<Shown*> open_;
+    Int last_end_ = LONG_AGO;  // from then on, only the open lines play
     std::uint32_t last_id_ = 0;
 };
 

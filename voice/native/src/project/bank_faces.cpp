@@ -90,7 +90,7 @@ struct FaceReader {
 
 }  // namespace
 
-bool Faces::read(Names& names, View section, size_t takes) {
+XENO_SELDOM bool Faces::read(Names& names, View section, size_t takes) {
     FaceReader reader{*this, names, section};
     all_keys.reserve(reader.count());  // so that they never move
     all_visemes.reserve(reader.count());
