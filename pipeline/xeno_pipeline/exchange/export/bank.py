@@ -10,7 +10,10 @@ from xeno_voice.project.bank_file import project_file
 from xeno_voice.project.takes import Take
 
 NAME = "voice.bank"
-_SOURCES = ("CMakeLists.txt", "include/*.h", "src/**/*.h", "src/**/*.cpp", "tools/*.cpp")
+_SOURCES = (
+    *("CMakeLists.txt", "include/*.h", "src/**/*.h", "src/**/*.cpp", "tools/*.cpp"),
+    *("web/*.mjs", "web/*.d.mts", "web/*.html", "csharp/*.cs"),
+)
 
 
 def files(project: Project, takes: list[Take], *, runtime: bool) -> list[File]:
