@@ -1,0 +1,28 @@
+"""One export, built by the commands of docs/shipping.md. Each build is made once, in $XENO_SHIP if that is set."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from shipping_page import follow
+
+
+@pytest.fixture(scope="session")
+def game(tmp_path_factory):
+    """The folder in which the page's commands are run."""
+    folder = Path(os.environ.get("XENO_SHIP") or tmp_path_factory.mktemp("game"))
+    follow("xeno-voice export bank", folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def native(game):
+    follow("cmake -S", game, CMAKE_BUILD_TYPE="None")  # unoptimised, which compiles in half the time
+    return game / "build"
+
+
+@pytest.fixture(scope="session")
+def web(game):
+    follow("node ship", game)
+    return game / "ship/runtime/web"
