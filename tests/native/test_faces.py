@@ -58,6 +58,10 @@ def compare(library, project, bank, rigs, lines, **languages):
                 assert native.nod(who.encode(), began + elapsed) == pytest.approx(face.nod, abs=1e-5)
             python.update(30.0)
             native.update(30.0)
+            past = began + spoke.duration / 2
+            assert native.controls(who, rigs[0], past) == pytest.approx(
+                python.face(who, at=past, rig=rigs[0]).controls, abs=1e-5
+            )
     return moved
 
 

@@ -18,6 +18,10 @@ if(MSVC)
   target_compile_options(xeno_voice PRIVATE /W3 /GR- /fp:precise)
 else()
   target_compile_options(xeno_voice PRIVATE -Wall -Wextra -Wconversion -fno-exceptions -fno-rtti -fno-fast-math)
+  # Padding before each loop and jump target costs room, and gains no time here.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    target_compile_options(xeno_voice PRIVATE -fno-align-functions -fno-align-jumps -fno-align-loops)
+  endif()
   # Nothing is thrown, and these tables are a seventh of the library.
   target_compile_options(xeno_voice PRIVATE "$<$<CONFIG:Release>:-fno-unwind-tables;-fno-asynchronous-unwind-tables>")
 endif()

@@ -20,7 +20,7 @@ struct Decimal {
 };
 
 // `whole` times two to the `power`.
-Decimal expanded(std::uint64_t whole, int power) {
+XENO_SELDOM Decimal expanded(std::uint64_t whole, int power) {
     Decimal number;  // its digits are backwards until the end
     for (; whole; whole /= 10) number.digits[number.count++] = static_cast<char>(whole % 10);
     for (int left = std::abs(power); left > 0;) {
@@ -38,7 +38,7 @@ Decimal expanded(std::uint64_t whole, int power) {
 }
 
 // The double with these bits; or, with `half` 1, the midpoint between it and the next.
-Decimal exact(std::uint64_t bits, std::uint64_t half) {
+XENO_SELDOM Decimal exact(std::uint64_t bits, std::uint64_t half) {
     const int exponent = static_cast<int>(bits >> 52);
     return expanded(2 * (bits % HIDDEN_BIT + (exponent ? HIDDEN_BIT : 0)) + half, std::max(exponent, 1) - 1076);
 }
@@ -82,7 +82,7 @@ optional<double> nearest_double(const Decimal& number) {
     return value;
 }
 
-Decimal shortened(Decimal number, int count, bool up) {
+XENO_SELDOM Decimal shortened(Decimal number, int count, bool up) {
     number.count = count;
     while (number.count && number.digits[number.count - 1] == (up ? 9 : 0)) --number.count;
     if (up && !number.count) {
@@ -93,7 +93,7 @@ Decimal shortened(Decimal number, int count, bool up) {
     return number;
 }
 
-Decimal shortest(double value) {
+XENO_SELDOM Decimal shortest(double value) {
     const Decimal all = exact(bits_of(value), 0);
     const Decimal full = shortened(all, all.count, false);
     for (int count = 1; count < full.count; ++count) {

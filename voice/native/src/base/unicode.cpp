@@ -82,7 +82,7 @@ bool Unicode::is_alphanumeric(char32_t c) const {
     return at < rows_.size() && rows_[at].first <= c;
 }
 
-Unicode::Characters Unicode::mapped(Table table, const Characters& characters) const {
+XENO_SELDOM Unicode::Characters Unicode::mapped(Table table, const Characters& characters) const {
     Characters out(rows_.get_allocator());
     for (char32_t c : characters) {
         size_t at = seek(table, c);
@@ -106,7 +106,7 @@ char32_t Unicode::composed(char32_t first, char32_t second) const {
     return 0;
 }
 
-Unicode::Characters Unicode::nfkc(const Characters& characters) const {
+XENO_SELDOM Unicode::Characters Unicode::nfkc(const Characters& characters) const {
     Characters parts = mapped(DECOMPOSITION, characters), out(rows_.get_allocator());
     for (size_t next = 1; next < parts.size(); ++next) {
         const char32_t rank = combining_class(parts[next]);

@@ -187,7 +187,7 @@ bool has_sound_numbers(const Description& entry) {
 
 bool is_one_of(View word, std::initializer_list<View> words) { return has(words, word); }
 
-void write_description(Writer& json, const Description& entry) {
+XENO_SELDOM void write_description(Writer& json, const Description& entry) {
     if (entry.id) json.key("id").string(entry.id);
     if (entry.level) json.key("level").whole(*entry.level);
     if (entry.max_hp) json.key("max_hp").number(*entry.max_hp);
@@ -319,7 +319,7 @@ Fault check_event(Names& names, const Event& event) {
 }
 
 // One line of a feed, with its line end.
-void encode_event(const Event& event, double t, Text& out) {
+XENO_SELDOM void encode_event(const Event& event, double t, Text& out) {
     const field::Kind& kind = field::KINDS[event.type];
     Writer json(out);
     json.open('{').key("t").number(t);
