@@ -16,25 +16,25 @@ _MOST = 2000.0  # of a time or a weight, so that its millionths fit in 32 bits
 class _Writer(bytearray):
     key_count = cue_count = 0
 
-    def count(self, number: int) -> None:
+    def number(self, number: int) -> None:
         while number > 127:
             self.append(number & 127 | 128)
             number >>= 7
         self.append(number)
 
     def text(self, text: str) -> None:
-        self.count(len(data := text.encode(errors="replace")))
+        self.number(len(data := text.encode(errors="replace")))
         self.extend(data)
 
     def amount(self, value: float, before: int = 0) -> int:
         """Writes how far it is from the one before, and gives its millionths."""
         step = (amount := millionths(max(-_MOST, min(_MOST, value)))) - before
         is_fine = step % 1000 != 0
-        self.count((abs(step) if is_fine else abs(step) // 1000) << 2 | (step < 0) << 1 | is_fine)
+        self.number((abs(step) if is_fine else abs(step) // 1000) << 2 | (step < 0) << 1 | is_fine)
         return amount
 
     def curve(self, curve: Curve) -> None:
-        self.count(len(curve))
+        self.number(len(curve))
         self.key_count += len(curve)
         before = 0
         for time, weight in curve:
@@ -43,16 +43,16 @@ class _Writer(bytearray):
 
     def rig(self, rig: Rig) -> None:
         self.text(fold(rig.name))
-        self.count(rig.is_vrm)
-        self.count(len(controls := SHAPES if rig.is_vrm else rig.controls))
+        self.number(rig.is_vrm)
+        self.number(len(controls := SHAPES if rig.is_vrm else rig.controls))
         for control in controls:
             self.text(control)
-            self.count(len(terms := [term for term in rig.terms if term.control == control]))
+            self.number(len(terms := [term for term in rig.terms if term.control == control]))
             for term in terms:
-                self.count(INPUTS.index(term.input) if term.input in INPUTS else len(INPUTS))
+                self.number(INPUTS.index(term.input) if term.input in INPUTS else len(INPUTS))
                 if term.input not in INPUTS:
                     self.text(term.input)
-                self.count(_TIMES.index(term.times))
+                self.number(_TIMES.index(term.times))
                 self.amount(term.weight)
 
     def keys(self, keys: Keys) -> None:
@@ -68,11 +68,11 @@ class _Writer(bytearray):
 
 def face_section(rigs: Sequence[Rig], takes: Iterable[Keys]) -> bytes:
     totals, writer = _Writer(), _Writer()
-    writer.count(len(rigs))
+    writer.number(len(rigs))
     for rig in rigs:
         writer.rig(rig)
     for keys in takes:
         writer.keys(keys)
-    totals.count(writer.key_count)
-    totals.count(writer.cue_count)
+    totals.number(writer.key_count)
+    totals.number(writer.cue_count)
     return bytes(totals + writer)
