@@ -16,9 +16,9 @@ from xeno_combat.simulation import Simulation
 from xeno_voice import Narrator, load_project
 from xeno_voice.feed.parsing import encode_event
 from xeno_voice.feed.reader import FeedReader, moments
-from xeno_voice.project.bank_file import project_file
 from xeno_voice.project.loading import sample_root
 from xeno_voice.project.rig import SHIPPED
+from xeno_voice.shipping.bank_file import project_file
 
 FRAMES = 3600
 LAPS = 5  # one fight alone takes the library under a millisecond

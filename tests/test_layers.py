@@ -13,7 +13,10 @@ STAGES = ["audio", "words", "speech", "lips", "bake", "review", "pace", "exchang
 # From the bottom up. A module imports none that comes after its own.
 LAYERS = [
     PACKAGES,
-    [f"xeno_voice.{name}" for name in ("core", "tables", "project", "present", "sound", "narrator", "live")],
+    [
+        f"xeno_voice.{name}"
+        for name in ("core", "tables", "project", "present", "shipping", "sound", "narrator", "live")
+    ],
     [f"xeno_pipeline.{name}" for name in STAGES],
     [f"xeno_cli.{name}" for name in ("terminal", "studio", "commands", "main")],
 ]

@@ -8,7 +8,7 @@ import native_library
 from conftest import require
 from projects import ROOT
 from xeno_voice import load_project
-from xeno_voice.project.bank_file import project_file
+from xeno_voice.shipping.bank_file import project_file
 
 
 @pytest.fixture(scope="session")

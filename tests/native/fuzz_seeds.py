@@ -10,11 +10,11 @@ from pathlib import Path
 from projects import ROOT, as_feed
 from random_stories import random_feed, random_project
 from xeno_voice import Narrator
-from xeno_voice.project.bank_faces import face_section
-from xeno_voice.project.bank_file import pack, project_file
-from xeno_voice.project.folding import folding_tables
 from xeno_voice.project.keys import load_keys
 from xeno_voice.project.rig import Rig, Term, shipped_rig
+from xeno_voice.shipping.bank_faces import face_section
+from xeno_voice.shipping.bank_file import pack, project_file
+from xeno_voice.shipping.folding import folding_tables
 
 logging.disable(logging.WARNING)  # the feeds ask for languages that the project lacks
 folder, dice = Path(sys.argv[1]), random.Random(1)

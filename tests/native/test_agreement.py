@@ -15,8 +15,8 @@ from xeno_voice import Narrator
 from xeno_voice.feed.logs import encode_record
 from xeno_voice.feed.parsing import encode_event
 from xeno_voice.feed.reader import FeedReader, moments
-from xeno_voice.project.bank_file import edition_file, project_file
 from xeno_voice.project.bank_json import bank_from_json
+from xeno_voice.shipping.bank_file import edition_file, project_file
 
 FIGHTS, PROJECTS = int(os.environ.get("XENO_NATIVE_FIGHTS", 3)), int(os.environ.get("XENO_NATIVE_PROJECTS", 3))
 SCENARIOS = sorted(path.stem for path in (ROOT / "combat/scenarios").glob("*.toml"))

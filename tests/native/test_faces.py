@@ -11,9 +11,9 @@ from baking import released_project
 from native_library import Native, as_struct
 from projects import party, run, write_project
 from xeno_voice import Narrator, Spoke, load_project
-from xeno_voice.project.bank_file import pack, project_file
 from xeno_voice.project.rig import SHAPES, SHIPPED
 from xeno_voice.project.track import VISEMES
+from xeno_voice.shipping.bank_file import pack, project_file
 
 OWN_RIG = """Input,Control,Weight,Times
 jaw,Jaw_Down,0.9,

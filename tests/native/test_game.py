@@ -12,7 +12,7 @@ from projects import as_feed, narrate, party
 from random_stories import PARTY, random_feed, random_project
 from xeno_voice import Narrator, Spoke
 from xeno_voice.feed.logs import encode_record
-from xeno_voice.project.bank_file import project_file
+from xeno_voice.shipping.bank_file import project_file
 from xeno_voice.sound.clips import FULL_SCALE
 from xeno_voice.sound.output import Output
 

@@ -16,7 +16,7 @@ from projects import narrate
 from random_stories import PARTY, random_feed, random_project
 from shipping_page import shell
 from xeno_voice.core.records import Reason
-from xeno_voice.project.bank_file import project_file
+from xeno_voice.shipping.bank_file import project_file
 
 HERE = Path(__file__).parent
 SEED = 2**63 + 5

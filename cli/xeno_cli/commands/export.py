@@ -104,7 +104,7 @@ def export(
     if not source.takes and not source.project:
         raise VoiceError(f"there are no takes in {takes}")
     faults = [  # reading all the keys now also refuses broken ones before anything is written
-        f"{item.take.name} has no keys{' of its present sound' * bool(item.take.keys)}, so its mouth stays shut;"
+        f"{item.take.name} has no keys{' of its present sound' * bool(item.take.keys)}, so it has no lip sync;"
         " run xeno-voice bake"
         for item in source.takes
         if not item.keys()

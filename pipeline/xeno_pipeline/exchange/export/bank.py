@@ -6,8 +6,8 @@ from pathlib import Path
 import xeno_voice
 from xeno_pipeline.exchange.export.writer import File
 from xeno_voice import Project
-from xeno_voice.project.bank_file import project_file
 from xeno_voice.project.takes import Take
+from xeno_voice.shipping.bank_file import project_file
 
 NAME = "voice.bank"
 _SOURCES = (

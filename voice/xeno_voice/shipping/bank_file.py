@@ -11,12 +11,12 @@ from xeno_voice.core.names import fact_key
 from xeno_voice.core.units import ONE
 from xeno_voice.present.face import flap
 from xeno_voice.present.rigs import load_rig, rig_names
-from xeno_voice.project.bank_faces import face_section
 from xeno_voice.project.bank_json import bank_as_json
 from xeno_voice.project.compiling import compile_line, compile_takes
-from xeno_voice.project.folding import folding_tables
 from xeno_voice.project.loading import Project
 from xeno_voice.project.takes import Take
+from xeno_voice.shipping.bank_faces import face_section
+from xeno_voice.shipping.folding import folding_tables
 from xeno_voice.tables.values import LANGUAGE_NAMES
 
 MAGIC, VERSION = b"XENOBANK", 1
