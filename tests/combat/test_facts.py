@@ -54,5 +54,7 @@ def test_a_log_with_a_saved_state_still_turns_heads(tmp_path):
     spoke = {"t": 1, "event": "spoke", "speaker": "Mira", "addressee": "Kael", "duration": 1}
     (tmp_path / "log").write_text("\n".join(map(json.dumps, [{"t": 0, "event": "saved", "state": {}}, spoke])))
     (tmp_path / "s.toml").write_text("linger = 2")
-    done = run("fight", "s.toml", "--spoke", "log", "-v", cwd=write_project(tmp_path, {"Mira": [row("a", "Art")]}))
-    assert (done.returncode, "for Mira's line" in done.stderr) == (0, True)
+    write_project(tmp_path, {"Mira": [row("a", "Art")]})
+    for seed in (3, 4):  # with the second, she is looking at him already
+        done = run("fight", "s.toml", "--spoke", "log", "-v", "--seed", seed, cwd=tmp_path)
+        assert (done.returncode, "for Mira's line" in done.stderr) == (0, True)

@@ -53,7 +53,7 @@ class _Head:
     body_turn: complex = 1  # how far a line shows the body turned from its facing in the fight
     expression: str = ""
     expression_until: float = 0.0
-    explained: tuple[GazeTarget, str] = ("ahead", "")
+    explained: tuple[GazeTarget, str, str] = ("ahead", "", "")  # the target, why, and the expression
 
 
 class Gaze:
@@ -185,13 +185,13 @@ class Gaze:
 
     def _explain(self, member: Member, head: _Head) -> None:
         target, expression = self.target(member), self.expression(member)
-        if target != head.explained[0]:
+        why = f", for {head.line_turns[-1].spoke.speaker}'s line" if head.line_turns else ""
+        if target != head.explained[0] or (why and why != head.explained[1]):
             if isinstance(target, Body):
-                why = f", for {head.line_turns[-1].spoke.speaker}'s line" if head.line_turns else ""
                 where = f"at {target.id}{why}"
             else:
                 where = f"at the view, {list(position(head.view)[:2])}" if target == "view" else "ahead"
             self._world.note(f"gaze: {member.id} looks {where}")
-        if expression != head.explained[1]:
+        if expression != head.explained[2]:
             self._world.note(f"face: {member.id} is {expression or 'neutral again'}")
-        head.explained = (target, expression)
+        head.explained = (target, why, expression)
