@@ -157,3 +157,10 @@ def test_advice_reaches_the_figure_that_it_gives(game):
     (game / "rules/rules.csv").write_text(f"Category,{columns}\nArt,{values}\n")
     assert pace()["talking"]["battle"] == finding["reaches"] <= 0.5
     assert columns == "Chance"
+
+
+def test_a_wish_may_be_for_some_scenarios_only(tmp_path):
+    write_project(tmp_path, {"Kael": [row("a", "Art")]})
+    (tmp_path / "rules/wishes.csv").write_text('Wish,Scenario\ntalk <= 50%,\ntalk <= 9%,"Travel, boss"\n')
+    played = [["travel"], ["boss", "my/travel.toml"], ["travel", "day1.jsonl"], []]
+    assert [len(read_wishes(load_project(tmp_path), sources).wishes) for sources in played] == [2, 2, 1, 2]

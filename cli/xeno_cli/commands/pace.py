@@ -62,7 +62,7 @@ def pace(
 
     project, sources = load_project(folder), sources or ("travel",)
     projects = [project, *([with_rules(project, against)] if against else [])]
-    wishes = (parse_wishes(project, wanted) if wanted else read_wishes(project)).wishes
+    wishes = (parse_wishes(project, wanted) if wanted else read_wishes(project, sources)).wishes
     for fault in (faults := check_sources(sources, library_of(project))):
         terminal.warn(fault)
     chosen = Languages().then(voice, text)

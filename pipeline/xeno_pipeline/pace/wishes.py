@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from xeno_pipeline.pace.measures import Measure, Wish
@@ -53,12 +54,15 @@ class Wishes:
     locks: list[Lock] = field(default_factory=list)
 
 
-def read_wishes(project: Project) -> Wishes:
-    """Those of rules/wishes.csv, if there is one."""
+def read_wishes(project: Project, played: Iterable[str] = ()) -> Wishes:
+    """Those of rules/wishes.csv, if there is one, less any whose Scenario cell leaves out one of those `played`."""
     found = Wishes()
     if path := find_sheets(project.rules_path.parent).get("wishes"):
-        for row in read_sheet(path, ("Wish", "Lock"), "Wish", project.config.code_page).rows():
-            found.wishes += row.parse("Wish", lambda text: _wish(project, text)) or []
+        for row in read_sheet(path, ("Wish", "Lock", "Scenario"), "Wish", project.config.code_page).rows():
+            wishes = row.parse("Wish", lambda text: _wish(project, text)) or []
+            meant_for = {squash(Path(name).stem) for name in re.split("[,;|]", row["Scenario"]) if name.strip()}
+            if not meant_for or all(squash(Path(source).stem) in meant_for for source in played):
+                found.wishes += wishes
             found.locks += filter(None, [row.parse("Lock", lambda text: _lock(project, text))])
     return found
 
