@@ -136,15 +136,13 @@ def export(
 def _source(project: "Project", form: str, voice: str | None, text: str | None) -> "Source":
     from xeno_pipeline.exchange.export.source import chosen_source, layered_source, project_source
     from xeno_voice import VoiceError
-    from xeno_voice.project.loading import checked_language
-    from xeno_voice.project.locales import ancestry
     from xeno_voice.suggestions import suggest
 
     if not (voice or text):
         return project_source(project)
-    chosen = checked_language(voice or project.language), checked_language(text or voice or project.language)
+    chosen = project.tags(voice, text)
     for tag in chosen:
-        if len(project.fallbacks(tag)) == 1 and ancestry(tag)[-1] != ancestry(project.language)[-1]:
+        if not project.has_language(tag):
             raise VoiceError(f"there is no locale {tag}. {suggest(tag, [project.language, *project.locales])}")
     return (layered_source if form == "unreal" else chosen_source)(project, *chosen)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from xeno_pipeline.words.phones import PHONES
 from xeno_voice import Project
 from xeno_voice.project.loading import child
-from xeno_voice.project.locales import ancestry
+from xeno_voice.project.locales import are_akin
 from xeno_voice.tables.sheet import find_sheets, read_sheet
 
 COLUMNS = ("Word", "Say")
@@ -17,7 +17,7 @@ def load_pronunciations(project: Project | None) -> dict[str, str]:
     if not project:
         return {}
     kin = project.original.fallbacks(project.language) if project.original else [project]
-    kin = [other for other in kin if ancestry(other.language)[-1] == ancestry(project.language)[-1]]
+    kin = [other for other in kin if are_akin(other.language, project.language)]
     return {word: said for other in reversed(kin) for word, said in _read(other).items()}
 
 

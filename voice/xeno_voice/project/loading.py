@@ -17,7 +17,7 @@ from xeno_voice.errors import InputError, VoiceError
 from xeno_voice.project.compiling import Edition, compile_edition
 from xeno_voice.project.config import Config, load_config
 from xeno_voice.project.lines import Character, Line, load_character
-from xeno_voice.project.locales import ancestry, find_locales, language_tag, localised, read_translation
+from xeno_voice.project.locales import ancestry, are_akin, find_locales, language_tag, localised, read_translation
 from xeno_voice.project.rules import Rules, load_rules
 from xeno_voice.project.takes import Take, TakeFolder
 from xeno_voice.suggestions import suggest
@@ -97,6 +97,10 @@ class Project:
         """Where to look for a language's words or takes: `pt-BR`, then `pt`, then the project's own."""
         return [*(self.in_locale(tag) for tag in ancestry(checked_language(language)) if tag in self.locales), self]
 
+    def has_language(self, tag: str) -> bool:
+        """Whether choosing it gives that language, and not the project's own for want of a locale."""
+        return len(self.fallbacks(tag)) > 1 or are_akin(tag, self.language)
+
     def edition(self, voice: str | None = None, text: str | None = None) -> Edition:
         """Compiled when first wanted, which reads the length of every take that may play."""
         chosen = self.tags(voice, text)
@@ -105,7 +109,7 @@ class Project:
         with _compiling:  # another thread may be loading it ahead
             if chosen not in self._editions:
                 for tag in dict.fromkeys(chosen):
-                    if len(self.fallbacks(tag)) == 1 and ancestry(tag)[-1] != ancestry(self.language)[-1]:
+                    if not self.has_language(tag):
                         log.warning(
                             "there is no locale %s, so %s is used. %s", tag, self.language, suggest(tag, self.locales)
                         )
@@ -188,8 +192,7 @@ def _load_locale(project: Project, tag: str) -> Project:
     lines = child(home, "lines")
     tables = find_sheets(lines) if lines.is_dir() else {}
     parent = next((name for name in ancestry(tag)[1:] if name in project.locales), None)
-    is_own_tongue = ancestry(tag)[-1] == ancestry(project.language)[-1]
-    kin = project.in_locale(parent) if parent else project if is_own_tongue else None
+    kin = project.in_locale(parent) if parent else project if are_akin(tag, project.language) else None
     cast = {}
     for key, original in project.cast.items():
         translation = read_translation(tables.get(key) or lines / f"{original.name}.csv", config.code_page)

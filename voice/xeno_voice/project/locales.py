@@ -33,6 +33,11 @@ def ancestry(tag: str) -> list[str]:
     return ["-".join(parts[:count]) for count in range(len(parts), 0, -1)]
 
 
+def are_akin(tag: str, other: str) -> bool:
+    """Whether they are one language, as `pt-BR` and `pt-PT` are."""
+    return tag.partition("-")[0] == other.partition("-")[0]
+
+
 def find_locales(folder: Path) -> dict[str, Path]:
     found: dict[str, Path] = {}
     for path in sorted(folder.iterdir()) if folder.is_dir() else ():
