@@ -38,8 +38,7 @@ def check(folder: Path | None, as_json: bool) -> int:
     except InputError as error:
         if not is_project(folder or find_project(Path.cwd()) or Path()):
             raise
-        where = f"{error.source}, {error.place}" if error.place else str(error.source)
-        findings, coverage, locales = [Finding("unreadable", error.cause, where)], {}, {}
+        findings, coverage, locales = [Finding.of_error(error)], {}, {}
     faults = sum(finding.is_fault for finding in findings)
     if as_json:
         report = {"faults": faults, "findings": list(map(asdict, findings)), "coverage": coverage}

@@ -1,9 +1,10 @@
 """Something that a check has to say."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
-from xeno_voice import Project
+from xeno_voice import InputError, Project
 from xeno_voice.project.lines import Line
 
 
@@ -40,6 +41,13 @@ class Finding:
         table = character.table.relative_to(project.root).as_posix()
         names = tuple(filter(None, (line.name, line.category, line.art, line.addressee, about)))
         return cls(kind, f"{line.name}: {message}", table, line.row or None, take, is_fault, names)
+
+    @classmethod
+    def of_error(cls, error: InputError, root: Path | None = None, kind: str = "unreadable") -> Self:
+        """For a file that cannot be read. With a `root`, the file is named by its path in the project."""
+        path = Path(error.source)
+        file = (path.relative_to(root) if path.is_relative_to(root) else path).as_posix() if root else str(error.source)
+        return cls(kind, error.cause, f"{file}, {error.place}" if error.place else file)
 
     def __str__(self) -> str:
         return f"{self.file}{f', row {self.row}' if self.row else ''}: {self.message} [{self.kind}]"

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 
 from xeno_pipeline.check.columns import check_columns
 from xeno_pipeline.check.dubs import check_lengths
@@ -25,9 +24,7 @@ def check_locales(project: Project) -> Iterator[Finding]:
             yield from check_lengths(locale)
             yield from check_translations(record := Originals(locale))
         except InputError as error:
-            file = Path(error.source)
-            name = (file.relative_to(project.root) if file.is_relative_to(project.root) else file).as_posix()
-            yield Finding("unreadable", error.cause, f"{name}, {error.place}" if error.place else name)
+            yield Finding.of_error(error, project.root)
             continue
         try:
             record.save()

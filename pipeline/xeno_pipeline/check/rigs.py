@@ -1,7 +1,6 @@
 """A project's own rigs: tables that cannot be read, and rows that would not do what was meant."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from xeno_pipeline.check.finding import Finding
 from xeno_voice import InputError, Project
@@ -18,19 +17,14 @@ def check_rigs(project: Project) -> Iterator[Finding]:
         paths = list(own_rigs(project).values())
     except InputError as error:
         paths = []
-        yield _unreadable(project, error)
+        yield Finding.of_error(error, project.root, "bad_rig")
     for path in paths:
         try:
             rig = read_rig(path, project.config.code_page)
         except InputError as error:
-            yield _unreadable(project, error)
+            yield Finding.of_error(error, project.root, "bad_rig")
         else:
             yield from _check_rig(project, rig, path.relative_to(project.root).as_posix())
-
-
-def _unreadable(project: Project, error: InputError) -> Finding:
-    file = Path(error.source).relative_to(project.root).as_posix()
-    return Finding("bad_rig", error.cause, f"{file}, {error.place}" if error.place else file)
 
 
 def _check_rig(project: Project, rig: Rig, file: str) -> Iterator[Finding]:

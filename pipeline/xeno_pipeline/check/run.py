@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
-from pathlib import Path
 
 from xeno_pipeline.check.columns import check_columns
 from xeno_pipeline.check.conditions import check_conditions
@@ -38,17 +37,12 @@ def check(project: Project, known_arts: Collection[str] = ()) -> list[Finding]:
         findings += [*check_conditions(project, declared), *check_slips(project, declared)]
         findings += check_running_dry(project, declared)
     except InputError as error:
-        findings.append(_unreadable(project, error))
+        findings.append(Finding.of_error(error, project.root))
     try:
         findings = waive(project, findings)
     except InputError as error:  # it waives nothing, so what it was meant for still fails
-        findings.append(replace(_unreadable(project, error), is_fault=False))
+        findings.append(replace(Finding.of_error(error, project.root), is_fault=False))
     return sorted(dict.fromkeys(findings), key=lambda finding: (not finding.is_fault, finding.file, finding.row or 0))
-
-
-def _unreadable(project: Project, error: InputError) -> Finding:
-    file = f"{project.rules_path.parent.name}/{Path(error.source).name}"
-    return Finding("unreadable", error.cause, f"{file}, {error.place}" if error.place else file)
 
 
 def coverage(project: Project) -> dict[str, dict[str, int]]:
