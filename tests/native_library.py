@@ -41,8 +41,8 @@ Event = struct(
     (c.POINTER(Fact), "facts"),
 )
 Record = struct(
-    (c.c_double, "t duration expression_weight volume dialogue_box"),
-    (c.c_int32, "type reason overlaps cut"),
+    (c.c_double, "t duration expression_weight volume dialogue_box late"),
+    (c.c_int32, "type reason overlaps cut again"),
     (c.c_uint32, "id take_number"),
     (c.c_char_p, "speaker category art addressee ref line take subtitle expression table channel voice text"),
     (c.c_char_p, "detail state"),

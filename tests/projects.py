@@ -64,6 +64,13 @@ def make_project(root, cast, rules=SURE_RULES, config="", **sound):
     return load_project(write_project(root, cast, rules, config, **sound))
 
 
+def with_rules(root, cast, rules, config="field_banter_interval = 0", **sound):
+    """`rules` is a whole table, with a header of its own."""
+    write_project(root, cast, config=config, **sound)
+    (root / "rules/rules.csv").write_text(rules)
+    return load_project(root)
+
+
 def at(t, event, /, **fields):
     return {"t": t, "event": event, **fields}
 

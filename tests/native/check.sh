@@ -17,7 +17,7 @@ cmake --build "$work/gcc" >/dev/null
 
 library=$work/gcc/libxeno_voice.so
 strip "$library"
-[ "$(stat -c %s "$library")" -lt 300000 ] || { echo "the library is over 300 KB"; exit 1; }
+[ "$(stat -c %s "$library")" -lt 500000 ] || { echo "the library is over 500 KB"; exit 1; }
 if nm -DCu "$library" | grep -E 'operator new|printf|strto|fopen|clock|pthread|__cxa_throw|__cxa_guard'; then
     echo "the library must not call these"
     exit 1

@@ -34,8 +34,8 @@ static partial class Trace
             for (string line; (line = voices.NextRecordJson()) != null;) Print("json", line);
         VoiceRecord r;
         while (voices.NextRecord(out r))
-            Print("record", r.T, r.Duration, r.ExpressionWeight, r.Volume, r.DialogueBox ?? -1, r.Event, r.Reason,
-                r.Overlaps, r.Cut, r.Id, r.TakeNumber, r.Speaker, r.Category, r.Art, r.Addressee, r.Ref, r.Line, r.Take,
+            Print("record", r.T, r.Duration, r.ExpressionWeight, r.Volume, r.DialogueBox ?? -1, r.Late, r.Event, r.Reason,
+                r.Overlaps, r.Cut, r.Again, r.Id, r.TakeNumber, r.Speaker, r.Category, r.Art, r.Addressee, r.Ref, r.Line, r.Take,
                 r.Subtitle, r.Expression, r.Table, r.Channel, r.Voice, r.Text, r.Detail, r.State);
         for (int index = 0; voices.Speaking(index, out r); index++) PrintPlace("speaking", r.Id);
         for (int index = 0; voices.Subtitle(index, out r); index++) PrintPlace("subtitle", r.Id);

@@ -62,7 +62,8 @@ def trace(voices, frames, state):
         while voices.next_record(record):
             fields = {name: text(getattr(record, name)) for name, _ in Record._fields_}
             words = {"type": KINDS[record.type], "reason": REASONS[record.reason]}
-            yield ["record", *(fields | words | {"overlaps": bool(record.overlaps), "cut": bool(record.cut)}).values()]
+            switches = {name: bool(fields[name]) for name in ("overlaps", "cut", "again")}
+            yield ["record", *(fields | words | switches).values()]
         for name in ("speaking", "subtitle"):
             index = 0
             while getattr(voices, name)(now, index, record):

@@ -17,9 +17,9 @@ frames.forEach(([events, seconds], number) => {
   print("frame", voices.now, voices.paused);
   if (number % 10 === 0) voices.recordsAsJson().forEach((line) => print("json", line));
   for (const r of voices.records()) {
-    print("record", r.t, r.duration, r.expression_weight, r.volume, r.dialogue_box ?? -1, r.event,
-      r.reason.replaceAll("_", ""), r.overlaps, r.cut, r.id, r.take_number, r.speaker, r.category, r.art, r.addressee,
-      r.ref, r.line, r.take, r.subtitle, r.expression, r.table, r.channel, r.voice, r.text, r.detail, r.state);
+    print("record", r.t, r.duration, r.expression_weight, r.volume, r.dialogue_box ?? -1, r.late, r.event,
+      r.reason.replaceAll("_", ""), r.overlaps, r.cut, r.again, r.id, r.take_number, r.speaker, r.category, r.art,
+      r.addressee, r.ref, r.line, r.take, r.subtitle, r.expression, r.table, r.channel, r.voice, r.text, r.detail, r.state);
   }
   for (const { id } of voices.speaking()) print("speaking", id, ...Object.values(voices.placement(id)));
   for (const { id } of voices.subtitles()) print("subtitle", id, ...Object.values(voices.placement(id)));

@@ -61,6 +61,7 @@ def test_it_decides_as_the_first_release_did_where_nothing_is_left_to_chance(tmp
     fields = ("t", "event", "speaker", "category", "addressee", "reason", "cut")
     for case in map(json.loads, (ROOT / "tests/data/released_decisions.jsonl").read_text().splitlines()):
         records = [record.as_dict() for record in narrate(project, case["feed"])]
+        records = [record for record in records if record.get("reason") != "stale"]  # it let those go with no record
         assert [[value for name, value in record.items() if name in fields] for record in records] == case["records"]
 
 

@@ -25,7 +25,7 @@ def test_a_revive_is_answered_when_the_gap_ends(trio):
     ],
 )
 def test_what_cancels_a_reply(trio, event, t):
-    assert "Field.Reply" not in [record.category for record in narrate(trio, [OPENER, {"t": t, **event}])]
+    assert "Field.Reply" not in [category for *_, category in said(narrate(trio, [OPENER, {"t": t, **event}]))]
 
 
 def test_a_cut_opener_gets_no_reply(trio):

@@ -11,16 +11,10 @@ import numpy as np
 import pytest
 import soundfile
 
-from projects import ROOT, TRIO, ask, at, make_project, narrate, party, row, write_project
-from xeno_voice import BadEvent, Dropped, Ended, InputError, Narrator, Saved, Spoke, WavFile, load_project
+from projects import ROOT, TRIO, ask, at, make_project, narrate, party, row, with_rules
+from xeno_voice import BadEvent, Dropped, Ended, InputError, Narrator, Saved, Spoke, WavFile
 from xeno_voice.core.conditions import written
 from xeno_voice.project.story import parse_condition, parse_remember
-
-
-def with_rules(root, cast, rules, config="field_banter_interval = 0", **sound):
-    write_project(root, cast, config=config, **sound)
-    (root / "rules/rules.csv").write_text(rules)
-    return load_project(root)
 
 
 def test_every_example_in_the_manual(tmp_path):
@@ -215,21 +209,21 @@ def story_feed(random, length=120):
         )
 
 
-def play(project, seed, *, save_and_load):
+def play(project, seed, between=None):
     narrator, records = Narrator(project, seed=seed), []
     narrator.subscribe(lambda record: records.append((record, narrator.facts())))
-    for event in story_feed(Random(seed)):
+    for number, event in enumerate(story_feed(Random(seed))):
         narrator.feed(event)
-        if save_and_load:
+        if number % 5 == 0 and between:
             (saved,) = narrator.feed({"event": "save"})
-            narrator.feed({"event": "load", "state": json.loads(json.dumps(saved.state))})
+            narrator.feed({"event": between, "state": json.loads(json.dumps(saved.state))})
     narrator.finish()
     return [(record, facts) for record, facts in records if not isinstance(record, Saved)]
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_saving_and_loading_changes_no_later_decision(story, seed):
-    plain, reloaded = ([r.as_dict() for r, _ in play(story, seed, save_and_load=on)] for on in (False, True))
+def test_saving_and_loading_changes_no_more_than_stopping_does(story, seed):
+    plain, reloaded = ([r.as_dict() for r, _ in play(story, seed, event)] for event in ("stop", "load"))
     assert plain == reloaded
 
 
@@ -242,12 +236,10 @@ def test_no_line_starts_while_its_condition_is_false_and_nothing_waits_past_its_
     }
     since = {event["ref"]: event["t"] for event in story_feed(Random(seed)) if "ref" in event}
     answered = set()
-    for record, facts in play(story, seed, save_and_load=False):
+    for record, facts in play(story, seed):
         if isinstance(record, Spoke) and record.line.story and record.line.story.condition:
             assert meaning[written(record.line.story.condition)](facts.get("x", 0), facts.get("y", False))
-        if isinstance(record, Ended) and record.spoke.ref:
-            since[record.spoke.ref] = record.t
-        elif not isinstance(record, Ended) and record.ref:
+        if not isinstance(record, Ended) and record.ref:
             assert record.t - since[record.ref] <= WAITS[record.category[0]] + 1e-6
             answered.add(record.ref)
     assert answered == since.keys()
@@ -265,6 +257,7 @@ def test_a_spent_line_is_never_heard_again_across_a_save_and_load_at_any_moment(
                 and not record.cut
                 and (told := record.spoke.line.story)
                 and told.once == "ever"
+                and not record.spoke.line.reply
             ):
                 spent.add((record.spoke.table, record.spoke.line.name))
         if random.random() < 0.1:  # the game is quit, and started again

@@ -9,12 +9,12 @@ from typing import Any, Self
 
 from xeno_voice.core import director, records, saving, world
 from xeno_voice.core.bank import Bank
-from xeno_voice.core.events import Event, Language
+from xeno_voice.core.events import Event, Language, Load
 from xeno_voice.core.names import category_key, fold
 from xeno_voice.core.units import NEVER, ONE, Position, millionths
 from xeno_voice.core.values import Given, as_given
 from xeno_voice.errors import InputError
-from xeno_voice.feed.parsing import BadEvent, make_event
+from xeno_voice.feed.parsing import BadEvent, as_mapping, make_event
 from xeno_voice.feed.reader import MAX_JUMP, FeedClock, moments
 from xeno_voice.present import status
 from xeno_voice.present.face import Face
@@ -74,7 +74,7 @@ class Narrator:
 
     def feed(self, *events: Event | Mapping[str, Any]) -> list[Record]:
         """Apply events; those that share a time are one moment. If one is not valid, BadEvent is raised first."""
-        checked = [event if isinstance(event, Event) else make_event(event) for event in events]
+        checked = [make_event(as_mapping(event) if isinstance(event, Event) else event) for event in events]
         self._feed_clock.now = self.now if self.has_begun else None
         placed = [(self._feed_clock.place(event), event) for event in checked]
         return [record for t, together in moments(placed) for record in self.step(t, together)]
@@ -112,11 +112,19 @@ class Narrator:
         return saving.save(self._state)
 
     def load(self, state: Mapping[str, Any]) -> None:
-        """Replace facts and memory with what `save` gave. Raises BadEvent, and changes nothing, if it is not that."""
+        """Stop all speech, and replace facts and memory with what `save` gave.
+
+        Raises BadEvent, and changes nothing, if it is not that.
+        """
+        document = dict(state) if isinstance(state, Mapping) else state
         try:
-            saving.load(self._bank, self._state, dict(state) if isinstance(state, Mapping) else state)
+            saving.read(document)
         except ValueError as error:
             raise BadEvent(str(error)) from error
+        if self.has_begun:
+            self.step(self.now, [Load(document)])
+        else:  # nothing is being said, and the feed's first time is still to come
+            saving.load(self._bank, self._state, document)
 
     def use(self, project: Project) -> None:
         """Go on with a project that has been loaded again."""

@@ -21,7 +21,7 @@ namespace XenoVoice
     public enum Reason
     {
         None, UnknownSpeaker, NoRule, NoLine, Condition, Spent, LineCooldown, TooFar, Downed, Busy, Priority, Gap,
-        SpeakerCooldown, CategoryCooldown, Chance, Expired
+        SpeakerCooldown, CategoryCooldown, Chance, Expired, Stale
     }
 
     /// <summary>The call that threw it has changed nothing.</summary>
@@ -91,6 +91,10 @@ namespace XenoVoice
         public double T, Duration, ExpressionWeight, Volume;
         /// <summary>Seconds for which the box lingers, or null if the line does not open it.</summary>
         public double? DialogueBox;
+        /// <summary>Seconds since the line was asked for.</summary>
+        public double Late;
+        /// <summary>The request is for a line that was cut, to be said once more.</summary>
+        public bool Again;
         public bool Overlaps, Cut;
         public string Speaker, Category, Art, Addressee, Ref, Line, Take, Subtitle, Expression, Table, Channel, Voice,
             Text, Detail, State;
@@ -264,8 +268,8 @@ namespace XenoVoice
             {
                 Event = raw.type, Reason = raw.reason, Id = raw.id, TakeNumber = (int)raw.takeNumber, T = raw.t,
                 Duration = raw.duration, ExpressionWeight = raw.expressionWeight, Volume = raw.volume,
-                DialogueBox = raw.dialogueBox < 0 ? (double?)null : raw.dialogueBox,
-                Overlaps = raw.overlaps != 0, Cut = raw.cut != 0, Speaker = Read(raw.speaker),
+                DialogueBox = raw.dialogueBox < 0 ? (double?)null : raw.dialogueBox, Late = raw.late,
+                Overlaps = raw.overlaps != 0, Cut = raw.cut != 0, Again = raw.again != 0, Speaker = Read(raw.speaker),
                 Category = Read(raw.category), Art = Read(raw.art), Addressee = Read(raw.addressee),
                 Ref = Read(raw.reference), Line = Read(raw.line), Take = Read(raw.take), Subtitle = Read(raw.subtitle),
                 Expression = Read(raw.expression), Table = Read(raw.table), Channel = Read(raw.channel),
@@ -414,10 +418,10 @@ namespace XenoVoice
         [StructLayout(LayoutKind.Sequential)]
         internal struct Record
         {
-            public double t, duration, expressionWeight, volume, dialogueBox;
+            public double t, duration, expressionWeight, volume, dialogueBox, late;
             public RecordKind type;
             public Reason reason;
-            public int overlaps, cut;
+            public int overlaps, cut, again;
             public uint id, takeNumber;
             public IntPtr speaker, category, art, addressee, reference, line, take, subtitle, expression, table, channel,
                 voice, text, detail, state;

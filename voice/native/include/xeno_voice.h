@@ -161,7 +161,8 @@ typedef enum xv_reason {
     XV_SPEAKER_COOLDOWN,
     XV_CATEGORY_COOLDOWN,
     XV_CHANCE,
-    XV_EXPIRED
+    XV_EXPIRED,
+    XV_STALE
 } xv_reason;
 
 /* A field that its type lacks is 0 or empty. Only the JSON has `gaze` and `passed_over`. */
@@ -169,9 +170,11 @@ typedef struct xv_record {
     double t, duration, expression_weight;
     double volume;       /* dB; xv_placement includes it */
     double dialogue_box; /* seconds for which the box lingers, or -1 if the line does not open it */
+    double late;         /* seconds since the line was asked for */
     int32_t type;        /* xv_record_type */
     int32_t reason;      /* xv_reason */
     int32_t overlaps, cut;
+    int32_t again;        /* the request is for a line that was cut, to be said once more */
     uint32_t id;          /* from 1; the same in a line's spoke and ended records */
     uint32_t take_number; /* for xv_take_name */
     const char *speaker, *category, *art, *addressee, *ref, *line, *take, *subtitle, *expression, *table, *channel,

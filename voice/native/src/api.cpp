@@ -41,6 +41,8 @@ static int32_t fill_record(const xeno::Record* record, xv_record* out) {
     out->type = record->type;
     out->reason = record->refusal.reason;
     out->cut = record->cut;
+    out->again = record->again;
+    out->late = xeno::seconds(record->late);
     out->id = record->id;
     out->dialogue_box = record->dialogue_box ? xeno::seconds(*record->dialogue_box) : -1;
     out->speaker = record->speaker.c_str();

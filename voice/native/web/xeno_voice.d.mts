@@ -35,7 +35,7 @@ export type FeedEvent = { t?: number } & (
 
 export type Reason =
   | "unknown_speaker" | "no_rule" | "no_line" | "condition" | "spent" | "line_cooldown" | "too_far" | "downed"
-  | "busy" | "priority" | "gap" | "speaker_cooldown" | "category_cooldown" | "chance" | "expired";
+  | "busy" | "priority" | "gap" | "speaker_cooldown" | "category_cooldown" | "chance" | "expired" | "stale";
 
 /** What was decided. A field that its `event` lacks is 0, false or empty. */
 export interface VoiceRecord {
@@ -53,6 +53,10 @@ export interface VoiceRecord {
   take: string;
   take_number: number;
   duration: number;
+  /** Seconds since the line was asked for. */
+  late: number;
+  /** The request is for a line that was cut, to be said once more. */
+  again: boolean;
   subtitle: string;
   expression: string;
   expression_weight: number;

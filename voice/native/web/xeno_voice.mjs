@@ -6,7 +6,7 @@ const STATUSES = /** @type {const} */ (["bad_bank", "bad_event", "unknown_event"
 const EVENTS = /** @type {const} */ (["spoke", "ended", "dropped", "saved"]);
 const REASONS = /** @type {const} */ ([
   "", "unknown_speaker", "no_rule", "no_line", "condition", "spent", "line_cooldown", "too_far", "downed", "busy",
-  "priority", "gap", "speaker_cooldown", "category_cooldown", "chance", "expired",
+  "priority", "gap", "speaker_cooldown", "category_cooldown", "chance", "expired", "stale",
 ]);
 const TEXTS = /** @type {const} */ ([
   "speaker", "category", "art", "addressee", "ref", "line", "take", "subtitle", "expression", "table", "channel",
@@ -182,12 +182,13 @@ class WasmNarrator {
   #record(isFilled) {
     if (!isFilled) return null;
     const view = this.#view();
-    const [t, duration, expression_weight, volume, box] = [0, 8, 16, 24, 32].map((at) => view.getFloat64(at, true));
-    const [type, reason, overlaps, cut, id, take_number] = [40, 44, 48, 52, 56, 60].map((at) => view.getUint32(at, true));
-    const texts = TEXTS.map((name, index) => [name, this.#text(view.getUint32(64 + 4 * index, true))]);
+    const [t, duration, expression_weight, volume, box, late] = [0, 8, 16, 24, 32, 40].map((at) => view.getFloat64(at, true));
+    const [type, reason, overlaps, cut, again, id, take_number] = [48, 52, 56, 60, 64, 68, 72]
+      .map((at) => view.getUint32(at, true));
+    const texts = TEXTS.map((name, index) => [name, this.#text(view.getUint32(76 + 4 * index, true))]);
     return {
-      event: EVENTS[type], t, id, take_number, duration, expression_weight, volume, reason: REASONS[reason],
-      overlaps: overlaps !== 0, cut: cut !== 0, dialogue_box: box < 0 ? null : box,
+      event: EVENTS[type], t, id, take_number, duration, expression_weight, volume, late, reason: REASONS[reason],
+      overlaps: overlaps !== 0, cut: cut !== 0, again: again !== 0, dialogue_box: box < 0 ? null : box,
       .../** @type {Record<(typeof TEXTS)[number], string>} */ (Object.fromEntries(texts)),
     };
   }

@@ -106,6 +106,10 @@ class Rule:
     art_key: str = ""  # if it is for one art alone
     always_answers: bool = False  # as when the player stops to talk: no roll, cooldown or gap, and it cuts banter
 
+    @property
+    def is_off(self) -> bool:
+        return not self.chance and not self.ai_chance
+
 
 @dataclass(frozen=True, slots=True)
 class LipSync:

@@ -46,7 +46,7 @@ class Moment:
     moved: bool = False
     enemy_left: bool = False
     won: bool = False
-    fight_began: bool = False
+    fight_ended: bool = False
     conversation_began: bool = False
 
     def is_only_movement(self) -> bool:
@@ -65,7 +65,7 @@ def apply(bank: Bank, state: State, events: Sequence[ev.Event]) -> Moment:
     for event in events if is_ordered(events) else in_order(state, events):
         _CHANGES.get(type(event), _deed)(bank, state, moment, event)
     if moment.enemy_left and in_battle(state) and not state.world.engaged:
-        _end_fight(state)
+        _end_fight(state, moment)
     return moment
 
 
@@ -215,17 +215,17 @@ def _revive(bank: Bank, state: State, moment: Moment, event: ev.Revive) -> None:
 # The fight's course
 
 
-def _begin_fight(state: State, moment: Moment) -> None:
+def _begin_fight(state: State) -> None:
     if not in_battle(state):
         fight = state.fight
         fight.began, fight.start_was_called, fight.victory_due = state.clock, False, NEVER
-        state.banter_since, moment.fight_began, fight.mightiest_beaten = None, True, ""
+        state.banter_since, fight.mightiest_beaten = None, ""
         state.memory.fights += 1
 
 
-def _end_fight(state: State) -> None:
+def _end_fight(state: State, moment: Moment) -> None:
     if state.fight.began is not None:
-        state.fight.lasted = state.clock - state.fight.began
+        state.fight.lasted, moment.fight_ended = state.clock - state.fight.began, True
     state.fight.began, state.banter_since = None, state.clock
     state.world.engaged.clear()
 
@@ -236,12 +236,12 @@ def _note_ranks(state: State, moment: Moment) -> None:
 
 
 def _draw(bank: Bank, state: State, moment: Moment, event: ev.Draw) -> None:
-    _begin_fight(state, moment)
+    _begin_fight(state)
     moment.deeds.append(event)
 
 
 def _engaged(bank: Bank, state: State, moment: Moment, event: ev.Engaged) -> None:
-    _begin_fight(state, moment)
+    _begin_fight(state)
     _note_ranks(state, moment)
     foe = enemy(state.world, event.id) or add_enemy(bank, state, event.id)
     state.world.engaged.add(foe.key)
@@ -284,14 +284,14 @@ def _depart(state: State, moment: Moment, name: str) -> Actor | None:
 
 
 def _won(bank: Bank, state: State, moment: Moment, event: ev.Won) -> None:
-    _end_fight(state)
+    _end_fight(state, moment)
     if not moment.won:
         count(state, "wins")
     moment.won = True
 
 
 def _wiped(bank: Bank, state: State, moment: Moment, event: ev.Wiped) -> None:
-    _end_fight(state)
+    _end_fight(state, moment)
     if not moment.wiped:
         count(state, "wipes")
     moment.wiped = True
@@ -309,7 +309,10 @@ def _save(bank: Bank, state: State, moment: Moment, event: ev.Save) -> None:
 
 
 def _load(bank: Bank, state: State, moment: Moment, event: ev.Load) -> None:
+    """Nothing that came before it may change the loaded state."""
     answer_saves(state, moment)
+    _start_afresh(bank, state, moment)
+    state.world.departed.clear()
     saving.load(bank, state, event.state)
 
 
@@ -335,15 +338,21 @@ def _stop(bank: Bank, state: State, moment: Moment, event: ev.Stop) -> None:
         moment.all_silenced, state.fight.victory_due = True, NEVER
 
 
+def _start_afresh(bank: Bank, state: State, moment: Moment) -> None:
+    """All speech stops, and what has happened so far in this moment asks for none."""
+    _stop(bank, state, moment, ev.Stop())
+    moment.deeds, moment.blows, moment.fallen, moment.defeated, moment.won = [], [], [], [], False
+    moment.engaged_before = moment.gauge_before = moment.leader_before = None
+    state.fight.mightiest_beaten = ""
+
+
 def _reset(bank: Bank, state: State, moment: Moment, event: ev.Reset) -> None:
     world = state.world
-    _stop(bank, state, moment, ev.Stop())
-    _end_fight(state)
-    moment.deeds, moment.blows, moment.fallen, moment.won = [], [], [], False
-    moment.engaged_before = moment.gauge_before = moment.leader_before = None
+    _end_fight(state, moment)
+    _start_afresh(bank, state, moment)
+    moment.fight_ended = False
     state.fight.someone_fell = state.paused = world.in_conversation = world.gauge_full = False
     world.gauge_bars = 0
-    moment.defeated, state.fight.mightiest_beaten = [], ""
     for key in tuple(world.enemies):
         forget_enemy(state, key)
     for key in tuple(world.npcs):

@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 
-from xeno_voice.core import speaking
+from xeno_voice.core import causes, speaking
 from xeno_voice.core.bank import Bank, rule_for
 from xeno_voice.core.banter import banter, banter_due, look_around
 from xeno_voice.core.changes import Moment, answer_saves, apply
 from xeno_voice.core.events import Event
 from xeno_voice.core.foes import foe_requests
 from xeno_voice.core.records import Record, Saved
-from xeno_voice.core.replies import call_off_field_answers, outlasts
+from xeno_voice.core.replies import call_off_banter_answers, is_banter
 from xeno_voice.core.roster import forget_departed, seat_default_party
 from xeno_voice.core.state import Request, State, Waiting, new_state
 from xeno_voice.core.triggers import asked_by_game, triggered
 from xeno_voice.core.units import LONG_AGO, NEVER
 from xeno_voice.core.victory import schedule_victory, victory_line
-from xeno_voice.core.world import precedence
+from xeno_voice.core.world import in_battle, precedence
 
 
 def begin(bank: Bank, seed: int) -> State:
@@ -62,7 +62,7 @@ def happen(bank: Bank, state: State, t: int, events: Sequence[Event]) -> list[Re
     if len(state.world.departed) > (state.fight.mightiest_beaten in state.world.departed):
         forget_departed(state)
     moment = apply(bank, state, events)
-    if moment.all_silenced or moment.silenced or moment.fight_began or moment.conversation_began:
+    if moment.all_silenced or moment.silenced or moment.conversation_began or state.answers or state.waiting:
         _interrupt(bank, state, moment, out)
     if moment.won:
         schedule_victory(bank, state)
@@ -96,14 +96,14 @@ def _set_clock(state: State, t: int) -> None:
 def _interrupt(bank: Bank, state: State, moment: Moment, out: list[Record]) -> None:
     if moment.all_silenced:
         speaking.silence_all(state, out)
+    speaking.drop_stale(bank, state, out)
     for key in sorted(moment.silenced):
         speaking.silence(state, key, out)
-    if moment.fight_began or moment.conversation_began:
-        call_off_field_answers(state, only_banter=not moment.fight_began)
+    if moment.conversation_began:
+        call_off_banter_answers(state)
 
         def is_off(entry: Waiting) -> bool:
-            stays = outlasts(entry.in_field, entry.request.category, only_banter=not moment.fight_began)
-            return moment.fight_began if entry.is_talk else bool(entry.request.said_so_far) and not stays
+            return bool(entry.request.said_so_far) and not entry.is_talk and is_banter(entry.request)
 
         speaking.call_off_waiting(state, is_off, "the conversation was broken off", out)
 
@@ -119,6 +119,9 @@ def _requests(bank: Bank, state: State, moment: Moment) -> list[Request]:
         )
     if moment.moved:
         requests += look_around(bank, state)
+    for request in asked:
+        request.made, request.occasion = state.clock, causes.present(state)
+    _from_triggers(state, requests, in_fight=moment.fight_ended or in_battle(state))
     if len(asked) + len(requests) < 2:
         return asked + requests
 
@@ -132,6 +135,13 @@ def _requests(bank: Bank, state: State, moment: Moment) -> list[Request]:
     return sorted(asked + sorted(requests, key=turn), key=urgency)
 
 
+def _from_triggers(state: State, requests: list[Request], *, in_fight: bool = False) -> list[Request]:
+    """Notes when and why each was made."""
+    for request in requests:
+        request.made, request.occasion = state.clock, causes.occasion_of(state, request, in_fight=in_fight)
+    return requests
+
+
 def _next_timer(bank: Bank, state: State) -> int:
     due = banter_due(bank, state)  # and no min(), since this runs for every moment
     if state.fight.victory_due < due:
@@ -140,7 +150,7 @@ def _next_timer(bank: Bank, state: State) -> int:
         if playing.end < due:
             due = playing.end
     for answer in state.answers:
-        due = min(due, answer.due)
+        due = min(due, answer.made)
     if state.waiting:
         gap_ends = (gap.until for gap in state.gaps if gap.until > state.clock)
         due = min(due, *(waiting.until for waiting in state.waiting), *gap_ends)
@@ -153,13 +163,13 @@ def _run_timer(bank: Bank, state: State, out: list[Record]) -> None:
     if ended := [playing for playing in state.playing if playing.end <= now]:
         for playing in ended:
             speaking.finish(bank, state, playing, out)
-    elif answer := next((answer for answer in state.answers if answer.due <= now), None):
+    elif answer := next((answer for answer in state.answers if answer.made <= now), None):
         state.answers.remove(answer)
-        requests = [answer.request]
+        requests = [answer]
     elif state.fight.victory_due <= now:
-        requests = victory_line(bank, state)
+        requests = _from_triggers(state, victory_line(bank, state))
     elif banter_due(bank, state) <= now:
-        requests = banter(bank, state)
+        requests = _from_triggers(state, banter(bank, state))
     for request in requests:
         speaking.judge(bank, state, request, out)
     speaking.release_waiting(bank, state, out)

@@ -41,7 +41,7 @@ def not_its_turn(bank: Bank, state: State, request: Request, rule: Rule) -> Refu
 def said_too_often(bank: Bank, state: State, request: Request, rule: Rule) -> Refusal | None:
     if not (request.skips_cooldowns or rule.always_answers) and (refusal := cooldown(state, request, rule)):
         return refusal
-    if not rule.chance and not rule.ai_chance:
+    if rule.is_off:
         return Reason.CHANCE, f"turned off: both chances are 0 in the rule for {rule.category}"
     return None if request.skips_chance or rule.always_answers else chance(bank, state, request, rule)
 
@@ -91,10 +91,10 @@ def behind_urgent_line(bank: Bank, state: State, rule: Rule) -> Refusal | None:
     if rival and rival.rule.priority > rule.priority and not is_within(rival.request.category, "Field"):
         return _outranked(rule, rival.request, rival.rule.priority)
     for answer in state.answers:
-        theirs = rule_for(bank, answer.request.category)
-        is_urgent = theirs and theirs.priority > rule.priority and not is_within(answer.request.category, "Field")
-        if theirs and is_urgent and theirs.channel == rule.channel and has_line(bank, state, answer.request):
-            return _outranked(rule, answer.request, theirs.priority)
+        theirs = rule_for(bank, answer.category)
+        is_urgent = theirs and theirs.priority > rule.priority and not is_within(answer.category, "Field")
+        if theirs and is_urgent and theirs.channel == rule.channel and has_line(bank, state, answer):
+            return _outranked(rule, answer, theirs.priority)
     return None
 
 
@@ -115,13 +115,13 @@ def cooldown(state: State, request: Request, rule: Rule) -> Refusal | None:
 
 
 def start_cooldowns(state: State, request: Request, rule: Rule) -> None:
-    for key in (category_key(request.category), _cooldown_key(request, rule)):
-        state.memory.category_began[key] = state.clock
-        state.memory.speaker_began.setdefault(fold(request.speaker), {})[key] = state.clock
+    key = _cooldown_key(request, rule)
+    state.memory.category_began[key] = state.clock
+    state.memory.speaker_began.setdefault(fold(request.speaker), {})[key] = state.clock
 
 
 def _cooldown_key(request: Request, rule: Rule) -> str:
-    """An art with a rule of its own is not held up by other arts."""
+    """An art with a rule of its own neither holds up other arts nor is held up by them."""
     return f"{category_key(request.category)}|{rule.art_key}" if rule.art_key else category_key(request.category)
 
 

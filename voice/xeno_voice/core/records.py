@@ -25,6 +25,7 @@ class Reason(StrEnum):
     CATEGORY_COOLDOWN = "category_cooldown"
     CHANCE = "chance"
     EXPIRED = "expired"
+    STALE = "stale"
 
 
 Refusal = tuple[Reason, str]  # with the reason in words
@@ -43,6 +44,7 @@ class Look:
 class Spoke:
     """A line has started. `volume` is the row's and the rule's gain together, in dB.
 
+    `late` is the seconds since it was asked for, and `again` marks a line that was cut and is now said once more.
     `dialogue_box` is how long the box stays open after the line, or None if the line does not open it.
     `passed_over` says why some other rows could not be said.
     """
@@ -64,6 +66,8 @@ class Spoke:
     channel: str
     passed_over: tuple[str, ...]
     ref: str | None = None
+    late: float = 0.0
+    again: bool = False
 
     @property
     def subtitle(self) -> str:
@@ -81,12 +85,13 @@ class Spoke:
 
     def as_dict(self, *, keys: bool = False) -> dict[str, Any]:
         """With `keys`, also what is needed to move the speaker's mouth."""
-        fields = _opening(self, "spoke", self.ref) | {
+        fields = _opening(self, "spoke", self.ref, self.again) | {
             "art": self.art,
             "addressee": self.addressee,
             "line": self.line.name,
             "take": self.take.name,
             "duration": self.duration,
+            "late": self.late,
             "subtitle": self.subtitle,
             "expression": self.line.expression,
             "expression_weight": self.line.expression_weight,
@@ -128,13 +133,14 @@ class Dropped:
     reason: Reason
     detail: str
     ref: str | None = None
+    again: bool = False  # its line began, was cut, and will not be said once more
 
     def __bool__(self) -> bool:
         return False
 
     def as_dict(self, *, keys: bool = False) -> dict[str, Any]:
         cause = {"art": self.art, "addressee": self.addressee, "reason": self.reason.value, "detail": self.detail}
-        return _opening(self, "dropped", self.ref) | cause
+        return _opening(self, "dropped", self.ref, self.again) | cause
 
 
 @dataclass(slots=True)
@@ -151,6 +157,8 @@ class Saved:
 Record = Spoke | Ended | Dropped | Saved
 
 
-def _opening(record: Spoke | Ended | Dropped, event: str, ref: str | None = None) -> dict[str, Any]:
+def _opening(
+    record: Spoke | Ended | Dropped, event: str, ref: str | None = None, again: bool = False
+) -> dict[str, Any]:
     fields = {"t": record.t, "event": event, "speaker": record.speaker, "category": record.category}
-    return fields | {"ref": ref} if ref else fields
+    return fields | {name: value for name, value in (("ref", ref), ("again", again)) if value}

@@ -1,12 +1,11 @@
 """Who answers a line, and what calls an answer off."""
 
 from dataclasses import replace
-from functools import partial
 
-from xeno_voice.core.bank import Bank
+from xeno_voice.core.bank import Bank, rule_for
 from xeno_voice.core.dice import pick
 from xeno_voice.core.names import category_key, fold, is_within
-from xeno_voice.core.scenes import answerers
+from xeno_voice.core.scenes import absentee, answerers
 from xeno_voice.core.selection import has_line
 from xeno_voice.core.state import Actor, Playing, Request, State
 from xeno_voice.core.world import actor
@@ -24,17 +23,19 @@ def usual_answer(category: str, addressee: str | None) -> tuple[str, str] | None
     return (addressee, answer) if addressee and answer else None
 
 
-def answer_to(bank: Bank, state: State, playing: Playing, speaker: Actor) -> Request | None:
+def answer_to(bank: Bank, state: State, playing: Playing, speaker: Actor, due: int) -> Request | None:
     """The row's Reply, which skips chance and cooldowns; or else the usual answer, if there is one."""
     asked, line = playing.request, playing.line
     name, category = asked.answer or (None, "")
     if not playing.may_be_answered or not (name or line.reply):
         return None
-    answer = Request("", line.reply or category, None, asked.speaker, about=asked.about)
+    answer = Request(
+        "", line.reply or category, None, asked.speaker, about=asked.about, made=due, occasion=asked.occasion
+    )
     answer.skips_chance = answer.skips_cooldowns = bool(line.reply)
     answer.said_so_far = (*asked.said_so_far, (speaker.table, line.key))
     if line.reply:
-        among = answerers(bank, state, speaker, asked.addressee or name, line)
+        among = answerers(bank, state, speaker, asked.spoken_to, line)
     else:
         among = [who] if (who := actor(state.world, name or "")) and not who.down and who is not speaker else []
     if len(among) > 1:
@@ -43,9 +44,20 @@ def answer_to(bank: Bank, state: State, playing: Playing, speaker: Actor) -> Req
     return replace(answer, speaker=among[0].name) if among else None
 
 
+def ends_conversation(bank: Bank, state: State, playing: Playing, speaker: Actor, answer: Request | None) -> bool:
+    """True of a line with no Reply, and of one to which everyone is there, but nobody has an answer."""
+    asked, line = playing.request, playing.line
+    if not line.reply:
+        return True
+    if not playing.may_be_answered or absentee(bank, state, speaker, asked.spoken_to, line):
+        return False
+    rule = rule_for(bank, line.reply)
+    return not (answer and rule and not rule.is_off and has_line(bank, state, answer))
+
+
 def call_off_answers_with(state: State, key: str) -> None:
     """Someone has been silenced, so they neither answer nor are answered."""
-    state.answers = [a for a in state.answers if key not in (fold(a.request.speaker), fold(a.request.addressee or ""))]
+    state.answers = [a for a in state.answers if key not in (fold(a.speaker), fold(a.addressee or ""))]
     for playing in state.playing:
         asked = playing.request
         answering = (
@@ -55,13 +67,12 @@ def call_off_answers_with(state: State, key: str) -> None:
             playing.may_be_answered = False
 
 
-def outlasts(in_field: bool, category: str, *, only_banter: bool) -> bool:
-    """A fight ends all talk that began in the field, and a conversation ends banter."""
-    return not in_field or (only_banter and not is_within(category, "Field"))
+def is_banter(request: Request) -> bool:
+    return request.occasion.in_field and is_within(request.category, "Field")
 
 
-def call_off_field_answers(state: State, *, only_banter: bool) -> None:
-    stays = partial(outlasts, only_banter=only_banter)
-    state.answers = [answer for answer in state.answers if stays(answer.in_field, answer.request.category)]
+def call_off_banter_answers(state: State) -> None:
+    """A conversation has begun."""
+    state.answers = [answer for answer in state.answers if not is_banter(answer)]
     for playing in state.playing:
-        playing.may_be_answered &= stays(playing.in_field, playing.request.category)
+        playing.may_be_answered &= not is_banter(playing.request)

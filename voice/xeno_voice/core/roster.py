@@ -2,7 +2,7 @@
 
 from xeno_voice.core.bank import Bank
 from xeno_voice.core.names import fold
-from xeno_voice.core.state import Actor, State, World
+from xeno_voice.core.state import Actor, State, World, open_requests
 from xeno_voice.core.world import spelling
 
 MAX_ENEMIES = 10_000  # past this the oldest is forgotten, so a game that never removes them costs no memory
@@ -54,12 +54,7 @@ def forget_npc(state: State, key: str) -> None:
 
 def forget_departed(state: State) -> None:
     """Those that no line is by or about any more."""
-    requests = [
-        *(p.request for p in state.playing),
-        *(a.request for a in state.answers),
-        *(w.request for w in state.waiting),
-    ]
-    needed = {state.fight.mightiest_beaten, *(request.about for request in requests)}
+    needed = {state.fight.mightiest_beaten, *(request.about for request in open_requests(state))}
     for key in state.world.departed.keys() - needed:
         del state.world.departed[key]
         if key not in state.world.npcs:

@@ -1,20 +1,26 @@
 """Facts and memory as JSON, and back. docs/story.md gives the format."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 from xeno_voice.core.bank import Bank, Table
 from xeno_voice.core.dice import Dice
 from xeno_voice.core.state import LineMemory, Memory, State
 from xeno_voice.core.units import LONG_AGO, ONE
 from xeno_voice.core.values import Value, as_given, value_of
+from xeno_voice.core.world import actor
 
+T = TypeVar("T")
 VERSION = 1
 _LONGEST_COOLDOWN = 86_400 * ONE
 _FIXED_FIELDS = 7  # of a row's entry
 
 
 def save(state: State) -> dict[str, Any]:
-    memory = state.memory
+    memory, world = state.memory, state.world
+
+    def of_those_left(by_actor: dict[str, T]) -> list[tuple[str, T]]:
+        """An enemy that has gone is only kept for a last line."""
+        return [(key, own) for key, own in sorted(by_actor.items()) if key not in world.departed or actor(world, key)]
 
     def ages(began: dict[str, int]) -> dict[str, int]:
         return {key: state.clock - t for key, t in sorted(began.items()) if state.clock - t < _LONGEST_COOLDOWN}
@@ -35,7 +41,7 @@ def save(state: State) -> dict[str, Any]:
     return {
         "version": VERSION,
         "facts": _as_given(memory.facts),
-        "own_facts": {owner: _as_given(facts) for owner, facts in sorted(memory.own_facts.items())},
+        "own_facts": {owner: _as_given(facts) for owner, facts in of_those_left(memory.own_facts)},
         "fights": memory.fights,
         "turns": memory.turns,
         "lines": {
@@ -43,7 +49,7 @@ def save(state: State) -> dict[str, Any]:
             for table, rows in sorted(memory.lines.items())
         },
         "categories": ages(memory.category_began),
-        "speakers": {speaker: aged for speaker, began in sorted(memory.speaker_began.items()) if (aged := ages(began))},
+        "speakers": {speaker: aged for speaker, began in of_those_left(memory.speaker_began) if (aged := ages(began))},
         "dice": [f"{dice.state:016x}" for dice in _all_dice(state)],
     }
 

@@ -10,7 +10,7 @@ from xeno_voice.core.facts import Lookup
 from xeno_voice.core.names import art_key, fold
 from xeno_voice.core.records import Reason, Refusal
 from xeno_voice.core.scenes import absentee, fitting, most_specific
-from xeno_voice.core.state import Actor, LineMemory, Request, State
+from xeno_voice.core.state import Actor, LineMemory, Request, State, open_requests
 from xeno_voice.core.units import as_text
 from xeno_voice.core.world import actor, leader, standing
 
@@ -89,12 +89,14 @@ def held_back_by(facts: Lookup, line: Line) -> Reason | None:
 
 
 def is_spent(facts: Lookup, line: Line, story: Story) -> bool:
-    """Once it has ended uncut; and while it plays, so that another of its kind does not begin it too."""
-    memory, table = _memory_of(facts, line), facts.bank.tables[facts.speaker.table].key
-    is_playing = any(playing.table == table and playing.line.key == line.key for playing in facts.state.playing)
-    return is_playing or (
-        memory.said > 0 if story.once == "ever" else memory.said_in_fight == facts.state.memory.fights
-    )
+    """Once its conversation has ended; and while that goes on, so that nobody begins it a second time."""
+    state, table = facts.state, facts.bank.tables[facts.speaker.table].key
+    if any(playing.table == table and playing.line.key == line.key for playing in state.playing):
+        return True
+    if any((facts.speaker.table, line.key) in request.said_so_far for request in open_requests(state)):
+        return True
+    fight = _memory_of(facts, line).said_in_fight
+    return fight >= 0 if story.once == "ever" else fight == state.memory.fights
 
 
 def cooldown_left(facts: Lookup, line: Line, story: Story) -> int:
@@ -106,9 +108,7 @@ def _memory_of(facts: Lookup, line: Line) -> LineMemory:
 
 
 def _absentee(facts: Lookup, line: Line) -> str | None:
-    request = facts.request
-    addressee = request.addressee or (request.answer[0] if request.answer else None)
-    return absentee(facts.bank, facts.state, facts.speaker, addressee, line)
+    return absentee(facts.bank, facts.state, facts.speaker, facts.request.spoken_to, line)
 
 
 def explain(choice: Choice) -> tuple[str, ...]:

@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from xeno_voice.core import pacing, showing, waiting
+from xeno_voice.core import causes, pacing, showing, waiting
 from xeno_voice.core.bags import draw
 from xeno_voice.core.bank import Bank, Rule, rule_for
 from xeno_voice.core.facts import Lookup, remember
 from xeno_voice.core.names import ROOT, fold, short_category
 from xeno_voice.core.records import Dropped, Ended, Reason, Record, Refusal, Spoke
-from xeno_voice.core.replies import answer_to, call_off_answers_with
+from xeno_voice.core.replies import answer_to, call_off_answers_with, ends_conversation
 from xeno_voice.core.selection import Choice, choose, explain, refusal_of
-from xeno_voice.core.state import Actor, Answer, Gap, LineMemory, Playing, Request, State, Waiting
+from xeno_voice.core.state import Actor, Gap, LineMemory, Playing, Request, State, Waiting
 from xeno_voice.core.units import ONE
 from xeno_voice.core.world import actor, in_battle, speaker_named
 
@@ -47,7 +47,7 @@ def judge(bank: Bank, state: State, request: Request, out: Records) -> None:
 
 def drop(state: State, request: Request, refusal: Refusal, out: Records) -> None:
     asked = (request.speaker, short_category(request.category), request.art, request.addressee)
-    out.append(Dropped(now(state), *asked, *refusal, request.ref))
+    out.append(Dropped(now(state), *asked, *refusal, request.ref, request.is_repeat))
 
 
 def start(bank: Bank, state: State, rule: Rule, choice: Choice, out: Records) -> None:
@@ -58,8 +58,8 @@ def start(bank: Bank, state: State, rule: Rule, choice: Choice, out: Records) ->
         cut_in_on(state, pacing.main_line(state, rule.channel), out)
     table = bank.tables[speaker.table]
     line, take = draw(state, table.key, choice.lines)
-    end, in_field = state.clock + take.length, not in_battle(state)
-    state.playing.append(Playing(request, speaker.key, table.key, line, rule, state.memory.fights, end, in_field))
+    request.occasion = request.occasion._replace(fight=state.memory.fights, in_field=not in_battle(state))
+    state.playing.append(Playing(request, speaker.key, table.key, line, rule, state.clock + take.length))
     pacing.start_cooldowns(state, request, rule)
     out.append(
         Spoke(
@@ -80,6 +80,8 @@ def start(bank: Bank, state: State, rule: Rule, choice: Choice, out: Records) ->
             rule.channel,
             passed_over,
             request.ref,
+            (state.clock - request.made) / ONE,
+            request.is_repeat,
         )
     )
 
@@ -93,28 +95,37 @@ def finish(bank: Bank, state: State, playing: Playing, out: Records) -> None:
         state.gaps.append(Gap(state.clock + gap, rule.priority, short_category(playing.request.category), rule.channel))
     speaker = speaker_named(state.world, playing.speaker) or Actor(playing.request.speaker, playing.speaker, "")
     note_said(bank, state, playing, speaker)
-    if answer := answer_to(bank, state, playing, speaker):
-        state.answers.append(Answer(state.clock + gap, answer, playing.in_field))
+    answer = answer_to(bank, state, playing, speaker, due=state.clock + gap)
+    if ends_conversation(bank, state, playing, speaker, answer):
+        spend(bank, state, playing)
+    if answer:
+        state.answers.append(answer)
 
 
 def note_said(bank: Bank, state: State, playing: Playing, speaker: Actor) -> None:
-    """Only a line that ends uncut is counted, spent and remembered."""
+    """Only a line that ends uncut is counted and remembered."""
     line = playing.line
-    memory = state.memory.lines.setdefault(playing.table, {}).setdefault(line.key, LineMemory(wording=line.wording))
-    memory.said, memory.said_in_fight = memory.said + 1, playing.fight
+    state.memory.lines.setdefault(playing.table, {}).setdefault(line.key, LineMemory(wording=line.wording)).said += 1
     if line.story and line.story.remember:
         remember(Lookup(bank, state, playing.request, speaker), line.story.remember)
 
 
+def spend(bank: Bank, state: State, last: Playing) -> None:
+    """The rows of a conversation count for Once when its last line ends, so one that is broken off may begin again."""
+    before = [(bank.tables[table].key, key) for table, key in last.request.said_so_far if table in bank.tables]
+    for table, key in (*before, (last.table, last.line.key)):
+        if memory := state.memory.lines.get(table, {}).get(key):
+            memory.said_in_fight = last.request.occasion.fight
+
+
 def cut_in_on(state: State, playing: Playing | None, out: Records) -> None:
-    """A line that is cut leaves no gap and gets no answer. With a Wait, it waits to be said again."""
+    """A line that is cut leaves no gap and gets no answer. Until its deadline, it waits to be said again."""
     if playing:
         _end(state, playing, out, was_cut=True)
-        if playing.rule.wait and not playing.rule.always_answers and not playing.request.forced:
-            again = replace(
-                playing.request, line=playing.line.key, skips_chance=True, skips_cooldowns=True, is_repeat=True
-            )
-            wait(state, again, playing.rule, out)
+        asked, rule = playing.request, playing.rule
+        if state.clock < asked.made + rule.wait and not rule.always_answers and not asked.forced:
+            again = replace(asked, line=playing.line.key, skips_chance=True, skips_cooldowns=True, is_repeat=True)
+            wait(state, again, rule, out)
 
 
 def silence(state: State, key: str, out: Records) -> None:
@@ -132,13 +143,14 @@ def silence_all(state: State, out: Records) -> None:
 
 
 def wait(state: State, request: Request, rule: Rule, out: Records) -> None:
-    entry = Waiting(state.clock + rule.wait, request, rule.priority, rule.always_answers, not in_battle(state))
+    entry = Waiting(request.made + rule.wait, request, rule.priority, rule.always_answers)
     for turned_away, refusal in waiting.join(state, entry):
         drop(state, turned_away.request, refusal, out)
 
 
 def release_waiting(bank: Bank, state: State, out: Records) -> None:
     """Judge afresh each request whose turn has come, most urgent first, and drop those whose time is up."""
+    drop_stale(bank, state, out)
     for entry in tuple(state.waiting):
         has_turn = waiting.has_its_turn(bank, state, entry)
         if has_turn or state.clock >= entry.until:
@@ -147,6 +159,18 @@ def release_waiting(bank: Bank, state: State, out: Records) -> None:
                 judge(bank, state, entry.request, out)
             else:
                 drop(state, entry.request, (Reason.EXPIRED, "its Wait ran out before its turn came"), out)
+
+
+def drop_stale(bank: Bank, state: State, out: Records) -> None:
+    """The answers and the waiting requests whose cause has gone."""
+
+    def is_kept(request: Request) -> bool:
+        if refusal := causes.lapse(bank, state, request.occasion):
+            drop(state, request, refusal, out)
+        return not refusal
+
+    state.answers = [answer for answer in state.answers if is_kept(answer)]
+    state.waiting = [entry for entry in state.waiting if is_kept(entry.request)]
 
 
 def call_off_waiting(state: State, is_off: Callable[[Waiting], bool], why: str, out: Records) -> None:

@@ -1,6 +1,8 @@
 """All that the core remembers, as plain data. Times are microseconds on `State.clock`."""
 
 from dataclasses import dataclass, field
+from enum import IntEnum, auto
+from typing import NamedTuple
 
 from xeno_voice.core.bank import Line, Rule
 from xeno_voice.core.dice import Dice, seeded
@@ -58,6 +60,35 @@ class Fight:
     mightiest_beaten: str = ""  # whom the victory line is about
 
 
+class Cause(IntEnum):
+    """What must stay true of an occasion's subject."""
+
+    NONE = 0
+    LOW_HEALTH = auto()
+    DOWN = auto()
+    STANDING = auto()
+    LEADING = auto()
+    BEHIND = auto()
+    ENEMY = auto()
+    LOW_ENEMY = auto()
+    LAST_ENEMY = auto()
+    FULL_GAUGE = auto()
+    BANTER = auto()
+
+
+class Occasion(NamedTuple):
+    """What a request was made for. An answer has that of the line which it answers."""
+
+    fight: int = 0  # how many fights had begun
+    in_field: bool = False
+    ends_with_fight: bool = False
+    cause: Cause = Cause.NONE
+    subject: str = ""  # a key
+
+
+_NO_OCCASION = Occasion()
+
+
 @dataclass(slots=True)
 class Request:
     """A request for a line. Names are spelt as the records will spell them."""
@@ -77,6 +108,13 @@ class Request:
     facts: dict[str, Value | None] = field(default_factory=dict)  # for this request alone
     about: str = ""  # an enemy's key
     is_repeat: bool = False  # of a line that was cut
+    made: int = 0  # its deadline is this, plus its rule's Wait. An answer is made when it is due
+    occasion: Occasion = _NO_OCCASION
+
+    @property
+    def spoken_to(self) -> str | None:
+        """Who gives a row's Reply, unless the row says."""
+        return self.addressee or (self.answer[0] if self.answer else None)
 
 
 @dataclass(slots=True)
@@ -86,9 +124,7 @@ class Playing:
     table: str  # as memory files it
     line: Line
     rule: Rule
-    fight: int  # the count of fights when it began
     end: int
-    in_field: bool
     may_be_answered: bool = True
 
 
@@ -101,25 +137,17 @@ class Gap:
 
 
 @dataclass(slots=True)
-class Answer:
-    due: int
-    request: Request
-    in_field: bool
-
-
-@dataclass(slots=True)
 class Waiting:
     until: int
     request: Request
     priority: int
     is_talk: bool
-    in_field: bool
 
 
 @dataclass(slots=True)
 class LineMemory:
     said: int = 0  # to its end
-    said_in_fight: int = -1
+    said_in_fight: int = -1  # the last in which it was, with all of its conversation
     began: int = LONG_AGO  # kept only for a row with a Cooldown
     wording: int = 0
     turn: int = 0  # the count of all lines when this one last began; 0 if it never has
@@ -161,9 +189,14 @@ class State:
     banter_since: int | None = 0  # None while there is to be none
     playing: list[Playing] = field(default_factory=list)  # oldest first
     gaps: list[Gap] = field(default_factory=list)
-    answers: list[Answer] = field(default_factory=list)
+    answers: list[Request] = field(default_factory=list)
     waiting: list[Waiting] = field(default_factory=list)
     memory: Memory = field(default_factory=Memory)
+
+
+def open_requests(state: State) -> list[Request]:
+    """Those that are being said, or are still to be."""
+    return [*(p.request for p in state.playing), *state.answers, *(w.request for w in state.waiting)]
 
 
 def new_state(seed: int) -> State:

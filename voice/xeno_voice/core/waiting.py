@@ -27,6 +27,6 @@ def join(state: State, entry: Waiting) -> Turned:
 def has_its_turn(bank: Bank, state: State, entry: Waiting) -> bool:
     """An answer that is due goes first, so that a conversation is not broken into."""
     rule = rule_for(bank, entry.request.category, entry.request.art)
-    if not entry.is_talk and any(answer.due <= state.clock for answer in state.answers):
+    if not entry.is_talk and any(answer.made <= state.clock for answer in state.answers):
         return False
     return rule is None or not pacing.not_its_turn(bank, state, entry.request, rule)

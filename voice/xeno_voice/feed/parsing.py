@@ -1,8 +1,9 @@
 """One line of a feed to an event, and back."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from functools import lru_cache
+from numbers import Integral, Real
 from typing import Any, Union, cast
 
 import msgspec
@@ -105,6 +106,24 @@ def make_event(document: object) -> Event:
     except msgspec.ValidationError as error:
         cause = str(error).replace("`$.", "`").replace("Object missing required", "missing")
         raise BadEvent(f"{tag_of(kind)}: {cause[:200]}") from error
+
+
+def as_mapping(event: Event) -> dict[str, Any]:
+    """An event object as `make_event` takes it, so that it is checked as any other is."""
+    if (kind := next((kind for kind in type(event).__mro__ if kind in _TAGS), None)) is None:
+        raise UnknownEvent(type(event).__name__)
+    return {"event": _TAGS[kind]} | {name: _plain(getattr(event, name)) for name, _ in _DEFAULTS[kind]}
+
+
+def _plain(value: Any) -> Any:
+    """A game's own kinds of number and vector, such as NumPy's, as Python's."""
+    if value is None or isinstance(value, str | bool | Mapping):
+        return value
+    if isinstance(value, PartyMember):
+        return {name: _plain(getattr(value, name)) for name, _ in _DEFAULTS[PartyMember]}
+    if isinstance(value, Real):
+        return int(value) if isinstance(value, Integral) else float(value)
+    return list(map(_plain, value)) if isinstance(value, Iterable) else value
 
 
 def encode_event(event: Event) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields, replace
 from weakref import WeakKeyDictionary
 
 from xeno_voice.core import bank
-from xeno_voice.core.names import art_key, category_key, fact_key, fold
+from xeno_voice.core.names import art_key, category_key, fact_key, fold, is_within
 from xeno_voice.core.units import millionths
 from xeno_voice.project.config import Config
 from xeno_voice.project.lines import Character, Line
@@ -70,12 +70,17 @@ def _settings(config: Config) -> bank.Settings:
 
 
 def _rules(rules: Rules) -> dict[str, bank.Rule]:
-    """The player has stopped to talk, so Field.Talk always answers."""
-    compiled = {key: _rule(rule) for key, rule in zip(rules.rows, rules.all(), strict=True)}
+    """The player has stopped to talk, so Field.Talk always answers, as does every category under it."""
+    found = dict(zip(rules.rows, rules.all(), strict=True))
     if talk := rules.find(TALK):
-        own = rules.rows.get(category_key(TALK))
-        wait = talk.wait if talk.wait or (own and own["Wait"]) else TALK_WAIT
-        compiled[category_key(TALK)] = replace(_rule(talk), wait=millionths(wait), always_answers=True)
+        found[category_key(TALK)] = talk
+    compiled = {key: _rule(rule) for key, rule in found.items()}
+    waits_given = [row["Category"] for row in rules.rows.values() if row["Wait"] and is_within(row["Category"], TALK)]
+    for key, rule in found.items():
+        if is_within(category := key.partition("|")[0], TALK):
+            has_wait = rule.wait or any(is_within(category, given) for given in waits_given)
+            wait = millionths(rule.wait if has_wait else TALK_WAIT)
+            compiled[key] = replace(compiled[key], wait=wait, always_answers=True)
     return compiled
 
 

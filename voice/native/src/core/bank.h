@@ -59,6 +59,7 @@ struct Rule {
     Int priority = 0, chance = ONE, ai_chance = ONE, speaker_cooldown = 0, category_cooldown = 0, wait = 0;
     bool scale_with_party_size = false, overlaps = false, always_answers = false;
     double volume = 0;
+    bool is_off() const { return !chance && !ai_chance; }
 };
 
 struct Settings {

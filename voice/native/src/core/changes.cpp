@@ -160,12 +160,12 @@ struct Changes {
         fight.victory_due = NEVER;
         fight.mightiest_beaten = {};
         state.banter_since.reset();
-        moment.fight_began = true;
         ++state.memory.fights;
     }
 
     void end_fight() {
         if (fight.began) fight.lasted = state.clock - *fight.began;
+        moment.fight_ended |= in_battle(state);
         fight.began.reset();
         state.banter_since = state.clock;
         world.engaged.clear();
@@ -243,9 +243,9 @@ struct Changes {
         fight.victory_due = NEVER;
     }
 
-    XENO_SELDOM void on_reset() {
+    // All speech stops, and what has happened so far in this moment asks for none.
+    void start_afresh() {
         on_stop({});
-        end_fight();
         moment.deeds.clear();
         moment.blows.clear();
         moment.fallen.clear();
@@ -253,7 +253,21 @@ struct Changes {
         moment.engaged_before.reset();
         moment.gauge_before.reset();
         moment.leader_before = fight.mightiest_beaten = {};
-        moment.won = fight.someone_fell = state.paused = world.in_conversation = world.gauge_full = false;
+        moment.won = false;
+    }
+
+    // Nothing that came before it may change the loaded state.
+    XENO_SELDOM void on_load(const Event& event) {
+        answer_saves(state, moment);
+        start_afresh();
+        world.departed.clear();
+        load(state, event.state);
+    }
+
+    XENO_SELDOM void on_reset() {
+        end_fight();
+        start_afresh();
+        moment.fight_ended = fight.someone_fell = state.paused = world.in_conversation = world.gauge_full = false;
         world.gauge_bars = 0;
         while (!world.enemies.empty()) forget_enemy(state, world.enemies.begin()->second->key);
         while (!world.npcs.empty()) forget_npc(state, world.npcs.begin()->second->key);
@@ -278,8 +292,7 @@ struct Changes {
                 ++moment.saves_due;
                 return;
             case XV_LOAD:
-                answer_saves(state, moment);
-                return load(state, event.state);
+                return on_load(event);
             case XV_MOVE:
                 return on_move(event);
             case XV_LISTENER:

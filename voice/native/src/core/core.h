@@ -80,7 +80,7 @@ struct Moment {
     optional<std::pair<Int, bool>> gauge_before;
     Name leader_before;
     Int saves_due = 0;
-    bool wiped = false, all_silenced = false, moved = false, enemy_left = false, won = false, fight_began = false,
+    bool wiped = false, all_silenced = false, moved = false, enemy_left = false, won = false, fight_ended = false,
          conversation_began = false;
     bool is_only_movement() const {
         return deeds.empty() && blows.empty() && fallen.empty() && !engaged_before && !gauge_before && !leader_before;
@@ -131,10 +131,16 @@ void start_cooldowns(State& state, const Request& request, const Rule& rule);
 
 // replies
 View usual_answer(const Name& category);
-optional<Request> answer_to(State& state, const Playing& playing, const Actor& speaker);
+optional<Request> answer_to(State& state, const Playing& playing, const Actor& speaker, Int due);
+bool ends_conversation(State& state, const Playing& playing, const Actor& speaker, const optional<Request>& answer);
 void call_off_answers_with(State& state, const Name& key);
-bool outlasts(bool in_field, const Name& category, bool only_banter);
-void call_off_field_answers(State& state, bool only_banter);
+bool is_banter(const Request& request);
+void call_off_banter_answers(State& state);
+
+// causes
+Occasion present(const State& state);
+Occasion occasion_of(const State& state, const Request& request, bool in_fight);
+Refusal lapse(const State& state, const Occasion& occasion);
 
 // showing
 List<Look> gaze(State& state, const Actor& speaker, const Request& request);
@@ -151,6 +157,7 @@ inline Int now(const State& state) { return state.origin + state.clock; }
 // waiting
 void wait(State& state, const Request& request, const Rule& rule, Records& out);
 void release_waiting(State& state, Records& out);
+void drop_stale(State& state, Records& out);
 
 // A talk goes without a record: the player has already moved on.
 template <class Test>

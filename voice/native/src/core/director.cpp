@@ -18,7 +18,7 @@ static void set_clock(State& state, Int t) {
 static Int next_timer(const State& state) {
     Int due = std::min(banter_due(state), state.fight.victory_due);
     for (const Playing& playing : state.playing) due = std::min(due, playing.end);
-    for (const Answer& answer : state.answers) due = std::min(due, answer.due);
+    for (const Request& answer : state.answers) due = std::min(due, answer.made);
     if (state.waiting.empty()) return due;
     for (const Waiting& waiting : state.waiting) due = std::min(due, waiting.until);
     for (const Gap& gap : state.gaps)
@@ -26,22 +26,32 @@ static Int next_timer(const State& state) {
     return due;
 }
 
+// Notes when and why each was made, from `first` on.
+static void from_triggers(const State& state, Requests& requests, size_t first, bool in_fight) {
+    for (size_t at = first; at < requests.size(); ++at) {
+        requests[at].made = state.clock;
+        requests[at].occasion = occasion_of(state, requests[at], in_fight);
+    }
+}
+
 // Of those that are due together: lines end, then answers come, then the victory line, then banter.
 static void run_timer(State& state, Records& out) {
     Requests requests(state.pool);
     auto has_ended = [&](const Playing& playing) { return playing.end <= state.clock; };
     const auto answer = std::find_if(state.answers.begin(), state.answers.end(),
-                                     [&](const Answer& next) { return next.due <= state.clock; });
+                                     [&](const Request& next) { return next.made <= state.clock; });
     if (any(state.playing, has_ended)) {
         while (any(state.playing, has_ended))
             finish(state, *std::find_if(state.playing.begin(), state.playing.end(), has_ended), out);
     } else if (answer != state.answers.end()) {
-        requests.push_back(std::move(answer->request));
+        requests.push_back(std::move(*answer));
         state.answers.erase(answer);
     } else if (state.fight.victory_due <= state.clock) {
         victory_line(state, requests);
+        from_triggers(state, requests, 0, false);
     } else if (banter_due(state) <= state.clock) {
         banter(state, requests);
+        from_triggers(state, requests, 0, false);
     }
     for (const Request& request : requests) judge(state, request, out);
     release_waiting(state, out);
@@ -49,14 +59,13 @@ static void run_timer(State& state, Records& out) {
 
 static void interrupt(State& state, Moment& moment, Records& out) {
     if (moment.all_silenced) silence_all(state, out);
+    drop_stale(state, out);
     sort_stably(moment.silenced, std::less<Name>());
     for (const Name& key : moment.silenced) silence(state, key, out);
-    if (!moment.fight_began && !moment.conversation_began) return;
-    call_off_field_answers(state, !moment.fight_began);
-    auto is_off = [&](const Waiting& entry) {
-        if (entry.is_talk) return moment.fight_began;
-        return !entry.request.said_so_far.empty() &&
-               !outlasts(entry.in_field, entry.request.category, !moment.fight_began);
+    if (!moment.conversation_began) return;
+    call_off_banter_answers(state);
+    auto is_off = [](const Waiting& entry) {
+        return !entry.request.said_so_far.empty() && !entry.is_talk && is_banter(entry.request);
     };
     call_off_waiting(state, is_off, "the conversation was broken off", out);
 }
@@ -66,12 +75,17 @@ static void judge_requests(State& state, const Moment& moment, Records& out) {
     Requests requests(state.pool);
     asked_by_game(state, moment, requests);
     const size_t asked = requests.size();
+    for (Request& request : requests) {
+        request.made = state.clock;
+        request.occasion = present(state);
+    }
     if (!moment.is_only_movement()) {
         triggered(state, moment, requests);
         foe_requests(state, moment, requests);
     }
     if (moment.moved) look_around(state, requests);
     if (requests.empty()) return;
+    from_triggers(state, requests, asked, moment.fight_ended || in_battle(state));
     struct Ranked {
         Int priority;
         bool is_asked;

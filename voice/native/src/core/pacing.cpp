@@ -72,11 +72,10 @@ static Refusal behind_urgent_line(State& state, const Rule& rule) {
     const Playing* rival = main_line(state, rule.channel);
     if (rival && is_urgent(*rival->rule, rival->request))
         return outranked(state.names, rule, rival->request, rival->rule->priority);
-    for (const Answer& answer : state.answers) {
-        const Rule* theirs = rule_for(*state.bank, answer.request.category);
-        if (theirs && is_urgent(*theirs, answer.request) && theirs->channel == rule.channel &&
-            has_line(state, answer.request)) {
-            return outranked(state.names, rule, answer.request, theirs->priority);
+    for (const Request& answer : state.answers) {
+        const Rule* theirs = rule_for(*state.bank, answer.category);
+        if (theirs && is_urgent(*theirs, answer) && theirs->channel == rule.channel && has_line(state, answer)) {
+            return outranked(state.names, rule, answer, theirs->priority);
         }
     }
     return {};
@@ -91,7 +90,7 @@ Refusal not_its_turn(State& state, const Request& request, const Rule& rule) {
     return gap_after_line(state, rule);
 }
 
-// An art with a rule of its own is not held up by other arts.
+// An art with a rule of its own neither holds up other arts nor is held up by them.
 static Name cooldown_key(Names& names, const Request& request, const Rule& rule) {
     return rule.art_key ? names.join({category_key(request.category), "|", rule.art_key})
                         : category_key(request.category);
@@ -114,10 +113,9 @@ static Refusal cooldown(const State& state, const Request& request, const Rule& 
 }
 
 void start_cooldowns(State& state, const Request& request, const Rule& rule) {
-    for (const Name& key : {category_key(request.category), cooldown_key(state.names, request, rule)}) {
-        state.memory.category_began[key] = state.clock;
-        entry_for(state.memory.speaker_began, fold(request.speaker))[key] = state.clock;
-    }
+    const Name key = cooldown_key(state.names, request, rule);
+    state.memory.category_began[key] = state.clock;
+    entry_for(state.memory.speaker_began, fold(request.speaker))[key] = state.clock;
 }
 
 // A party of seven says less for each head than a party of three.
@@ -140,7 +138,7 @@ Refusal said_too_often(State& state, const Request& request, const Rule& rule) {
     if (!request.skips_cooldowns && !rule.always_answers) {
         if (Refusal refusal = cooldown(state, request, rule)) return refusal;
     }
-    if (!rule.chance && !rule.ai_chance)
+    if (rule.is_off())
         return {XV_CHANCE, state.names.say({"turned off: both chances are 0 in the rule for ", rule.category})};
     return request.skips_chance || rule.always_answers ? Refusal() : chance(state, request, rule);
 }

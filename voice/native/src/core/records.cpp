@@ -18,7 +18,8 @@ const char* reason_name(xv_reason reason) {
                                             "speaker_cooldown",
                                             "category_cooldown",
                                             "chance",
-                                            "expired"};
+                                            "expired",
+                                            "stale"};
     return NAMES[reason];
 }
 
@@ -27,6 +28,7 @@ static void encode_spoke(const Record& record, Writer& json) {
     json.key("line").string(line.name);
     json.key("take").string(record.take->name);
     json.key("duration").number(seconds(record.take->length));
+    json.key("late").number(seconds(record.late));
     json.key("subtitle").string(line.subtitle);
     json.key("expression").string(line.expression);
     json.key("expression_weight").number(line.expression_weight);
@@ -69,6 +71,7 @@ void encode_record(const Record& record, Text& out) {
         return json.close('}');
     }
     if (record.ref) json.key("ref").string(record.ref);
+    if (record.again) json.key("again").flag(true);
     json.key("art").string_or_null(record.art);
     json.key("addressee").string_or_null(record.addressee);
     if (record.type == XV_SPOKE) {

@@ -20,7 +20,7 @@ struct Look {
 struct Record {
     Record(Pool& pool, xv_record_type kind, Int time) : type(kind), t(time), gaze(pool), passed_over(pool) {}
     xv_record_type type;
-    Int t;
+    Int t, late = 0;
     Name speaker, category, art, addressee, ref, table, state;
     const Line* line = nullptr;
     const Take* take = nullptr;
@@ -30,7 +30,7 @@ struct Record {
     optional<Int> dialogue_box;
     List<Name> passed_over;
     Refusal refusal;
-    bool cut = false;
+    bool cut = false, again = false;
     std::uint32_t id = 0;  // given by the narrator
 };
 using Records = List<Record>;

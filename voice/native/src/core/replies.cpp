@@ -11,18 +11,20 @@ View usual_answer(const Name& category) {
 }
 
 // The row's Reply, which skips chance and cooldowns; or else the usual answer, if there is one.
-optional<Request> answer_to(State& state, const Playing& playing, const Actor& speaker) {
+optional<Request> answer_to(State& state, const Playing& playing, const Actor& speaker, Int due) {
     const Request& asked = playing.request;
     const Line& line = *playing.line;
     if (!playing.may_be_answered || !(asked.answerer || line.reply)) return {};
     Request answer =
         request_for(state, {}, line.reply ? line.reply : asked.answer_category, asked.speaker, asked.about);
     answer.skips_chance = answer.skips_cooldowns = bool(line.reply);
+    answer.made = due;
+    answer.occasion = asked.occasion;
     answer.said_so_far = asked.said_so_far;
     answer.said_so_far.emplace_back(speaker.table, line.key);
     Actors among(state.pool);
     if (line.reply)
-        among = answerers(state, speaker, asked.addressee ? asked.addressee : asked.answerer, line);
+        among = answerers(state, speaker, asked.spoken_to(), line);
     else if (Actor* who = actor(state.world, asked.answerer); who && !who->down && who != &speaker)
         among.push_back(who);
     if (among.empty()) return {};
@@ -37,12 +39,20 @@ optional<Request> answer_to(State& state, const Playing& playing, const Actor& s
     return answer;
 }
 
+// True of a line with no Reply, and of one to which everyone is there, but nobody has an answer.
+bool ends_conversation(State& state, const Playing& playing, const Actor& speaker, const optional<Request>& answer) {
+    const Line& line = *playing.line;
+    if (!line.reply) return true;
+    if (!playing.may_be_answered || absentee(state, speaker, playing.request.spoken_to(), line)) return false;
+    const Rule* rule = rule_for(*state.bank, line.reply);
+    return !(answer && rule && !rule->is_off() && has_line(state, *answer));
+}
+
 // Someone has been silenced, so they neither answer nor are answered.
 void call_off_answers_with(State& state, const Name& key) {
     auto is_them = [&](const Name& name) { return name && fold(name) == key; };
-    erase_where(state.answers, [&](const Answer& answer) {
-        return is_them(answer.request.speaker) || is_them(answer.request.addressee);
-    });
+    erase_where(state.answers,
+                [&](const Request& answer) { return is_them(answer.speaker) || is_them(answer.addressee); });
     for (Playing& playing : state.playing) {
         const Name& named = playing.line->reply_from;
         if (named ? is_them(named) : is_them(playing.request.addressee) || is_them(playing.request.answerer))
@@ -50,16 +60,12 @@ void call_off_answers_with(State& state, const Name& key) {
     }
 }
 
-// A fight ends all talk that began in the field, and a conversation ends banter.
-bool outlasts(bool in_field, const Name& category, bool only_banter) {
-    return !in_field || (only_banter && !is_within(category, "field"));
-}
+bool is_banter(const Request& request) { return request.occasion.in_field && is_within(request.category, "field"); }
 
-void call_off_field_answers(State& state, bool only_banter) {
-    erase_where(state.answers,
-                [&](const Answer& answer) { return !outlasts(answer.in_field, answer.request.category, only_banter); });
-    for (Playing& playing : state.playing)
-        playing.may_be_answered &= outlasts(playing.in_field, playing.request.category, only_banter);
+// A conversation has begun.
+void call_off_banter_answers(State& state) {
+    erase_where(state.answers, is_banter);
+    for (Playing& playing : state.playing) playing.may_be_answered &= !is_banter(playing.request);
 }
 
 }  // namespace xeno

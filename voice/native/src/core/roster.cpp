@@ -84,10 +84,8 @@ void forget_departed(State& state) {
     Map<Actor*>& departed = state.world.departed;
     for (auto next = departed.begin(); next != departed.end();) {
         const Name key = (next++)->first;
-        auto needs = [&](const auto& entry) { return entry.request.about == key; };
-        if (key == state.fight.mightiest_beaten || any(state.playing, needs) || any(state.answers, needs) ||
-            any(state.waiting, needs))
-            continue;
+        auto is_about_it = [&](const Request& request) { return request.about == key; };
+        if (key == state.fight.mightiest_beaten || any_open_request(state, is_about_it)) continue;
         departed.erase(key);
         if (!state.world.npcs.count(key)) forget_own(state, key);
     }

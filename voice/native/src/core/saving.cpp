@@ -161,12 +161,15 @@ XENO_SELDOM void follow_renames(const Table& table, Memories& rows) {
 
 XENO_SELDOM Name save(const State& state) {
     const Memory& memory = state.memory;
+    const World& world = state.world;
+    auto has_gone = [&](const Name& key) { return world.departed.count(key) && !actor(world, key); };
     Text text(state.pool);
     Writer json(text);
     json.open('{').key("version").whole(STATE_VERSION);
     write_facts(json.key("facts"), memory.facts);
     json.key("own_facts").open('{');
-    for (const auto& [owner, facts] : memory.own_facts) write_facts(json.key(owner), facts);
+    for (const auto& [owner, facts] : memory.own_facts)
+        if (!has_gone(owner)) write_facts(json.key(owner), facts);
     json.close('}');
     json.key("fights").whole(memory.fights);
     json.key("turns").whole(memory.turns);
@@ -176,7 +179,8 @@ XENO_SELDOM Name save(const State& state) {
     write_ages(json.key("categories"), memory.category_began, state.clock);
     json.key("speakers").open('{');
     for (const auto& [speaker, began] : memory.speaker_began) {
-        if (any(began, [&](const auto& entry) { return state.clock - entry.second < LONGEST_COOLDOWN; }))
+        if (!has_gone(speaker) &&
+            any(began, [&](const auto& entry) { return state.clock - entry.second < LONGEST_COOLDOWN; }))
             write_ages(json.key(speaker), began, state.clock);
     }
     json.close('}');

@@ -12,13 +12,17 @@ static const LineMemory& memory_of(const Lookup& facts, const Line& line) {
     return memory ? *memory : facts.state.never_said;
 }
 
-// Once it has ended uncut; and while it plays, so that another of its kind does not begin it too.
+// Once its conversation has ended; and while that goes on, so that nobody begins it a second time.
 static bool is_spent(const Lookup& facts, const Line& line) {
     const LineMemory& memory = memory_of(facts, line);
     if (any(facts.state.playing,
             [&](const Playing& playing) { return playing.table == table_key(facts) && playing.line->key == line.key; }))
         return true;
-    return line.story->once == Story::EVER ? memory.said > 0 : memory.said_in_fight == facts.state.memory.fights;
+    const std::pair<Name, Name> row(facts.speaker.table, line.key);
+    if (any_open_request(facts.state, [&](const Request& request) { return has(request.said_so_far, row); }))
+        return true;
+    return line.story->once == Story::EVER ? memory.said_in_fight >= 0
+                                           : memory.said_in_fight == facts.state.memory.fights;
 }
 
 static Int cooldown_left(const Lookup& facts, const Line& line) {
@@ -26,8 +30,7 @@ static Int cooldown_left(const Lookup& facts, const Line& line) {
 }
 
 static Name absentee_for(const Lookup& facts, const Line& line) {
-    const Request& request = facts.request;
-    return absentee(facts.state, facts.speaker, request.addressee ? request.addressee : request.answerer, line);
+    return absentee(facts.state, facts.speaker, facts.request.spoken_to(), line);
 }
 
 static xv_reason held_back_by(const Lookup& facts, const Line& line) {

@@ -10,6 +10,7 @@ static Record& add_record(const State& state, xv_record_type type, const Request
     record.art = request.art;
     record.addressee = request.addressee;
     record.ref = request.ref;
+    record.again = request.is_repeat && type != XV_ENDED;
     return record;
 }
 
@@ -28,12 +29,12 @@ static Playing end_line(State& state, const Playing& ending, bool was_cut, Recor
     return playing;
 }
 
-// A line that is cut leaves no gap and gets no answer. With a Wait, it waits to be said again.
+// A line that is cut leaves no gap and gets no answer. Until its deadline, it waits to be said again.
 static void cut_in_on(State& state, const Playing* rival, Records& out) {
     if (!rival) return;
     Playing playing = end_line(state, *rival, true, out);
     Request& again = playing.request;
-    if (!playing.rule->wait || playing.rule->always_answers || again.forced) return;
+    if (state.clock >= again.made + playing.rule->wait || playing.rule->always_answers || again.forced) return;
     again.line = playing.line->key;
     again.skips_chance = again.skips_cooldowns = again.is_repeat = true;
     wait(state, again, *playing.rule, out);
@@ -48,10 +49,13 @@ static void start(State& state, const Rule& rule, const Choice& choice, Records&
     if (!rule.overlaps) cut_in_on(state, main_line(state, rule.channel), out);
     const Table& table = *get(state.bank->tables, speaker.table);
     const auto [line, take] = draw(state, table.key, choice.lines);
-    state.playing.push_back({request, speaker.key, table.key, line, &rule, state.memory.fights,
-                             state.clock + take->length, !in_battle(state), true});
+    state.playing.push_back({request, speaker.key, table.key, line, &rule, state.clock + take->length, true});
+    Occasion& occasion = state.playing.back().request.occasion;
+    occasion.fight = state.memory.fights;
+    occasion.in_field = !in_battle(state);
     start_cooldowns(state, request, rule);
     Record& spoke = add_record(state, XV_SPOKE, request, out);
+    spoke.late = state.clock - request.made;
     spoke.line = line;
     spoke.take = take;
     spoke.rule = &rule;
@@ -95,7 +99,7 @@ void judge(State& state, const Request& request, Records& out) {
     start(state, *rule, choice, out);
 }
 
-// Only a line that ends uncut is counted, spent and remembered.
+// Only a line that ends uncut is counted and remembered.
 static void note_said(State& state, const Playing& playing, const Actor& speaker) {
     const Line& line = *playing.line;
     Memories& rows = entry_for(state.memory.lines, playing.table);
@@ -103,8 +107,18 @@ static void note_said(State& state, const Playing& playing, const Actor& speaker
     LineMemory& memory = entry_for(rows, line.key);
     if (is_new) memory.wording = line.wording;
     ++memory.said;
-    memory.said_in_fight = playing.fight;
     if (line.story) remember({state, playing.request, speaker}, line.story->remember);
+}
+
+// The rows of a conversation count for Once when its last line ends, so one that is broken off may begin again.
+static void spend(State& state, const Playing& last) {
+    auto mark = [&](const Name& table, const Name& key) {
+        Memories* rows = get(state.memory.lines, table);
+        if (LineMemory* memory = rows ? get(*rows, key) : nullptr) memory->said_in_fight = last.request.occasion.fight;
+    };
+    for (const auto& [table, key] : last.request.said_so_far)
+        if (const Table* known = get(state.bank->tables, table)) mark(known->key, key);
+    mark(last.table, last.line->key);
 }
 
 // A gap follows every line but an Overlaps one, and the answer comes when the gap ends.
@@ -123,8 +137,9 @@ void finish(State& state, const Playing& ending, Records& out) {
     const Actor* known = speaker_named(state.world, playing.speaker);
     const Actor& speaker = known ? *known : stand_in;
     note_said(state, playing, speaker);
-    if (optional<Request> answer = answer_to(state, playing, speaker))
-        state.answers.push_back({state.clock + gap, std::move(*answer), playing.in_field});
+    optional<Request> answer = answer_to(state, playing, speaker, state.clock + gap);
+    if (ends_conversation(state, playing, speaker, answer)) spend(state, playing);
+    if (answer) state.answers.push_back(std::move(*answer));
 }
 
 void silence(State& state, const Name& key, Records& out) {

@@ -49,6 +49,27 @@ struct Fight {
     Name victory_category, last_victor, mightiest_beaten;
 };
 
+enum class Cause {
+    NONE,
+    LOW_HEALTH,
+    DOWN,
+    STANDING,
+    LEADING,
+    BEHIND,
+    ENEMY,
+    LOW_ENEMY,
+    LAST_ENEMY,
+    FULL_GAUGE,
+    BANTER
+};
+
+struct Occasion {
+    Int fight = 0;
+    bool in_field = false, ends_with_fight = false;
+    Cause cause = Cause::NONE;
+    Name subject = {};
+};
+
 struct Request {
     Request(Pool& pool, Name who, Name what)
         : speaker(std::move(who)), category(std::move(what)), said_so_far(pool), facts(pool) {}
@@ -57,6 +78,9 @@ struct Request {
     bool skips_chance = false, skips_cooldowns = false, forced = false, said_while_down = false, is_repeat = false;
     List<std::pair<Name, Name>> said_so_far;
     Facts facts;
+    Int made = 0;
+    Occasion occasion;
+    const Name& spoken_to() const { return addressee ? addressee : answerer; }
 };
 using Requests = List<Request>;
 
@@ -65,8 +89,8 @@ struct Playing {
     Name speaker, table;
     const Line* line;
     const Rule* rule;
-    Int fight, end;
-    bool in_field, may_be_answered;
+    Int end;
+    bool may_be_answered;
 };
 
 struct Gap {
@@ -74,18 +98,12 @@ struct Gap {
     Name after, channel;
 };
 
-struct Answer {
-    Int due;
-    Request request;
-    bool in_field;
-};
-
 struct Waiting {
     Int number;  // tells it from its like
     Int until;
     Request request;
     Int priority;
-    bool is_talk, in_field;
+    bool is_talk;
 };
 
 struct LineMemory {
@@ -131,11 +149,18 @@ struct State {
     optional<Int> banter_since = 0;
     List<Playing> playing;
     List<Gap> gaps;
-    List<Answer> answers;
+    Requests answers;
     List<Waiting> waiting;
     Memory memory;
     const LineMemory never_said;
     const Settings& settings() const { return bank->settings; }
 };
+
+// Of the requests that are being said, or are still to be.
+template <class Test>
+bool any_open_request(const State& state, Test test) {
+    auto its_request = [&](const auto& entry) { return test(entry.request); };
+    return any(state.playing, its_request) || any(state.answers, test) || any(state.waiting, its_request);
+}
 
 }  // namespace xeno

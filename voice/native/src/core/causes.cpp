@@ -1,0 +1,96 @@
+// Why a request was made, and when that no longer holds. One that has to wait is then dropped as stale.
+#include "core.h"
+
+namespace xeno {
+
+// What each trigger's category rests on, besides its fight.
+static Cause cause_of(View key) {
+    static constexpr std::pair<View, Cause> CAUSES[] = {
+        {"lowhp", Cause::LOW_HEALTH},         {"downed", Cause::DOWN},
+        {"revive.given", Cause::STANDING},    {"takecontrol", Cause::LEADING},
+        {"gauge.full", Cause::FULL_GAUGE},    {"enemy.last", Cause::LAST_ENEMY},
+        {"field.waitup", Cause::BEHIND},      {"enemy.low", Cause::LOW_ENEMY},
+        {"foe.lowhp", Cause::LOW_ENEMY},      {"enemy.reinforcement", Cause::ENEMY},
+        {"field.enemysighted", Cause::ENEMY}, {"reaction.break", Cause::ENEMY},
+        {"reaction.topple", Cause::ENEMY},    {"reaction.daze", Cause::ENEMY},
+        {"foe.engage", Cause::ENEMY},         {"foe.art", Cause::ENEMY},
+        {"foe.attack", Cause::ENEMY},         {"foe.hurt", Cause::ENEMY},
+        {"foe.taunt", Cause::ENEMY},          {"field.idle", Cause::BANTER},
+        {"field.travel", Cause::BANTER},      {"field.scenery", Cause::BANTER},
+        {"field.exchange", Cause::BANTER}};
+    for (const auto& [category, cause] : CAUSES)
+        if (category == key) return cause;
+    return Cause::NONE;
+}
+
+static bool is_about_an_enemy(Cause cause) {
+    return cause == Cause::ENEMY || cause == Cause::LOW_ENEMY || cause == Cause::LAST_ENEMY;
+}
+
+// That of a request which the game makes itself.
+Occasion present(const State& state) { return {state.memory.fights, !in_battle(state)}; }
+
+// That of a trigger's request. `in_fight` also holds in the moment that ends a fight.
+Occasion occasion_of(const State& state, const Request& request, bool in_fight) {
+    static constexpr View OUTLAST_THEIR_FIGHT[] = {"downed", "revive", "levelup", "field"};
+    const World& world = state.world;
+    const Name key = category_key(request.category);
+    Cause cause = cause_of(key);
+    Name subject = fold(cause == Cause::STANDING ? request.addressee : request.speaker);
+    if (is_about_an_enemy(cause)) {
+        subject = request.about;
+        if (!world.enemies.count(subject) &&
+            !world.departed.count(subject))  // the game has never said that it is there
+            cause = Cause::NONE;
+    }
+    const bool ends_with_fight = in_fight && !has(OUTLAST_THEIR_FIGHT, key.view().substr(0, key.view().find('.')));
+    return {state.memory.fights, !in_battle(state), ends_with_fight, cause, subject};
+}
+
+// Health that is not known, as after a revive, counts as full.
+static bool is_above(const Actor& who, Int share) { return health(who).value_or(NEVER) > share; }
+
+static Name what_has_changed(const State& state, const Occasion& occasion) {
+    const World& world = state.world;
+    const Settings& settings = state.settings();
+    const Cause cause = occasion.cause;
+    auto when = [&](bool has_changed, View why) { return has_changed ? state.names(why) : Name(); };
+    if (cause == Cause::BANTER) return when(world.in_conversation, "a conversation has begun");
+    if (cause == Cause::FULL_GAUGE) return when(!world.gauge_full, "the gauge is no longer full");
+    if (is_about_an_enemy(cause)) {
+        const Actor* foe = filed(world.enemies, occasion.subject);
+        if (!foe || !is_alive(*foe)) return state.names("the enemy is dead or gone");
+        if (cause == Cause::LOW_ENEMY)
+            return when(is_above(*foe, settings.enemy_low_health_fraction), "the enemy's health is back");
+        const bool is_last = world.engaged.size() == 1 && world.engaged.count(foe->key);
+        return when(cause == Cause::LAST_ENEMY && !is_last, "it is no longer the last enemy");
+    }
+    const Actor* who = actor(world, occasion.subject);
+    if (!who) return {};
+    auto they = [&](bool has_changed, View how) {
+        return has_changed ? state.names.say({who->name, " ", how}) : Name();
+    };
+    switch (cause) {
+        case Cause::LOW_HEALTH:
+            return they(is_above(*who, settings.low_health_fraction), "has their health back");
+        case Cause::DOWN:
+            return they(!who->down, "is standing again");
+        case Cause::STANDING:
+            return they(who->down, "is down again");
+        case Cause::LEADING:
+            return they(who->key != world.leader, "no longer leads");
+        default:
+            return they(!who->left_behind, "has caught up");
+    }
+}
+
+Refusal lapse(const State& state, const Occasion& occasion) {
+    const bool is_another_fight = occasion.fight != state.memory.fights;
+    if (occasion.ends_with_fight && (is_another_fight || !in_battle(state)))
+        return {XV_STALE, state.names("the fight is over")};
+    if (occasion.in_field && is_another_fight) return {XV_STALE, state.names("a fight has begun")};
+    const Name why = occasion.cause == Cause::NONE ? Name() : what_has_changed(state, occasion);
+    return why ? Refusal{XV_STALE, why} : Refusal();
+}
+
+}  // namespace xeno

@@ -1,0 +1,86 @@
+"""Why a request was made, and when that no longer holds. One that has to wait is then dropped as `stale`."""
+
+from xeno_voice.core.bank import Bank
+from xeno_voice.core.names import category_key, fold
+from xeno_voice.core.records import Reason, Refusal
+from xeno_voice.core.state import Actor, Cause, Occasion, Request, State
+from xeno_voice.core.world import actor, health, in_battle, is_alive
+
+# What each trigger's category rests on, besides its fight.
+_CAUSES = {
+    "lowhp": Cause.LOW_HEALTH,
+    "downed": Cause.DOWN,
+    "revive.given": Cause.STANDING,
+    "takecontrol": Cause.LEADING,
+    "gauge.full": Cause.FULL_GAUGE,
+    "enemy.last": Cause.LAST_ENEMY,
+    "field.waitup": Cause.BEHIND,
+    **dict.fromkeys(("enemy.low", "foe.lowhp"), Cause.LOW_ENEMY),
+    **dict.fromkeys(("enemy.reinforcement", "field.enemysighted"), Cause.ENEMY),
+    **dict.fromkeys(("reaction.break", "reaction.topple", "reaction.daze"), Cause.ENEMY),
+    **dict.fromkeys(("foe.engage", "foe.art", "foe.attack", "foe.hurt", "foe.taunt"), Cause.ENEMY),
+    **dict.fromkeys(("field.idle", "field.travel", "field.scenery", "field.exchange"), Cause.BANTER),
+}
+_OUTLAST_THEIR_FIGHT = ("downed", "revive", "levelup", "field")
+_ABOUT_AN_ENEMY = (Cause.ENEMY, Cause.LOW_ENEMY, Cause.LAST_ENEMY)
+
+
+def present(state: State) -> Occasion:
+    """That of a request which the game makes itself."""
+    return Occasion(state.memory.fights, not in_battle(state))
+
+
+def occasion_of(state: State, request: Request, *, in_fight: bool) -> Occasion:
+    """That of a trigger's request. `in_fight` also holds in the moment that ends a fight."""
+    key, world = category_key(request.category), state.world
+    cause, subject = _CAUSES.get(key, Cause.NONE), fold(request.speaker)
+    if cause is Cause.STANDING:
+        subject = fold(request.addressee or "")
+    elif cause in _ABOUT_AN_ENEMY:
+        subject = request.about
+        if subject not in world.enemies and subject not in world.departed:  # the game has never said that it is there
+            cause = Cause.NONE
+    ends_with_fight = in_fight and key.partition(".")[0] not in _OUTLAST_THEIR_FIGHT
+    return Occasion(state.memory.fights, not in_battle(state), ends_with_fight, cause, subject)
+
+
+def lapse(bank: Bank, state: State, occasion: Occasion) -> Refusal | None:
+    is_another_fight = occasion.fight != state.memory.fights
+    if occasion.ends_with_fight and (is_another_fight or not in_battle(state)):
+        return Reason.STALE, "the fight is over"
+    if occasion.in_field and is_another_fight:
+        return Reason.STALE, "a fight has begun"
+    why = _what_has_changed(bank, state, occasion) if occasion.cause else ""
+    return (Reason.STALE, why) if why else None
+
+
+def _what_has_changed(bank: Bank, state: State, occasion: Occasion) -> str:
+    world, settings, cause = state.world, bank.settings, occasion.cause
+    if cause is Cause.BANTER:
+        return "a conversation has begun" if world.in_conversation else ""
+    if cause is Cause.FULL_GAUGE:
+        return "" if world.gauge_full else "the gauge is no longer full"
+    if cause in _ABOUT_AN_ENEMY:
+        foe = world.enemies.get(occasion.subject)
+        if foe is None or not is_alive(foe):
+            return "the enemy is dead or gone"
+        if cause is Cause.LOW_ENEMY and _is_above(foe, settings.enemy_low_health_fraction):
+            return "the enemy's health is back"
+        return "it is no longer the last enemy" if cause is Cause.LAST_ENEMY and world.engaged != {foe.key} else ""
+    who = actor(world, occasion.subject)
+    if who is None:
+        return ""
+    changes = {
+        Cause.LOW_HEALTH: (_is_above(who, settings.low_health_fraction), "has their health back"),
+        Cause.DOWN: (not who.down, "is standing again"),
+        Cause.STANDING: (who.down, "is down again"),
+        Cause.LEADING: (who.key != world.leader, "no longer leads"),
+        Cause.BEHIND: (not who.left_behind, "has caught up"),
+    }
+    has_changed, how = changes[cause]
+    return f"{who.name} {how}" if has_changed else ""
+
+
+def _is_above(who: Actor, share: int) -> bool:
+    """Health that is not known, as after a revive, counts as full."""
+    return (own := health(who)) is None or own > share
