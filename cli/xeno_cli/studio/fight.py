@@ -109,6 +109,7 @@ class _Sampler:
                 "subtitle": record.subtitle or f"({record.line.name})",
                 "language": record.text,
                 "why": "",
+                "late": record.late,
                 "passed_over": record.passed_over,
             }
             self.marks.append(self._open[record])

@@ -17,9 +17,15 @@ def describe_record(record: Mapping[str, Any]) -> str:
     who = f"{speaker} to {record['addressee']}" if record["addressee"] else speaker
     what = f"{category} {record['art']}" if record["art"] else category
     if record["event"] == "dropped":
-        return f"{who} did not say {what}: {record['reason']} ({record['detail']})"
+        return f"{who} did not say {what}{' again' if record.get('again') else ''}: {record['reason']} ({record['detail']})"
     said = f"{isolated(who)}: {isolated(record['subtitle'] or '(' + record['line'] + ')')}"
     return f"{said}  [{isolated(what)}]" if what else said
+
+
+def lateness(record: Mapping[str, Any]) -> list[str]:
+    """How long a line waited, if it did."""
+    again = ", and said again after it was cut" if record.get("again") else ""
+    return [f"{record['late']:.2f} s late{again}"] if record.get("late") else []
 
 
 def passed_over(record: Mapping[str, Any]) -> list[str]:
@@ -29,7 +35,7 @@ def passed_over(record: Mapping[str, Any]) -> list[str]:
 
 def transcript_lines(record: Mapping[str, Any], *, verbose: bool) -> list[str]:
     if record["event"] == "spoke":
-        notes = [f"{'':12}- {note}" for note in passed_over(record)] if verbose else []
+        notes = [f"{'':12}- {note}" for note in (*lateness(record), *passed_over(record))] if verbose else []
         return [f"{record['t']:8.2f}  {describe_record(record)}", *notes]
     if verbose and (record["event"] == "dropped" or record.get("cut")):
         return [f"{record['t']:8.2f}    - {describe_record(record)}"]

@@ -9,7 +9,8 @@ const fightView = (() => {
   const clock = (t) => `${Math.floor(t / 60)}:${(t % 60).toFixed(1).padStart(4, "0")}`;
   const visible = (mark) => mark.kind !== "dropped" || !mark.grunt || $("fight-grunts").checked;
   const request = (mark) => [mark.category, mark.art, mark.addressee && `to ${mark.addressee}`].filter(Boolean).join(" ");
-  const explain = (mark) => [`${clock(mark.t)}  ${mark.speaker}, ${request(mark)}: ${mark.kind}`, mark.subtitle, mark.why,
+  const lateness = (mark) => (mark.late ? `, ${mark.late.toFixed(2)} s late` : "");
+  const explain = (mark) => [`${clock(mark.t)}  ${mark.speaker}, ${request(mark)}: ${mark.kind}${lateness(mark)}`, mark.subtitle, mark.why,
     mark.passed_over?.length && `passed over: ${mark.passed_over.join("; ")}`].filter(Boolean);
 
   function clear() {
@@ -82,6 +83,10 @@ const fightView = (() => {
         class: mark.grunt ? `${mark.kind} grunt` : mark.kind, "data-tip": explain(mark).join("\n"), rx: dropped ? 1 : 3, x: mark.t * scale,
         y: top + (dropped ? 20 : 3), width: dropped ? 2 : Math.max(3, (mark.end - mark.t) * scale), height: dropped ? 6 : 15,
       }));
+    }
+    for (const mark of fight.marks.filter((each) => each.late)) {
+      const y = RULER + LANE * fight.cast.indexOf(mark.lane) + 10.5;
+      parts.push(svg("line", { class: "late", "data-tip": explain(mark).join("\n"), x1: (mark.t - mark.late) * scale, x2: mark.t * scale, y1: y, y2: y }));
     }
     playhead = svg("line", { class: "playhead", y1: 0, y2: height });
     show($("timeline"), svg("svg", { width, height, role: "img", "aria-label": "What each member said, and did not" }, parts, playhead));
