@@ -12,11 +12,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-WISHES = ("battle talk <= 35%", "WildDown heard >= 85%", "Kael share <= 30%")
+WISHES = ("battle talk <= 35%", "WildDown heard >= 80%", "Art heard >= 12%")
 
 
 def timed(*arguments: str) -> tuple[dict[str, Any], float]:
-    wanted = [part for wish in sys.argv[1:] or WISHES for part in ("--want", wish)]
+    wanted = [part for wish in sys.argv[1:] or WISHES for part in ("--only", wish)]
     command = [sys.executable, "-m", "xeno_cli", "--project", str(Path(__file__).parents[1]), *arguments, *wanted]
     began, used = time.perf_counter(), sum(os.times()[2:4])
     printed = subprocess.run([*command, "--json"], stdout=subprocess.PIPE, check=False).stdout

@@ -40,17 +40,20 @@ def test_the_figures_of_a_feed_worked_out_by_hand(game):
     assert (report["seconds"], report["battle_seconds"], report["lines_per_minute"]) == (120, 50, 2)
     assert report["talking"] == {"all": round(7 / 120, 4), "battle": 5 / 50, "field": round(2 / 70, 4)}
     assert report["characters"]["Mira"] == {"said": 2, "per_minute": 1, "categories": {"Critical": 1}}
+    on_time = {"late": 0, "latest": 0}
     assert report["categories"] == {
-        "Art": {"asked": 3, "said": 2, "cut": 0, "dropped": {"priority": 1}, "per_minute": 1},
+        "Art": {"asked": 3, "said": 2, "heard": 2, "cut": 0, "dropped": {"priority": 1}, "per_minute": 1} | on_time,
         "Critical": {
             "asked": 5,
             "said": 2,
+            "heard": 1,
             "cut": 1,
+            **on_time,
             "dropped": {"no_line": 1, "gap": 1, "speaker_cooldown": 1},
             "per_minute": 1,
         },
     }
-    assert report["art_calls"] == {"asked": 3, "said": 2, "heard": 0.6667}
+    assert report["art_calls"] == {"asked": 3, "said": 2, "heard": 0.6667, "late": 0}
     assert [(entry["line"], entry["soonest"], entry["every"]) for entry in report["repeats"]] == [
         ("crit", 40, 60),
         ("slash", 117, 60),
@@ -62,6 +65,15 @@ def test_the_figures_of_a_feed_worked_out_by_hand(game):
         "Kael is asked for Critical 1 time with no line that fits: add a row to Kael.csv. "
         "Tried with a stand-in: it is said 1 time in 1 run.",
     ]
+
+
+def test_a_cue_that_comes_late_is_not_heard(game):
+    (game / "rules/rules.csv").write_text("Category,Priority,Wait\nArt,60,4\nCritical,30\n")
+    common = ("pace", "feed.jsonl", "--runs", 5, "--want", "Art late <= 0.3s, Art late <= 40 percent")
+    report = json.loads(run(*common, "--json", cwd=game).stdout)
+    assert report["art_calls"] == {"asked": 15, "said": 15, "heard": 0.6667, "late": 0.3333}
+    assert [(wish["value"], wish["met"]) for wish in report["wishes"]] == [(2, False), (1 / 3, True)]
+    assert "lower Wait from 4 to 1. Tried: 0% are late" in run(*common, cwd=game).stdout
 
 
 def test_two_tables_are_compared_on_the_same_seeds(game):

@@ -17,7 +17,8 @@ _TRIED_ON = 20  # seeds at most, for each piece of advice
 @click.option("--seed", type=int, default=1, show_default=True, help="The first of them.")
 @click.option("--against", type=click.Path(path_type=Path), metavar="OTHER_RULES", help="Compare, on the same seeds.")
 @click.option("--playthrough", is_flag=True, help="Play the runs as one, with facts and memory carried over.")
-@click.option("--want", "wanted", multiple=True, metavar="WISH", help="Check this, in place of rules/wishes.csv.")
+@options.wanted
+@options.only
 @options.voice
 @options.text
 @options.jobs
@@ -31,6 +32,7 @@ def pace(
     against: Path | None,
     playthrough: bool,
     wanted: tuple[str, ...],
+    only: tuple[str, ...],
     voice: str | None,
     text: str | None,
     jobs: int | None,
@@ -40,7 +42,7 @@ def pace(
 
     Plays scenarios or recorded feeds through the real rules, without sound. The default is the travel scenario.
     With --voice and no --against, a dub is compared with the original. Advice is tried before it is given.
-    The exit status is 1 if a wish in rules/wishes.csv is not met.
+    The exit status is 1 if a wish is not met.
     """
     import json
     import math
@@ -51,25 +53,29 @@ def pace(
     from xeno_combat.project_fights import library_of
     from xeno_pipeline.pace.bench import Bench
     from xeno_pipeline.pace.figures import figures
-    from xeno_pipeline.pace.measures import figure
+    from xeno_pipeline.pace.measures import Runs
     from xeno_pipeline.pace.runs import check_sources, with_rules
     from xeno_pipeline.pace.tally import Tally, total_of
     from xeno_pipeline.pace.variants import StandIn, Variant
-    from xeno_pipeline.pace.wishes import parse_wishes, read_wishes
+    from xeno_pipeline.pace.wishes import wishes_for
     from xeno_voice import load_project
     from xeno_voice.project.loading import Languages
     from xeno_voice.project.rules import Rules
 
     project, sources = load_project(folder), sources or ("travel",)
     projects = [project, *([with_rules(project, against)] if against else [])]
-    wishes = (parse_wishes(project, wanted) if wanted else read_wishes(project, sources)).wishes
+    wishes = wishes_for(project, sources, wanted + only, only=bool(only)).wishes
     for fault in (faults := check_sources(sources, library_of(project))):
         terminal.warn(fault)
     chosen = Languages().then(voice, text)
     project.edition(*chosen)
     is_dub = not against and chosen.voice not in (None, project.language)
     languages = [chosen._replace(voice=None), chosen] if is_dub else [chosen]
-    compared = [(each, spoken, Tally()) for each in projects for spoken in languages]
+    compared = [
+        (each, spoken, {source: Tally(source=source) for source in sources})
+        for each in projects
+        for spoken in languages
+    ]
     seeds, reports = range(seed, seed + runs), []
     with stage_bar() as watch, Bench(project, sources, jobs=jobs, playthrough=playthrough, watch=watch) as bench:
 
@@ -77,16 +83,17 @@ def pace(
             return total_of(bench.tallies([Variant(rules, spoken, stand_ins)], seeds[:_TRIED_ON])[0])
 
         for at, tally in bench.play([Variant(each.rules, spoken) for each, spoken, _ in compared], seeds, _TRIED_ON):
-            compared[at][2].add(tally)
+            compared[at][2][tally.source].add(tally)
         bench.stage = "Trying advice"
-        for each, spoken, total in compared:
-            values = [(wish, figure(each, wish, total)) for wish in wishes]
+        for each, spoken, by_source in compared:
+            played = Runs(by_source.values())
+            values = [(wish, played.figure(each, wish)) for wish in wishes]
             verdicts = [
                 {"wish": wish.text, "met": wish.is_met(value), "shown": wish.show(value)}
                 | {"value": None if value == math.inf else value}
                 for wish, value in values
             ]
-            reports.append(figures(each, total, spoken, partial(trial, spoken)) | {"wishes": verdicts})
+            reports.append(figures(each, played.total, spoken, partial(trial, spoken)) | {"wishes": verdicts})
     if as_json and is_dub:
         print(json.dumps(reports[1] | {"original": reports[0]}))
     elif as_json:

@@ -10,9 +10,14 @@ from xeno_cli.commands.shared import options
 
 @click.command()
 @click.argument("sources", metavar="[SCENARIO | FEED]...", nargs=-1)
-@click.option("--want", "wanted", multiple=True, metavar="WISH", help="May be repeated. Default: rules/wishes.csv.")
+@options.wanted
+@options.only
 @click.option("--lock", "locked", multiple=True, metavar="CELL", help='Leave alone: "Art: Chance", a row or a column.')
 @click.option("--priorities", is_flag=True, help="Allow priorities to change too.")
+@click.option("--waits", is_flag=True, help="Allow a Wait to be added or raised, which makes lines late.")
+@click.option(
+    "--seconds", type=click.FloatRange(0), default=90, show_default=True, help="Then stop, and show the best so far."
+)
 @click.option("-o", "--out", type=click.Path(path_type=Path, dir_okay=False), metavar="RULES.csv", help="Write a copy.")
 @click.option("--save", is_flag=True, help="Change the project's rules, if every wish is met.")
 @click.option("--runs", type=click.IntRange(1, 200), default=20, show_default=True, help="Seeds to confirm on.")
@@ -25,8 +30,11 @@ def tune(
     folder: Path | None,
     sources: tuple[str, ...],
     wanted: tuple[str, ...],
+    only: tuple[str, ...],
     locked: tuple[str, ...],
     priorities: bool,
+    waits: bool,
+    seconds: float,
     out: Path | None,
     save: bool,
     runs: int,
@@ -35,13 +43,13 @@ def tune(
     jobs: int | None,
     as_json: bool,
 ) -> int:
-    """Find the smallest change to the rules that meets your wishes.
+    """Find a small change to the rules that meets your wishes.
 
-    Searches chances, cooldowns and waits, and confirms the result on other seeds. The default is the travel scenario.
+    Searches chances and cooldowns, and confirms the result on other seeds. The default is the travel scenario.
 
     \b
-    xeno-voice tune --want "battle talk <= 30%" --want "WildDown heard >= 90%"
-    Also: "BattleStart cut <= 10%", "repeat >= 120s", "Kael share <= 30%", "field talk 5-15%"
+    xeno-voice tune --want "battle talk <= 40%, WildDown heard >= 90%"
+    Also: "Art late <= 0.3s", "BattleStart cut <= 10%", "repeat >= 120s", "Kael share <= 30%", "field talk 5-15%"
     """
     import json
 
@@ -51,7 +59,7 @@ def tune(
     from xeno_pipeline.bake.project import check_writable
     from xeno_pipeline.pace.runs import check_sources
     from xeno_pipeline.pace.tuning import propose
-    from xeno_pipeline.pace.wishes import EXAMPLES, parse_wishes, read_wishes
+    from xeno_pipeline.pace.wishes import EXAMPLES, wishes_for
     from xeno_voice import InputError, VoiceError, load_project
     from xeno_voice.files.ownership import OutputFile
     from xeno_voice.project.loading import Languages
@@ -59,9 +67,10 @@ def tune(
     if out and save:
         raise click.UsageError("give -o or --save, not both")
     project, sources = load_project(folder), sources or ("travel",)
-    typed, filed, table = parse_wishes(project, wanted, locked), read_wishes(project), project.rules_path
-    if not (wishes := typed.wishes or filed.wishes):
-        raise VoiceError(f"give a wish with --want, or in rules/wishes.csv under the heading Wish. Such as: {EXAMPLES}")
+    asked, table = wishes_for(project, sources, wanted + only, locked, only=bool(only)), project.rules_path
+    if not asked.wishes:
+        none = f"no wish of rules/wishes.csv is for {', '.join(sources)}; " if asked.others and not only else ""
+        raise VoiceError(f"{none}give a wish with --want, or in rules/wishes.csv. Such as: {EXAMPLES}")
     if save:
         check_writable(project)
     if out and out.resolve() == table.resolve():
@@ -76,9 +85,12 @@ def tune(
         proposal = propose(
             project,
             sources,
-            wishes,
-            locks=typed.locks + filed.locks,
+            asked.wishes,
+            others=asked.others,
+            locks=asked.locks,
             priorities=priorities,
+            waits=waits,
+            seconds=seconds,
             seeds=range(seed, seed + runs),
             languages=languages,
             jobs=jobs,
@@ -88,7 +100,13 @@ def tune(
         print(json.dumps(proposal.as_dict()))
     for line in () if as_json else tune_text(proposal, table.name):
         terminal.say(line)
-    notes = ["Priorities were left alone; --priorities lets them change."] * (not proposal.is_met and not priorities)
+    notes = []
+    if proposal.ran_out:
+        notes.append(
+            f"The search was stopped to keep within {seconds:g} s, and this is its best so far; see --seconds."
+        )
+    if not proposal.is_met and not priorities:
+        notes.append("Priorities were left alone; --priorities lets them change.")
     if copy:
         copy.write(proposal.file.copy(proposal.changes))
         notes.append(f"Wrote {out}.")

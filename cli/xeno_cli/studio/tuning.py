@@ -9,7 +9,7 @@ from typing import Any
 from xeno_cli.studio import pacing, rules
 from xeno_pipeline.pace.measures import Reading, Wish
 from xeno_pipeline.pace.tuning import propose
-from xeno_pipeline.pace.wishes import EXAMPLES, parse_wishes, read_wishes
+from xeno_pipeline.pace.wishes import EXAMPLES, wishes_for
 from xeno_voice import Project, VoiceError
 from xeno_voice.project.loading import Languages
 
@@ -17,11 +17,13 @@ Json = dict[str, Any]
 
 
 class Asked(pacing.Asked):
-    """Typed wishes take the place of the file's, and typed locks add to its own."""
+    """Typed wishes and locks add to the file's. With `only`, the file's wishes are set aside."""
 
     wishes: list[str] = []  # noqa: RUF012
     locks: list[str] = []  # noqa: RUF012
+    only: bool = False
     priorities: bool = False
+    waits: bool = False
 
 
 def _shown(wish: Wish, reading: Reading) -> list[str]:
@@ -39,23 +41,25 @@ class Tuning:
     def run(self, project: Project, source: str, asked: Asked, languages: Languages) -> Json:
         table = rules.Table(project).expect(asked.version)
         edited = table.edited(asked.edits)
-        typed, filed = parse_wishes(edited, asked.wishes, asked.locks), read_wishes(edited)
-        if not (wishes := typed.wishes or filed.wishes):
+        wanted = wishes_for(edited, [source], asked.wishes, asked.locks, only=asked.only)
+        if not wanted.wishes:
             raise VoiceError(f"type a wish, or keep some in rules/wishes.csv. Such as: {EXAMPLES}")
         with TemporaryDirectory() as folder:
             proposal = propose(
                 replace(edited, rules_path=table.copy_into(Path(folder), asked.edits)),
                 [source],
-                wishes,
-                locks=typed.locks + filed.locks,
+                wanted.wishes,
+                others=wanted.others,
+                locks=wanted.locks,
                 priorities=asked.priorities,
+                waits=asked.waits,
                 seeds=asked.seeds,
                 languages=languages,
                 watch=lambda *progress: setattr(self, "progress", progress),
                 cancel=self.cancel,
             )
         found = proposal.as_dict()
-        for entry, outcome in zip(found["wishes"], proposal.outcomes, strict=True):
+        for entry, outcome in zip(found["wishes"] + found["others"], proposal.outcomes + proposal.others, strict=True):
             entry |= {"before": _shown(outcome.wish, outcome.before), "after": _shown(outcome.wish, outcome.after)}
         for obstacle in found["obstacles"]:
             obstacle["text"] = obstacle["text"].replace(source, asked.source).replace("--runs", "runs")

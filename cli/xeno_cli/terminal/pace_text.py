@@ -27,7 +27,8 @@ def pace_text(reports: Sequence[Json], names: Sequence[str]) -> Iterator[str]:
         ("  in battle", cell(lambda r: r["talking"]["battle"], ".0%")),
         ("  in the field", cell(lambda r: r["talking"]["field"], ".0%")),
         ("Lines a minute", cell(lambda r: r["lines_per_minute"], ".1f")),
-        ("Art calls heard to their end", cell(lambda r: r["art_calls"]["heard"], ".0%")),
+        ("Art calls heard whole, on time", cell(lambda r: r["art_calls"]["heard"], ".0%")),
+        ("Art calls that come late", cell(lambda r: r["art_calls"]["late"], ".0%")),
     ]
     for channel in sorted({name for report in reports for name in report["other_channels"]}):
         overall.append((f"Talk in the {channel} channel", cell(partial(_share_of, channel), ".0%")))
@@ -49,10 +50,12 @@ def pace_text(reports: Sequence[Json], names: Sequence[str]) -> Iterator[str]:
 
         reasons = sum((Counter(r["categories"].get(name, {}).get("dropped", {})) for r in reports), Counter[str]())
         why = ", ".join(dropped(reason) for reason, _ in reasons.most_common())
-        return name, figure("per_minute", ".2f"), figure("asked"), figure("said"), figure("cut"), why
+        counts = map(figure, ("asked", "said", "cut", "late"))
+        return name, figure("per_minute", ".2f"), *counts, f"{figure('latest', '.2f')} s", why
 
     asked = sorted({name for report in reports for name in report["categories"]})
-    yield from table(("Category", "A minute", "Asked", "Said", "Cut", "Dropped"), list(map(category_row, asked)))
+    header = ("Category", "A minute", "Asked", "Said", "Cut", "Late", "Latest", "Dropped")
+    yield from table(header, list(map(category_row, asked)))
 
     repeats = [
         (

@@ -17,7 +17,8 @@ def describe_record(record: Mapping[str, Any]) -> str:
     who = f"{speaker} to {record['addressee']}" if record["addressee"] else speaker
     what = f"{category} {record['art']}" if record["art"] else category
     if record["event"] == "dropped":
-        return f"{who} did not say {what}{' again' if record.get('again') else ''}: {record['reason']} ({record['detail']})"
+        again = " again" if record.get("again") else ""
+        return f"{who} did not say {what}{again}: {record['reason']} ({record['detail']})"
     said = f"{isolated(who)}: {isolated(record['subtitle'] or '(' + record['line'] + ')')}"
     return f"{said}  [{isolated(what)}]" if what else said
 

@@ -1,11 +1,13 @@
-"""Tries changes that might mend a finding, and gives the one that does, with the figure that it reaches."""
+"""Tries changes that might mend a finding, and gives the best, with the figure that it reaches."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from xeno_pipeline.pace.changes import SCALE, Changes, applied, as_text, value_of
-from xeno_pipeline.pace.levers import Levers
-from xeno_pipeline.pace.measures import Wish, figure
+from xeno_pipeline.pace.changes import SCALE, Cell, Changes, Leeway, applied, as_text, value_of
+from xeno_pipeline.pace.climbing import Climber
+from xeno_pipeline.pace.measures import Wish, figure, miss
+from xeno_pipeline.pace.moves import moves
 from xeno_pipeline.pace.tally import Tally
 from xeno_pipeline.pace.variants import StandIn
 from xeno_voice import Project
@@ -14,41 +16,45 @@ from xeno_voice.project.rules import Rules, rule_key
 
 Json = dict[str, Any]
 Trial = Callable[[Rules, Sequence[StandIn]], Tally]  # plays the report's runs, or the first of them, so varied
-_MOST_TRIES, _MOST_PRUNED = 5, 3  # changes; cells
+_MOST_MOVES, _MOST_TRIES = 7, 12  # tables: to climb, and in all
 _WORTH_SAYING = 0.25  # of the way to the goal
 
 
-def advise(project: Project, tally: Tally, goal: Wish, trial: Trial) -> Json | None:
-    """The first change that meets the goal, else the one that comes nearest; or None if none does much.
+def advise(project: Project, tally: Tally, goal: Wish, wording: str, trial: Trial) -> Json | None:
+    """None if no change does much. `wording` is how to say the goal's figure, with {} for the value."""
+    played: dict[frozenset[tuple[Cell, float]], Tally] = {}
 
-    `goal.text` is how to say its figure, with {} for the value.
-    """
-    before = figure(project, goal, tally)
-    tried: list[tuple[float, int, Changes, float, int]] = []
-    for move in Levers(project, project.rules, tally, priorities=True).moves(goal)[:_MOST_TRIES]:
-        if (value := figure(project, goal, played := trial(applied(project.rules, move), ()))) is not None:
-            tried.append((-1 if goal.is_met(value) else goal.excess(value), len(tried), move, value, played.runs))
-            if goal.is_met(value):
-                break
-    if not tried or before is None:
+    def tried(changes: Changes) -> Tally:
+        if (key := frozenset(changes.items())) not in played:
+            played[key] = trial(applied(project.rules, changes), ())
+        return played[key]
+
+    def cost(changes: Changes) -> float:
+        return max(0, miss(project, goal, tried(changes)))
+
+    def climber(most: int) -> Climber:
+        return Climber(
+            project.rules, Leeway(priorities=True), cost, lambda: len(played) <= most, lambda it, _: cost(it)
+        )
+
+    move = climber(_MOST_MOVES).climb({}, moves(project, project.rules, tally, [goal]))
+    if not goal.is_wait:  # a cooldown as long as the goal holds on any seed, and a shorter one only by luck
+        move = climber(_MOST_TRIES).shrink(move)
+    if not move or cost(move) >= (1 - _WORTH_SAYING) * cost({}):
         return None
-    excess, _, move, value, runs = min(tried)
-    if excess >= (1 - _WORTH_SAYING) * goal.excess(before):
-        return None
-    for cell in list(move) if len(move) <= _MOST_PRUNED else ():  # name no cell that does nothing
-        rest = {other: new for other, new in move.items() if other != cell}
-        without = figure(project, goal, trial(applied(project.rules, rest), ())) if rest else None
-        if without is not None and (goal.is_met(without) or goal.excess(without) <= goal.excess(value)):
-            move, value = rest, without
-    reaches = "it no longer repeats" if value == float("inf") else goal.text.format(goal.show(value))
+    value, runs = figure(project, goal, tried(move)), tried(move).runs
+    reaches = "it no longer repeats" if value == math.inf else wording.format(goal.show(value))
+    if not goal.is_met(value):
+        reaches += f", which falls short of the aim of {goal.show(goal.limit)}"
     cells = [
         {"category": rule.category, "art": rule.art, "column": column, "value": as_text(column, new)}
         | {"row": row.number if (row := project.rules.rows.get(rule_key(*rule))) else None}
         for (rule, column), new in move.items()
     ]
-    on = f" on the first {count(runs, 'run')}" * (runs != tally.runs)
+    on = "" if runs == tally.runs else f" on the first {count(runs, 'run')}"
     text = f"{_in_words(project, move)}. Tried{on}: {reaches}"
-    return {"text": text, "changes": cells, "reaches": None if value == float("inf") else round(value, 4)}
+    reached = None if value is None or value == math.inf else round(value, 4)
+    return {"text": text, "changes": cells, "reaches": reached, "met": goal.is_met(value)}
 
 
 def _in_words(project: Project, move: Changes) -> str:

@@ -4,7 +4,7 @@ import gc
 import pickle
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -43,13 +43,14 @@ class _Player:
         self._fights: dict[Path, list[Moment]] = {}
 
     def __call__(self, job: _Job, memories: Sequence[Playthrough | None] = ()) -> list[Tally]:
-        fight = self._fight(job)
-        return [
-            play(varied(self._project, rules, rows), fight, job.seed, memory, self._available(languages))
-            for (rules, languages, rows), memory in zip(
-                job.variants, memories or [None] * len(job.variants), strict=True
+        fight, tallies = self._fight(job), []
+        for variant, memory in zip(job.variants, memories or [None] * len(job.variants), strict=True):
+            project, languages = varied(self._project, variant.rules, variant.stand_ins), variant.languages
+            tally = play(
+                project, fight, job.seed, memory, self._available(languages), has_steady_dice=variant.has_steady_dice
             )
-        ]
+            tallies.append(replace(tally, source=job.source))
+        return tallies
 
     def _available(self, languages: Languages) -> Languages:
         """A language that has no locale is the project's own, and is not warned of at every replay."""

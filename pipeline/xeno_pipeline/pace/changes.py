@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -26,7 +26,7 @@ ROUND: dict[str, Sequence[float]] = {
     SCALE: (0, 1),
     "Speaker Cooldown": _COOLDOWNS_LONG,
     "Category Cooldown": _COOLDOWNS_LONG,
-    "Wait": (0, 1, 2, 3, 4),
+    "Wait": (0, 0.3, 1, 2, 3, 4),
     "Priority": range(0, 205, 5),
 }
 
@@ -67,12 +67,6 @@ def between(column: str, start: float, end: float) -> list[float]:
     return sorted((step for step in ROUND[column] if min(start, end) < step < max(start, end)), reverse=start > end)
 
 
-def size(rules: Rules, changes: Changes) -> float:
-    """Each cell counts 1, and less than a half more for how far it moves."""
-    steps = (len(between(cell.column, value_of(rules, cell), value)) for cell, value in changes.items())
-    return sum(1 + min(count, 20) / 50 for count in steps)
-
-
 def applied(rules: Rules, changes: Changes) -> Rules:
     rows = dict(rules.rows)
     for (rule, column), value in changes.items():
@@ -81,19 +75,29 @@ def applied(rules: Rules, changes: Changes) -> Rules:
     return Rules(rows.values())
 
 
-def keeps(rules: Rules, changes: Changes, locks: Sequence[Lock]) -> bool:
-    """Whether every locked cell keeps its value, also one that it inherits."""
-    if not locks:
+@dataclass(frozen=True)
+class Leeway:
+    """What may change. Without `waits`, a Wait may only fall."""
+
+    locks: Sequence[Lock] = ()
+    priorities: bool = False
+    waits: bool = False
+
+    def allows(self, rules: Rules, changes: Changes) -> bool:
+        for cell, value in changes.items():
+            if cell.column == "Priority" and not self.priorities:
+                return False
+            if cell.column == "Wait" and not self.waits and value > value_of(rules, cell):
+                return False
+        after = applied(rules, changes) if self.locks else rules
+        for key, column in self.locks:  # a locked cell also keeps a value that it inherits
+            category, _, art = (key or "").partition("|")
+            own = [Cell(Asked(category, art), name) for name in ROUND if column in (None, name)]
+            if key is None and any(cell.column == column for cell in changes):
+                return False
+            if key is not None and any(value_of(rules, cell) != value_of(after, cell) for cell in own):
+                return False
         return True
-    after = applied(rules, changes)
-    for key, column in locks:
-        category, _, art = (key or "").partition("|")
-        own = [Cell(Asked(category, art), name) for name in ROUND if column in (None, name)]
-        if key is None and any(cell.column == column for cell in changes):
-            return False
-        if key is not None and any(value_of(rules, cell) != value_of(after, cell) for cell in own):
-            return False
-    return True
 
 
 class RulesFile:

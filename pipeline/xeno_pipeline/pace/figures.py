@@ -21,26 +21,25 @@ def figures(project: Project, tally: Tally, languages: Languages = OWN_LANGUAGE,
     """`trial` plays the same runs under other rules. Without it, findings name the trouble and give no advice."""
     voice, text = project.tags(*languages)
     seconds = sum(tally.seconds.values())
-    by_category: dict[str, Counter[str]] = defaultdict(Counter)
+    by_category = tally.by(lambda call: call.category)
     by_speaker: dict[str, Counter[str]] = {name: Counter() for name in project.names}
-    for (speaker, (category, _), outcome), count in sorted(tally.outcomes.items()):
-        by_category[category][outcome] += count
-        if outcome == "said":
-            by_speaker.setdefault(speaker, Counter())[category] += count
+    for (speaker, category), outcomes in tally.by(lambda call: (call.table, call.category)).items():
+        if outcomes["said"]:
+            by_speaker.setdefault(speaker, Counter())[category] = outcomes["said"]
 
     def a_minute(count: int) -> float:
         return _ratio(60 * count, seconds) or 0.0
 
-    def category_figures(outcomes: Counter[str]) -> Json:
-        dropped = {reason.value: outcomes[reason] for reason in Reason if outcomes[reason]}
-        counts = {"asked": outcomes["said"] + sum(dropped.values()), "said": outcomes["said"], "cut": outcomes["cut"]}
-        return counts | {"dropped": dropped, "per_minute": a_minute(outcomes["said"])}
+    def category_figures(name: str) -> Json:
+        outcomes = by_category.get(name, Counter())
+        return {outcome: outcomes[outcome] for outcome in ("asked", "said", "heard", "cut", "late")} | {
+            "latest": max((late for call, late in tally.latest.items() if call.category == name), default=0.0),
+            "dropped": {reason.value: outcomes[reason] for reason in Reason if outcomes[reason]},
+            "per_minute": a_minute(outcomes["said"]),
+        }
 
-    categories = {name: category_figures(by_category[name]) for name in sorted(by_category)}
-    arts = categories.get("Art") or category_figures(Counter())
-    art_calls = Counter[str]()
-    for (_, category, _, outcome), count in tally.calls.items():
-        art_calls[outcome] += count * (category == "Art")
+    categories, arts = {name: category_figures(name) for name in by_category}, category_figures("Art")
+    party_lines = sum(times for (call, outcome), times in tally.calls.items() if outcome == "said" and call.is_party)
     report = {
         "voice": voice,
         "text": text,
@@ -49,7 +48,7 @@ def figures(project: Project, tally: Tally, languages: Languages = OWN_LANGUAGE,
         "battle_seconds": round(tally.seconds["battle"], 3),
         "talking": {"all": _ratio(sum(tally.talking.values()), seconds)}
         | {place: _ratio(tally.talking[place], tally.seconds[place]) for place in ("battle", "field")},
-        "lines_per_minute": a_minute(tally.party_lines),
+        "lines_per_minute": a_minute(party_lines),
         "other_channels": {name: _ratio(talk, seconds) for name, talk in sorted(tally.channels.items())},
         "characters": {
             name: {
@@ -63,7 +62,8 @@ def figures(project: Project, tally: Tally, languages: Languages = OWN_LANGUAGE,
         "art_calls": {
             "asked": arts["asked"],
             "said": arts["said"],
-            "heard": _ratio(art_calls["heard"], art_calls["asked"]),
+            "heard": _ratio(arts["heard"], arts["asked"]),
+            "late": _ratio(arts["late"], arts["said"]),
         },
         "repeats": _repeats(project, tally, seconds),
         "never_played": [
@@ -79,8 +79,8 @@ def figures(project: Project, tally: Tally, languages: Languages = OWN_LANGUAGE,
 def _never_reached(project: Project, tally: Tally, bank: Bank) -> list[Json]:
     """The rows with a Condition that never began, and what is known of why. Those seen to fail a test come first."""
     asked: dict[str, set[str]] = defaultdict(set)
-    for table, request, _ in tally.outcomes:
-        asked[table].add(request.category)
+    for call, _ in tally.calls:
+        asked[call.table].add(call.category)
     playable = {(table.name, line.name) for table in bank.tables.values() for line in table.lines.values()}
 
     def why(line: Line) -> str:
@@ -114,7 +114,7 @@ def _repeats(project: Project, tally: Tally, seconds: float) -> list[Json]:
                 "line": line.name,
                 "category": line.category,
                 "subtitle": tally.subtitles[line.character, line.name],
-                "wears_out": wears_out(project, *tally.said_for[line.character, line.name]),
+                "wears_out": wears_out(tally.said_for[line.character, line.name]),
             }
             timing = {"soonest": min(gaps, default=None), "median": round(median(gaps), 3) if gaps else None}
             found.append(named | timing | {"plays": plays, "repeats": len(gaps), "every": round(seconds / plays, 1)})

@@ -1,13 +1,13 @@
 """What is wrong with the figures, with the cell or the row to mend it in."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
 from xeno_pipeline.pace.advice import Trial, advise
-from xeno_pipeline.pace.measures import Wish
+from xeno_pipeline.pace.measures import Wish, outcomes
 from xeno_pipeline.pace.tally import Asked, Tally
 from xeno_pipeline.pace.variants import StandIn, stand_in_name
 from xeno_voice.core.names import category_key
@@ -21,6 +21,7 @@ QUIET_BATTLE = 0.1
 TOO_SOON = 60.0  # seconds within which a player notices the same words
 MOSTLY_CUT = 0.5
 FEW_ARTS = 0.1
+OFTEN_LATE = 0.05
 _ENOUGH = 5  # requests, before a share of them means anything
 _MOST_OF_A_KIND = 5
 _CAUSES = {
@@ -29,23 +30,25 @@ _CAUSES = {
     "gap": "Priority",
     "speaker_cooldown": "Speaker Cooldown",
     "category_cooldown": "Category Cooldown",
-    "expired": "Wait",
+    "expired": "Priority",
 }
 
 
 class _Trouble(NamedTuple):
-    """`asked` and `column` say where to look. `otherwise` is what is left when no rule helps."""
+    """`wording` is how to say the goal's figure. `asked` and `column` say where to look, and `otherwise` is what is
+    left when no rule helps."""
 
     text: str
     goal: Wish
+    wording: str
     asked: Asked
     column: str
     otherwise: str = "xeno-voice tune searches further"
 
 
 def findings(project: Project, tally: Tally, report: Json, trial: Trial | None = None) -> list[Json]:
-    """Each has its `text`, and the `file`, `row` and `column` that it names. With advice, it also has the `changes`
-    that were tried and the figure that it `reaches`."""
+    """Each has its `text`, and the `file`, `row` and `column` that it names. One about the rules has the `wish`
+    that would mend it; and with advice, the `changes` that were tried, the figure that it `reaches`, and `met`."""
     kinds = (_airtime, _repeats, _unheard)
     troubles = [trouble for kind in kinds for trouble in islice(kind(project, tally, report), _MOST_OF_A_KIND)]
     found = [_finding(project, tally, trouble, trial) for trouble in troubles]
@@ -65,9 +68,10 @@ def _finding(project: Project, tally: Tally, trouble: _Trouble, trial: Trial | N
     rule = project.rules.find(*trouble.asked)
     row = project.rules.row_of(rule).number if rule else None
     finding = {"text": f"{trouble.text}.", "file": project.rules_path.name, "row": row, "column": trouble.column}
+    finding["wish"] = trouble.goal.text
     if not trial:
         return finding
-    if not (advice := advise(project, tally, trouble.goal, trial)):
+    if not (advice := advise(project, tally, trouble.goal, trouble.wording, trial)):
         return finding | {"text": f"{trouble.text}. No change that was tried helps much; {trouble.otherwise}."}
     first = advice["changes"][0]
     where = {"row": first["row"], "column": first["column"] if first["row"] else "Category"}
@@ -80,20 +84,25 @@ def _airtime(project: Project, tally: Tally, report: Json) -> Iterator[_Trouble]
         if share is None or tally.seconds[place] < TOO_SOON:
             continue
         if share > limit:
-            seconds, category = max((own, name) for (where, name), own in tally.airtime.items() if where == place)
-            own = seconds / tally.seconds[place]
-            text = f"Someone is talking for {share:.0%} of {place} time, and {category} takes {own:.0%}"
-            yield _Trouble(text, Wish("talk fills {}", "talk", True, limit, place), category, "Chance")
+            seconds: Counter[Asked] = Counter()
+            for call, own in sorted(tally.airtime.items()):
+                seconds[call.asked] += round(own * 1000) if call.place == place and call.is_party else 0
+            ((asked, most),) = seconds.most_common(1)
+            own = most / 1000 / tally.seconds[place]
+            text = f"Someone is talking for {share:.0%} of {place} time, and {asked} takes {own:.0%}"
+            goal = Wish(f"{place} talk <= {limit:.0%}", "talk", True, limit, place)
+            yield _Trouble(text, goal, "talk fills {}", asked, "Chance")
         elif place == "battle" and share < QUIET_BATTLE:
-            goal = Wish("talk fills {}", "talk", False, QUIET_BATTLE, place)
-            yield _Trouble(f"Someone is talking for only {share:.0%} of battle time", goal, Asked("Art"), "AI Chance")
+            text = f"Someone is talking for only {share:.0%} of battle time"
+            goal = Wish(f"battle talk >= {QUIET_BATTLE:.0%}", "talk", False, QUIET_BATTLE, place)
+            yield _Trouble(text, goal, "talk fills {}", Asked("Art"), "AI Chance")
 
 
 def _repeats(project: Project, tally: Tally, report: Json) -> Iterator[_Trouble]:
     seen = set()
     for entry in report["repeats"]:
         row, character = (entry["character"], entry["line"]), project.character(entry["character"])
-        asked, soon = tally.said_for[row], [gap for gap in tally.repeats.get(row, []) if gap < TOO_SOON]
+        asked, soon = tally.said_for[row].asked, [gap for gap in tally.repeats.get(row, []) if gap < TOO_SOON]
         group = (entry["character"], category_key(asked.category))
         if character and group not in seen and entry["wears_out"] and soon and len(soon) >= tally.runs / 10:
             seen.add(group)
@@ -105,41 +114,57 @@ def _repeats(project: Project, tally: Tally, report: Json) -> Iterator[_Trouble]
             )
             more = f"it needs more wordings ({character.table.name}, beside row {line.row})"
             column = "Category Cooldown" if character.is_foe else "Speaker Cooldown"  # each enemy has its own of those
-            goal = Wish("the soonest is {}", "repeat", False, TOO_SOON, member=character.name, category=asked.category)
-            yield _Trouble(problem, goal, asked, column, more)
+            wish = f"{character.name} {asked.category} repeat >= {TOO_SOON:g}s"
+            goal = Wish(wish, "repeat", False, TOO_SOON, member=character.name, category=asked.category)
+            yield _Trouble(problem, goal, "the soonest is {}", asked, column, more)
 
 
 def _unheard(project: Project, tally: Tally, report: Json) -> Iterator[_Trouble]:
-    by_request: dict[Asked, Counter[str]] = defaultdict(Counter)
-    for (_, asked, outcome), times in sorted(tally.outcomes.items()):
-        by_request[asked][outcome] += times
-    for asked, counts in sorted(by_request.items()):
-        rule, curable = project.rules.find(*asked), {reason: counts[reason] for reason in _CAUSES}
-        said, cut, total = counts["said"], counts["cut"], counts.total() - counts["cut"]
-        hear = Wish("{} are heard", "heard", False, FEW_ARTS, category=asked.category, art=asked.art)
+    """Each is counted by the very wish that would mend it, so that the advice speaks of the same lines."""
+    requests = tally.by(lambda call: call.asked)
+    for asked in requests:
+        other_arts = asked == Asked("Art") and any(other.art for other in requests if other.category == "Art")
+        name = "other arts" if other_arts else asked.art or asked.category
+        category, arts = ("", (asked.art,)) if asked.art else (asked.category, ())
+        wish = partial(Wish, category=category, arts=arts, other_arts=other_arts)
+        hear = wish(f"{name} heard >= {FEW_ARTS:.0%}", "heard", False, FEW_ARTS)
+        rule, counts = project.rules.find(*asked), outcomes(hear, tally)
+        said, cut, total = counts["said"], counts["cut"], counts["asked"]
+        lost = {reason: counts[reason] for reason in _CAUSES}
         if rule is None:
             text = f"{asked} is asked for, and no rule covers it"
-            yield _Trouble(text, hear, asked, "Category", "it needs lines as well as a rule")
+            yield _Trouble(text, hear, "{} are heard", asked, "Category", "it needs lines as well as a rule")
+        elif said >= _ENOUGH and _is_call(asked) and counts["late"] / said > OFTEN_LATE:
+            text = f"{counts['late']} of {said} calls of {name} come too late to be a cue"
+            goal = wish(f"{name} late <= {OFTEN_LATE:.0%}", "late", True, OFTEN_LATE)
+            yield _Trouble(text, goal, "{} are late", asked, "Wait")
         elif said >= _ENOUGH and cut / said > MOSTLY_CUT and not rule.overlaps:
-            goal = Wish("{} are cut", "cut", True, MOSTLY_CUT, category=asked.category, art=asked.art)
+            goal = wish(f"{name} cut <= {MOSTLY_CUT:.0%}", "cut", True, MOSTLY_CUT)
             text = f"{cut} of {said} {asked} lines are cut short"
-            if stopped := cut - sum(times for (victim, _), times in tally.cut_by.items() if victim == asked):
-                text += f", {stopped} of them because the speaker fell or was stopped"
-            yield _Trouble(text, goal, asked, "Priority", "that leaves shorter takes")
-        elif not rule.off and sum(curable.values()) >= _ENOUGH:
-            reason = max(curable, key=curable.__getitem__)
+            yield _Trouble(text, goal, "{} are cut", asked, "Priority", "that leaves shorter takes")
+        elif not rule.off and sum(lost.values()) >= _ENOUGH:
+            reason = max(lost, key=lost.__getitem__)
             why, column = f"mostly for {reason.replace('_', ' ')}", _CAUSES[reason]
-            if asked.category == "Art" and (heard := (said - cut) / total) < FEW_ARTS:
-                yield _Trouble(f"Only {heard:.0%} of {asked.art or 'art'} calls are heard, {why}", hear, asked, column)
+            if _is_call(asked) and (heard := counts["heard"] / total) < FEW_ARTS:
+                calls = "the calls of arts with no rule of their own" if other_arts else f"{asked.art or 'art'} calls"
+                text = f"Only {hear.show(heard)} of {calls} are heard, {why}"
+                yield _Trouble(text, hear, "{} of them are heard", asked, column)
             elif not said:
-                goal = replace(hear, limit=0, strict=True)
-                yield _Trouble(f"{asked} is asked for {total} times and never said, {why}", goal, asked, column)
+                goal = wish(f"{name} heard > 0%", "heard", False, 0, strict=True)
+                text = f"{asked} is asked for {total} times and never said, {why}"
+                yield _Trouble(text, goal, "{} are heard", asked, column)
+
+
+def _is_call(asked: Asked) -> bool:
+    return asked.category == "Art"
 
 
 def _missing(project: Project, tally: Tally) -> Iterator[tuple[StandIn, Json]]:
     """The party's come first. A line that is said once in a category of its own is meant to leave it silent."""
     party = set(project.party)
-    for (table, asked, outcome), times in sorted(tally.outcomes.most_common(), key=lambda it: it[0][0] not in party):
+    found = tally.by(lambda call: (call.table, call.asked))
+    lacks = [(*key, outcome, times) for key, counts in found.items() for outcome, times in counts.items()]
+    for table, asked, outcome, times in sorted(lacks, key=lambda lack: (lack[0] not in party, -lack[3])):
         rule, character = project.rules.find(*asked), project.character(table)
         is_dry = outcome == "spent" and built_in(asked.category)
         if (outcome == "no_line" or is_dry) and character and rule and not rule.off:

@@ -2,22 +2,27 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from xeno_voice.core.bank import PARTY_CHANNEL
 from xeno_voice.core.events import Enemy, Npc, Reset
-from xeno_voice.core.names import fold
+from xeno_voice.core.names import ROOT, category_key, fold
 from xeno_voice.feed.reader import Moment
 from xeno_voice.narrator import Narrator
 from xeno_voice.present.records import Dropped, Ended, Record, Spoke
 from xeno_voice.present.status import Kinds
-from xeno_voice.project.categories import built_in
+from xeno_voice.project.categories import CATEGORIES, FOE_CATEGORIES, built_in
 from xeno_voice.project.loading import OWN_LANGUAGE, Languages, Project
+from xeno_voice.project.rules import Rule
 
 RowKey = tuple[str, str]  # a table, and a row's name
+K = TypeVar("K", bound=str | tuple[object, ...])
+ON_TIME = 0.35  # seconds after it was asked for; an art's blow lands at about 0.6
+_CUES = {key.partition(".")[0] for key in CATEGORIES | FOE_CATEGORIES}
+_GOLDEN = 0x9E3779B97F4A7C15  # spreads a hash over all 64 bits
 _ARRIVALS = frozenset((Enemy, Npc))
 _FAILED_TEST = re.compile(r"(.+?) (needs .+)")
 
@@ -32,34 +37,49 @@ class Asked(NamedTuple):
         return f"{self.category} ({self.art})" if self.art else self.category
 
 
+class Call(NamedTuple):
+    """A kind of request. `place` is "battle" or "field". The fields after it follow from its rule."""
+
+    table: str
+    category: str
+    art: str
+    place: str
+    rule_art: str = ""
+    is_grunt: bool = False
+    is_party: bool = True  # on the party's channel
+    is_off: bool = False
+
+    @property
+    def asked(self) -> Asked:
+        return Asked(self.category, self.rule_art)
+
+
 @dataclass
 class Tally:
-    """`seconds` and `talking` are by "battle" and "field". `talking`, `airtime` and `party_lines` are the party
-    channel's. An outcome is "said", "cut", or a reason for a drop. `repeats` holds, for a row, how long it had been
-    each time since its wording was last heard in that run or playthrough."""
+    """`seconds` and `talking` are by place, and `talking` is the party channel's.
+
+    `calls` counts by outcome. A request is "asked" once, and is then "said" or has a reason for its drop. A line that
+    is said may be "late", and is "cut" or "heard"; a cue is heard only if it was on time. One that is cut may be said
+    again. `repeats` holds, for a row, how long it had been each time since its wording was last heard.
+    """
 
     runs: int = 0
-    party_lines: int = 0
+    source: str = ""  # of a single run
     seconds: dict[str, float] = field(default_factory=lambda: defaultdict(float))
     talking: dict[str, float] = field(default_factory=lambda: defaultdict(float))
     channels: dict[str, float] = field(default_factory=lambda: defaultdict(float))  # seconds of talk in the others
-    airtime: dict[tuple[str, Asked], float] = field(default_factory=lambda: defaultdict(float))  # by place too
-    outcomes: Counter[tuple[str, Asked, str]] = field(default_factory=Counter)  # by table, request and outcome
-    # By table, category, art and outcome. "asked" counts a line that is cut and said again once; "heard" is to its end.
-    calls: Counter[tuple[str, str, str, str]] = field(default_factory=Counter)
-    cut_by: Counter[tuple[Asked, Asked]] = field(default_factory=Counter)  # a line, and the one that cut in on it
+    airtime: dict[Call, float] = field(default_factory=lambda: defaultdict(float))
+    calls: Counter[tuple[Call, str]] = field(default_factory=Counter)
+    latest: dict[Call, float] = field(default_factory=dict)  # seconds
     plays: Counter[RowKey] = field(default_factory=Counter)
     repeats: dict[RowKey, list[float]] = field(default_factory=lambda: defaultdict(list))
-    said_for: dict[RowKey, Asked] = field(default_factory=dict)  # the last request, whose rule paced it
+    said_for: dict[RowKey, Call] = field(default_factory=dict)  # the last request, whose rule paced it
     failed: dict[RowKey, str] = field(default_factory=dict)  # the last test that it was seen to fail
     subtitles: dict[RowKey, str] = field(default_factory=dict)  # as last shown
 
     def add(self, other: "Tally") -> None:
         self.runs += other.runs
-        self.party_lines += other.party_lines
-        self.outcomes.update(other.outcomes)
         self.calls.update(other.calls)
-        self.cut_by.update(other.cut_by)
         self.plays.update(other.plays)
         self.said_for |= other.said_for
         self.failed |= other.failed
@@ -69,10 +89,19 @@ class Tally:
             self.talking[place] += other.talking[place]
         for channel, seconds in other.channels.items():
             self.channels[channel] += seconds
-        for key, seconds in other.airtime.items():
-            self.airtime[key] += seconds
+        for call, seconds in other.airtime.items():
+            self.airtime[call] += seconds
+        for call, late in other.latest.items():
+            self.latest[call] = max(late, self.latest.get(call, 0))
         for row, gaps in other.repeats.items():
             self.repeats[row] += gaps
+
+    def by(self, key: Callable[[Call], K]) -> dict[K, Counter[str]]:
+        """The outcomes of each group of calls, in the groups' order."""
+        found: dict[K, Counter[str]] = defaultdict(Counter)
+        for (call, outcome), times in self.calls.items():
+            found[key(call)][outcome] += times
+        return dict(sorted(found.items()))
 
 
 def total_of(tallies: Iterable[Tally]) -> Tally:
@@ -96,11 +125,9 @@ class _Counter:
     def __init__(self, narrator: Narrator, heard: dict[str, float]) -> None:
         self.tally, self.kinds, self._narrator = Tally(runs=1), Kinds(narrator.bank), narrator
         self._counted, self._place = 0.0, "field"
-        self._playing: dict[Spoke, Asked] = {}
+        self._playing: dict[Spoke, Call] = {}
         self._heard = {wording: -ago for wording, ago in heard.items()}
-        self._resuming: set[tuple[str, str]] = set()  # speakers and rows that were cut, and wait to be said again
-        self._again_by: dict[tuple[str, str, str | None], float] = {}  # their requests, and when the Wait runs out
-        self._last_cut: tuple[float, Asked] | None = None
+        self._calls: dict[tuple[str, str, str | None, str], Call] = {}
 
     def heard_ago(self) -> dict[str, float]:
         return {wording: self._counted - t for wording, t in self._heard.items()}
@@ -114,9 +141,8 @@ class _Counter:
                 tally.talking[self._place] += passed
             else:
                 tally.channels[channel] += passed
-        for spoke, asked in self._playing.items():
-            if spoke.channel == PARTY_CHANNEL:
-                tally.airtime[self._place, asked] += passed
+        for call in self._playing.values():
+            tally.airtime[call._replace(place=self._place)] += passed
         self._place = "battle" if self._narrator.in_battle else "field"
 
     def follow_place(self) -> None:
@@ -125,60 +151,64 @@ class _Counter:
 
     def __call__(self, record: Record) -> None:
         self.catch_up()
-        if isinstance(record, Dropped):
-            table = self.kinds.table_of(record.speaker)
-            self.tally.outcomes[table, self._asked(record), record.reason.value] += 1
-            self._note_call(table, record, record.reason.value)
+        calls = self.tally.calls
+        if isinstance(record, Dropped) and not record.again:
+            call = self._call(self.kinds.table_of(record.speaker), record)
+            calls[call, "asked"] += 1
+            calls[call, record.reason.value] += 1
             if " needs " in record.detail:
-                self._note_failed(table, record.detail.split("; "))
+                self._note_failed(call.table, record.detail.split("; "))
         elif isinstance(record, Spoke):
             self._start(record)
         elif isinstance(record, Ended):
-            asked = self._playing.pop(record.spoke)
-            self.tally.outcomes[record.spoke.table, asked, "cut"] += record.cut
-            spoke = record.spoke
-            self.tally.calls[spoke.table, asked.category, spoke.art or "", "cut" if record.cut else "heard"] += 1
-            self._last_cut = (record.t, asked) if record.cut else None
-            if record.cut and (rule := self._narrator.project.rules.find(*asked)) and rule.wait:
-                self._resuming.add((record.speaker, record.line_name))
-                self._again_by[spoke.speaker, spoke.category, spoke.art] = self._counted + rule.wait + 1e-6
-
-    def _note_call(self, table: str, record: Spoke | Dropped, outcome: str) -> None:
-        call = table, _spelt(record.category), record.art or ""
-        self.tally.calls[*call, outcome] += 1
-        if self._counted > self._again_by.pop((record.speaker, record.category, record.art), -1):
-            self.tally.calls[*call, "asked"] += 1
+            call = self._playing.pop(record.spoke)
+            if record.cut:
+                calls[call, "cut"] += 1
+            elif record.spoke.late <= ON_TIME or not is_cue(call.category):
+                calls[call, "heard"] += 1
 
     def _start(self, spoke: Spoke) -> None:
         tally, row = self.tally, (spoke.table, spoke.line.name)
         wording = fold(spoke.subtitle) or "\n".join(row)
-        tally.said_for[row] = self._playing[spoke] = self._asked(spoke)
-        tally.outcomes[spoke.table, tally.said_for[row], "said"] += 1
-        self._note_call(spoke.table, spoke, "said")
-        if self._last_cut and self._last_cut[0] == spoke.t:
-            tally.cut_by[self._last_cut[1], tally.said_for[row]] += 1
-            self._last_cut = None  # other lines may start at this moment, and did not cut it
+        call = tally.said_for[row] = self._playing[spoke] = self._call(spoke.table, spoke)
+        outcomes = {"asked": not spoke.again, "said": True, "late": spoke.late > ON_TIME}
+        tally.calls.update((call, outcome) for outcome, holds in outcomes.items() if holds)
+        tally.latest[call] = max(spoke.late, tally.latest.get(call, 0))
         tally.plays[row] += 1
         tally.subtitles[row] = spoke.subtitle
-        tally.party_lines += spoke.channel == PARTY_CHANNEL
-        if wording in self._heard and (spoke.speaker, spoke.line.name) not in self._resuming:
+        if wording in self._heard and not spoke.again:
             tally.repeats[row].append(round(self._counted - self._heard[wording], 6))
-        self._resuming.discard((spoke.speaker, spoke.line.name))
         self._heard[wording] = self._counted
         self._note_failed(spoke.table, spoke.passed_over)
 
-    def _asked(self, record: Spoke | Dropped) -> Asked:
-        rule = self._narrator.project.rules.find(record.category, record.art) if record.art else None
-        return Asked(_spelt(record.category), rule.art if rule else "")
+    def _call(self, table: str, record: Spoke | Dropped) -> Call:
+        key = table, record.category, record.art, self._place
+        if key not in self._calls:
+            name = known.name if (known := built_in(record.category)) else record.category
+            rule = self._narrator.project.rules.find(record.category, record.art) or Rule(ROOT)
+            from_rule = rule.art, rule.overlaps, rule.channel == PARTY_CHANNEL, rule.off
+            self._calls[key] = Call(table, name, record.art or "", self._place, *from_rule)
+        return self._calls[key]
 
     def _note_failed(self, table: str, explanations: Iterable[str]) -> None:
         for found in filter(None, map(_FAILED_TEST.fullmatch, explanations)):
             self.tally.failed[table, found[1]] = found[2]
 
 
+class _SteadyNarrator(Narrator):
+    """One whose dice can start afresh at each moment."""
+
+    def roll_for(self, seed: int, moment: int) -> None:
+        """Two tables then get the same rolls, and differ only by what they do with them."""
+        state = self._state
+        for number, dice in enumerate((state.chance_dice, state.take_dice, state.speaker_dice)):
+            dice.state = hash((seed, moment, number)) * _GOLDEN % 2**64
+
+
 @lru_cache(maxsize=1024)
-def _spelt(category: str) -> str:
-    return known.name if (known := built_in(category)) else category
+def is_cue(category: str) -> bool:
+    """A line that tells of an event, as the triggers' do. A line of the story may come when it can."""
+    return category_key(category).partition(".")[0] in _CUES
 
 
 def play(
@@ -187,13 +217,17 @@ def play(
     seed: int,
     playthrough: Playthrough | None = None,
     languages: Languages = OWN_LANGUAGE,
+    *,
+    has_steady_dice: bool = False,
 ) -> Tally:
     """From the feed's first event to its last, or to the end of the last line if that is later."""
-    narrator = Narrator(project, seed=seed, voice=languages.voice, text=languages.text)
+    narrator = _SteadyNarrator(project, seed=seed, voice=languages.voice, text=languages.text)
     if playthrough and playthrough.state:
         narrator.load(playthrough.state)
     stop_counting = narrator.subscribe(counter := _Counter(narrator, playthrough.heard if playthrough else {}))
-    for t, events in moments:
+    for number, (t, events) in enumerate(moments):
+        if has_steady_dice:
+            narrator.roll_for(seed, number)
         if not _ARRIVALS.isdisjoint(map(type, events)):
             counter.kinds.note(events)
         narrator.step(t, events)

@@ -18,6 +18,7 @@ class Variant(NamedTuple):
     rules: Rules
     languages: Languages = OWN_LANGUAGE
     stand_ins: Sequence[StandIn] = ()
+    has_steady_dice: bool = False  # to compare tables by; the figures are then not those of `pace`
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -2,12 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
-from xeno_pipeline.pace.measures import Measure, Wish
+from xeno_pipeline.pace.measures import Measure, Wish, scenario_key
 from xeno_voice import Project, VoiceError
 from xeno_voice.core.names import ROOT, art_key, category_key, short_category, squash
 from xeno_voice.project.categories import CATEGORIES, FOE_CATEGORIES
@@ -16,7 +15,7 @@ from xeno_voice.suggestions import suggest
 from xeno_voice.tables import values
 from xeno_voice.tables.sheet import find_sheets, read_sheet
 
-EXAMPLES = "'battle talk <= 30%', 'WildDown heard >= 90%', 'BattleStart cut <= 10%', 'repeat >= 120s', 'share <= 30%'"
+EXAMPLES = "'battle talk <= 30%', 'WildDown heard >= 90%', 'Art late <= 0.3s', 'repeat >= 120s', 'share <= 30%'"
 _LONGEST = 200  # characters
 _SIGNS = {  # the longer first
     "<=": r"<=|=<|≤|\bat most\b|\bnot? more than\b|\bup to\b|\bmax(?:imum)?\b",
@@ -25,13 +24,17 @@ _SIGNS = {  # the longer first
     ">": r">|\bover\b|\babove\b|\bmore than\b",
 }
 _AMOUNT = r"(?:\d+(?:[.,]\d+)?|[.,]\d+)\s*(?:%|[a-z]+)?"
+_PERCENT = re.compile(r"\s*(?:per ?cent|pct)\b", re.I)
+_BETWEEN_WISHES = re.compile(r"[;,](?!\d)")  # but not a decimal comma
 _RANGE = re.compile(rf"(.+?)\s+(?:between |from |= ?)?({_AMOUNT}?)\s*(?:-|–|—|\.\.|\bto\b|\band\b)\s*({_AMOUNT})", re.I)
 _MEASURES: dict[Measure, str] = {
     "median repeat": r"median repeats?|repeats? median",
     "repeat": r"(?:soonest )?repeats?",
     "rate": r"(?:a|per) min(?:ute)?|rate",
     "share": r"share",
-    "heard": r"heard",
+    "kinds": r"kinds(?: of lines?)?(?: heard)?",
+    "heard": r"heard(?: on time)?",
+    "late": r"late(?:ness)?",
     "cut": r"cut(?: short| off)?",
     "talk": r"talk(?:ing)?|chatter",
 }
@@ -39,6 +42,7 @@ _FILLER = re.compile(r"['’]s\b|(?<![\w.])(?:is|are|should|must|be|in|of|the|ca
 _ANY = ("", "all", "any", "anyone", "everyone", "each", "member", "anymember", "eachmember", "party", "overall")
 _MINUTES = (("m", 60.0), ("mins", 60.0), ("minute", 60.0), ("minutes", 60.0))
 _WAIT = values.Number(0, 86_400, (*values.seconds.units, *_MINUTES), " (such as 120s or 2 min)")
+_RATE = values.Number(0, 1000)
 
 
 class Lock(NamedTuple):
@@ -52,33 +56,53 @@ class Lock(NamedTuple):
 class Wishes:
     wishes: list[Wish] = field(default_factory=list)
     locks: list[Lock] = field(default_factory=list)
+    others: list[Wish] = field(default_factory=list)  # on file, but set aside
 
 
-def read_wishes(project: Project, played: Iterable[str] = ()) -> Wishes:
-    """Those of rules/wishes.csv, if there is one, less any whose Scenario cell leaves out one of those `played`."""
+def wishes_for(
+    project: Project, sources: Sequence[str], wanted: Iterable[str], locked: Iterable[str] = (), *, only: bool = False
+) -> Wishes:
+    """What is typed, with what is on file for these sources. With `only`, the file gives nothing but its locks."""
+    typed, filed = parse_wishes(project, wanted, locked), read_wishes(project)
+    kept = [] if only else [wish for wish in filed.wishes if any(map(wish.is_for, sources))]
+    return Wishes(typed.wishes + kept, typed.locks + filed.locks, [wish for wish in filed.wishes if wish not in kept])
+
+
+def read_wishes(project: Project) -> Wishes:
+    """Those of rules/wishes.csv, if there is one."""
     found = Wishes()
     if path := find_sheets(project.rules_path.parent).get("wishes"):
         for row in read_sheet(path, ("Wish", "Lock", "Scenario"), "Wish", project.config.code_page).rows():
-            wishes = row.parse("Wish", lambda text: _wish(project, text)) or []
-            meant_for = {squash(Path(name).stem) for name in re.split("[,;|]", row["Scenario"]) if name.strip()}
-            if not meant_for or all(squash(Path(source).stem) in meant_for for source in played):
-                found.wishes += wishes
+            scenarios = row.parse("Scenario", _scenarios) or frozenset()
+            wishes = row.parse("Wish", lambda text: _wishes(project, text)) or []
+            found.wishes += [replace(wish, scenarios=scenarios) for wish in wishes]
             found.locks += filter(None, [row.parse("Lock", lambda text: _lock(project, text))])
     return found
 
 
 def parse_wishes(project: Project, wishes: Iterable[str], locks: Iterable[str] = ()) -> Wishes:
-    """A range gives two wishes."""
+    """Each text may hold several, between commas. A range gives two."""
     try:
-        return Wishes([w for text in wishes for w in _wish(project, text)], [_lock(project, text) for text in locks])
+        return Wishes([w for text in wishes for w in _wishes(project, text)], [_lock(project, text) for text in locks])
     except ValueError as error:
         raise VoiceError(str(error)) from error
+
+
+def _scenarios(cell: str) -> frozenset[str]:
+    if re.search("[<>=≤≥%]", cell):
+        raise ValueError("this is a wish, and no scenario. Put quotes round a Wish cell that has a comma in it")
+    return frozenset(scenario_key(name) for name in re.split("[,;|]", cell) if name.strip())
+
+
+def _wishes(project: Project, typed: str) -> list[Wish]:
+    parts = _BETWEEN_WISHES.split(unicodedata.normalize("NFKC", typed))
+    return [wish for part in parts if part.strip() for wish in _wish(project, part)]
 
 
 def _wish(project: Project, typed: str) -> list[Wish]:
     if len(typed) > _LONGEST:
         raise ValueError(f"a wish has at most {_LONGEST} characters")
-    text = " ".join(unicodedata.normalize("NFKC", typed).split())
+    text = _PERCENT.sub("%", " ".join(typed.split()))
     try:
         for sign, pattern in _SIGNS.items():
             if found := re.fullmatch(rf"(.+?)\s*(?:{pattern})\s*({_AMOUNT})", text, re.I):
@@ -99,33 +123,47 @@ def _limit(project: Project, text: str, what: str, sign: str, amount: str) -> Wi
     for measure, pattern in _MEASURES.items():
         subject, named = re.subn(rf"(?<![\w.])(?:{pattern})(?![\w.])", " ", what, count=1, flags=re.I)
         if named:
-            parse = _WAIT if "repeat" in measure else values.Number(0, 1000) if measure == "rate" else values.fraction
-            about = _subject(project, measure, subject.strip(" :"))
-            return Wish(text, measure, sign[0] == "<", parse(amount), strict="=" not in sign, **about)
-    raise ValueError("the figures are talk, heard, cut, repeat, median repeat, share and lines a minute")
+            if measure == "late" and "%" not in amount:
+                measure = "latest"
+            parse = {"latest": _WAIT, "repeat": _WAIT, "median repeat": _WAIT, "rate": _RATE}.get(measure)
+            limit, about = (parse or values.fraction)(amount), _subject(project, measure, subject.strip(" :"))
+            return Wish(text, measure, sign[0] == "<", limit, strict="=" not in sign, **about)
+    raise ValueError("the figures are talk, heard, late, cut, repeat, median repeat, share, kinds and lines a minute")
 
 
-def _subject(project: Project, measure: Measure, typed: str) -> dict[str, str]:
-    bare = " ".join(_FILLER.sub(" ", typed).split())
-    known: dict[str, dict[str, str]] = {}
-    if measure == "talk":
-        known = {name: {"place": place} for name, place in (("battle",) * 2, ("combat", "battle"), ("field",) * 2)}
-    elif measure == "share":
-        known = {name: {"member": name} for name in project.party}
-    else:
-        known |= {art: {"art": art} for art in _arts(project) if "repeat" not in measure}
-        known |= {name: {"member": name} for name in project.names}
-        known |= {name: {"category": name} for name in _categories(project)}
+def _subject(project: Project, measure: Measure, typed: str) -> dict[str, Any]:
+    """One name, several arts, or two names of different kinds, such as a character and a category."""
+    bare, known = " ".join(_FILLER.sub(" ", typed).split()), _subjects(project, measure)
     by_key = {art_key(name): about for name, about in known.items()}
     for name in (typed, short_category(bare), bare.removesuffix("s")):
         if art_key(name) in by_key:
             return by_key[art_key(name)]
     if squash(bare) in _ANY:
         return {}
-    first, _, rest = bare.partition(" ")
-    if "member" in (who := by_key.get(art_key(first), {})) and "member" not in by_key.get(art_key(rest), who):
-        return who | by_key[art_key(rest)]
-    raise ValueError(f"{measure} cannot be measured for '{bare}'. {suggest(bare, known)}")
+    listed = [by_key.get(art_key(name), {}).get("arts") for name in re.split(r" (?:or|and|\+) ", bare, flags=re.I)]
+    if all(listed):
+        return {"arts": tuple(art for arts in listed for art in arts or ())}
+    words = bare.split()
+    for at in range(1, len(words)):
+        first, second = (by_key.get(art_key(" ".join(part)), {}) for part in (words[:at], words[at:]))
+        both = first | second
+        if first and second and first.keys().isdisjoint(second) and not ("arts" in both and "category" in both):
+            return both
+    raise ValueError(f"{measure.removesuffix('st')} cannot be measured for '{bare}'. {suggest(bare, known)}")
+
+
+def _subjects(project: Project, measure: Measure) -> dict[str, dict[str, Any]]:
+    """What the figure may be about, by name. Field is a place for talk and share, and otherwise the category."""
+    places = {"battle": {"place": "battle"}, "combat": {"place": "battle"}, "field": {"place": "field"}}
+    if measure == "talk":
+        return places
+    known: dict[str, dict[str, Any]] = {}
+    if "repeat" not in measure:
+        known |= places | {"other arts": {"category": "Art", "other_arts": True}}
+        known |= {art: {"arts": (art,)} for art in _arts(project)}
+    known |= {name: {"member": name} for name in (project.party if measure == "share" else project.names)}
+    known |= {name: {"category": name} for name in _categories(project) if (measure, name) != ("share", "Field")}
+    return known
 
 
 def _arts(project: Project) -> list[str]:

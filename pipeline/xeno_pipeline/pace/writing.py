@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 
-from xeno_pipeline.pace.measures import Wish, waits
+from xeno_pipeline.pace.measures import Wish, too_soon
 from xeno_pipeline.pace.tally import Asked, Tally
 from xeno_voice import Project
 from xeno_voice.plain_text import count
@@ -25,10 +25,9 @@ def lines_to_write(project: Project, wish: Wish, tally: Tally) -> Iterator[str]:
         yield from _wordings(project, wish, tally)
         return
     lacking: Counter[tuple[str, Asked, str]] = Counter()
-    for (table, category, art, outcome), times in sorted(tally.calls.items()):
-        rule = project.rules.find(category, art)
-        if outcome in _LACKS and wish.covers(table, category, art) and rule and not rule.off:
-            lacking[table, Asked(category, art), outcome] += times
+    for (call, outcome), times in sorted(tally.calls.items()):
+        if outcome in _LACKS and wish.covers(call) and not call.is_off:
+            lacking[call.table, Asked(call.category, call.art), outcome] += times
     for (table, asked, outcome), times in lacking.most_common():
         file = character.table.name if (character := project.character(table)) else f"lines/{table}.csv"
         yield f"a row for {asked} in {file}: {table} is asked {count(times, 'time')} when {_LACKS[outcome]}"
@@ -37,15 +36,10 @@ def lines_to_write(project: Project, wish: Wish, tally: Tally) -> Iterator[str]:
 def _wordings(project: Project, wish: Wish, tally: Tally) -> Iterator[str]:
     """A bag comes round in a time that grows with its wordings."""
     seen = set()
-    for (table, name), gaps in sorted(waits(project, wish, tally).items(), key=lambda item: (min(item[1]), item[0])):
+    for (table, name), gaps in sorted(too_soon(project, wish, tally).items(), key=lambda item: (min(item[1]), item[0])):
         character = project.character(table)
         line = next((line for line in character.lines if line.name == name), None) if character else None
-        if (
-            character
-            and line
-            and not wish.is_met(min(gaps))
-            and (bag := (table, line.category, line.addressee)) not in seen
-        ):
+        if character and line and (bag := (table, line.category, line.addressee)) not in seen:
             seen.add(bag)
             have = max(1, len(character.candidates(line.category, line.art, line.addressee)))
             more = max(1, math.ceil(have * wish.limit / max(min(gaps), 1)) - have)

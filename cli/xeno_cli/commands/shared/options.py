@@ -33,6 +33,17 @@ rig = click.option("--rig", metavar="NAME", help="The face that VMC drives: vrm,
 facts = click.option(
     "--fact", "facts", multiple=True, metavar="NAME=VALUE", help="Set a fact, such as zone=swamp. May be repeated."
 )
+wanted = click.option(
+    "--want", "wanted", multiple=True, metavar="WISH", help="Add a wish to those of rules/wishes.csv. May be repeated."
+)
+only = click.option(
+    "--only",
+    multiple=True,
+    is_flag=False,
+    flag_value="",
+    metavar="[WISH]",
+    help="Set rules/wishes.csv aside, for this wish or for those of --want.",
+)
 realtime = click.option("--realtime", is_flag=True, help="Keep to the feed's pace even with --out or --mute.")
 plain = click.option("--plain", is_flag=True, help="Print lines only, even on a terminal.")
 

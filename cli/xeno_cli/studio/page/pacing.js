@@ -131,6 +131,7 @@ const pacingView = (() => {
     show($("pace-figures"), tiles([
       ["Talking in battle", compared((report) => percent(report.talking.battle))], ["In the field", compared((report) => percent(report.talking.field))],
       ["Lines a minute", compared((report) => report.lines_per_minute.toFixed(1))], ["Art calls heard", compared((report) => percent(report.art_calls.heard))],
+      ["Art calls late", compared((report) => percent(report.art_calls.late))],
       ...Object.keys(now.other_channels).map((name) => [`Channel ${name}`, compared((report) => percent(report.other_channels[name] ?? 0))])]));
     show($("pace-charts"),
       findingsCard(now.findings),

@@ -35,7 +35,8 @@ const tuningPanel = (() => {
     if (!rulesTable.version()) return;
     if (proposed) close(false);
     const search = { id: crypto.randomUUID(), isCancelled: false }, from = state(), settings = view.settings();
-    const request = { ...settings, wishes: linesOf("tune-wishes"), locks: linesOf("tune-locks"), priorities: $("tune-priorities").checked };
+    const request = { ...settings, wishes: linesOf("tune-wishes"), locks: linesOf("tune-locks"),
+      priorities: $("tune-priorities").checked, waits: $("tune-waits").checked, only: $("tune-only").checked };
     note("");
     setRunning(search);
     if (!$("pace-advising")?.hidden) view.measure(); // which stops the advice that is being tried
@@ -52,17 +53,22 @@ const tuningPanel = (() => {
     if (!proposed?.hasCells) view.measure();
   }
 
-  function offer({ met, cells, changes, wishes, obstacles, seeds }, source) {
+  function offer({ met, cells, changes, wishes, others, losses, obstacles, seeds, ran_out: ranOut }, source) {
     const grid = (titles, rows) => html("table", {}, html("tr", {}, titles.map((title) => html("th", { scope: "col" }, title))),
       rows.map((row) => html("tr", {}, row.map((cell) => html("td", {}, cell)))));
     const spread = ([value, low, high]) => [value, low !== high && html("small", {}, `${low} to ${high}`)];
+    const outcome = (it) => [it.wish, spread(it.before), spread(it.after), html("b", { class: it.met ? "met" : "error" }, it.met ? "met" : "not met")];
+    const every = others.length ? "every wish that was asked for" : "every wish";
     const size = `${changes.length} ${changes.length === 1 ? "cell" : "cells"}`, hasCells = cells.length > 0;
     if (hasCells) rulesTable.propose(cells);
     proposed = { hasCells, state: state() };
-    $("proposal-title").textContent = hasCells ? (met ? `Changing ${size} meets every wish` : `Not every wish is met. The nearest changes ${size}`) :
-      met ? "The table already meets every wish" : "No change was found that helps";
+    $("proposal-title").textContent = hasCells ? (met ? `Changing ${size} meets ${every}` : `Not every wish is met. The nearest changes ${size}`) :
+      met ? `The table already meets ${every}` : "No change was found that helps";
     show($("proposal-body"),
-      grid(["Wish", "Before", "After", ""], wishes.map((it) => [it.wish, spread(it.before), spread(it.after), html("b", { class: it.met ? "met" : "error" }, it.met ? "met" : "not met")])),
+      grid(["Wish", "Before", "After", ""], wishes.map(outcome)),
+      others.length > 0 && grid(["On file, and set aside", "Before", "After", ""], others.map(outcome)),
+      losses.length > 0 && grid(["Loses over half of its lines", "Before", "After"], losses.map((it) => [it.category, String(it.before), String(it.after)])),
+      ranOut && html("p", {}, "The search ran out of time, and this is its best so far. xeno-voice tune --seconds can search for longer."),
       obstacles.map((it) => html("div", {}, html("p", { class: "error" }, it.text),
         it.write.length > 0 && ["Lines to write:", html("ul", { class: "findings" }, it.write.map((line) => html("li", {}, line)))])),
       hasCells && grid(["Row", "Rule", "Column", "Change"], changes.map((it) => [it.is_new_row ? "new" : it.row,
@@ -90,7 +96,7 @@ const tuningPanel = (() => {
     try {
       const { wishes } = await api("wishes");
       $("tune-wishes").placeholder = wishes.join("\n") || EXAMPLES;
-      $("tune-filed").textContent = wishes.length ? `(left empty, the ${wishes.length} in the wishes table)` : "(such as these)";
+      $("tune-filed").textContent = wishes.length ? `(besides the ${wishes.length} in the wishes table)` : "(such as these)";
       if ($("tune-note").textContent === filedTrouble) note("");
     } catch (error) {
       note(filedTrouble = error.message, true);
