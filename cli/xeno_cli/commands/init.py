@@ -9,11 +9,12 @@ from xeno_cli import terminal
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path, file_okay=False))
-@click.option("--bare", is_flag=True, help="Leave the sample cast out: only the rules, and one table to fill in.")
+@click.option("--bare", is_flag=True, help="Leave the sample cast out: plain rules, and one table to fill in.")
 @click.option("--combat", is_flag=True, help="Also copy the fights' data, to edit it.")
 def init(folder: Path, bare: bool, combat: bool) -> None:
     """Start a project that speaks at once, from the sample."""
     import shutil
+    from importlib.resources import files
 
     from xeno_voice import InputError
     from xeno_voice.project.lines import COLUMNS
@@ -29,12 +30,13 @@ def init(folder: Path, bare: bool, combat: bool) -> None:
         for path in (sample / name).rglob("*"):
             if (
                 path.is_file()
-                and not (bare and path.name in ("facts.csv", "wishes.csv"))
+                and not (bare and path.name in ("facts.csv", "rules.csv", "wishes.csv"))
                 and "xeno_combat" not in path.relative_to(sample).parts
             ):
                 (copy := folder / path.relative_to(sample)).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(path, copy)
     if bare:
+        (folder / "rules/rules.csv").write_bytes((files("xeno_cli") / "templates/rules.csv").read_bytes())
         example = {
             "Name": "attack",
             "Category": "Art",
