@@ -29,6 +29,7 @@ _DIRECTIONS = {
 }
 # Pitch, fall and pace of each take against the first, on top of the model's own variety.
 _TAKES = [(-0.4, 0.4, 0.97), (0.6, -0.6, 1.05), (-1.0, -0.3, 1.02), (1.1, 0.8, 0.94)]
+CALL_PACE = 1.35  # a cue must be over soon; from about 1.5 on, its words are lost
 
 
 def delivery_for(direction: str, take: int) -> Delivery:
@@ -39,5 +40,5 @@ def delivery_for(direction: str, take: int) -> Delivery:
 
 
 def as_call(delivery: Delivery) -> Delivery:
-    """An art's name has no sentence round it to help a listener, so it keeps the character's own pitch and pace."""
-    return replace(delivery, pitch=0.0, fall=0.0, pace=1.0)
+    """An art's name has no sentence round it to help a listener, so it keeps the character's own pitch."""
+    return replace(delivery, pitch=0.0, fall=0.0, pace=CALL_PACE)
