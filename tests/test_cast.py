@@ -1,25 +1,28 @@
 """The sample cast."""
 
-from collections import Counter
 from itertools import permutations
-from math import inf
-from statistics import mean, median
+from math import isfinite
 
 import pytest
 
 from fights import sample
-from projects import ROOT
+from projects import ROOT, run
 from recordings import assert_on_level
 from xeno_combat.simulation import Simulation
-from xeno_pipeline.synth.delivery import delivery_for
+from xeno_pipeline.pace.bench import Bench
+from xeno_pipeline.pace.measures import Runs
+from xeno_pipeline.pace.variants import Variant
+from xeno_pipeline.pace.wishes import read_wishes
+from xeno_pipeline.synth.delivery import CALL_PACE, delivery_for
 from xeno_pipeline.synth.plan import plan_all_scratch
 from xeno_voice import Ended, Narrator, Spoke, load_project
-from xeno_voice.core.events import Art
-from xeno_voice.project.categories import CATEGORIES
+from xeno_voice.project.categories import CATEGORIES, built_in
 
 GRUNTS = ("Effort", "Hurt", "Foe.Attack", "Foe.Hurt")
 FOES = ("Colossus", "Minion", "Stalker")
-SET_UPS = ("AirSlash", "StreamEdge", "TurnStrike", "ThunderBox", "WildDown", "TripWire", "ShieldBash", "StoneBreaker")
+PRIORITIES = {"downed": 100, "revive": 90, "victory": 80, "talentready": 70, "art": 60, "battlestart": 55}
+PRIORITIES |= {"takecontrol": 55, "reaction": 45, "lowhp": 40, "gauge": 35, "critical": 30, "enemy": 25, "aid": 20}
+PRIORITIES |= {"miss": 15, "evade": 15, "levelup": 10, "field": 5}
 FOE = [f"Foe.{name}" for name in ("Engage", "Art", "Attack", "Hurt", "LowHP", "Taunt", "Defeated")]
 
 
@@ -75,7 +78,7 @@ def test_an_art_is_called_at_the_characters_own_pitch_and_other_lines_follow_the
     for line in cast.lines:
         delivery, directed = planned[line.takes[0].path], delivery_for(line.direction, 0)
         if line.art:
-            assert (delivery.pitch, delivery.fall, delivery.pace) == (0, 0, 1)
+            assert (delivery.pitch, delivery.fall, delivery.pace) == (0, 0, CALL_PACE)
             assert delivery.brightness == directed.brightness
         else:
             assert delivery == directed
@@ -128,66 +131,57 @@ def test_three_take_part_in_each_scene_at_camp(cast):
     assert [len(speakers) for speakers in scenes.values()] == [3] * 4
 
 
+def test_the_demo_opens_differently_from_seed_to_seed(cast):
+    openings = {tuple(record.subtitle for record in heard(cast, "demo", seed, 20)[:4]) for seed in range(1, 7)}
+    assert len(openings) == 6
+
+
+@pytest.mark.parametrize("bare", [False, True])
+def test_the_rules_keep_the_references_priorities(cast, tmp_path, bare):
+    rules = cast.rules
+    if bare:
+        run("init", tmp_path, "--bare")
+        rules = load_project(tmp_path).rules
+        assert all(built_in(rule.category) or "." not in rule.category for rule in rules.all()[1:])
+        assert not any(rule.art for rule in rules.all())
+    for name in CATEGORIES:
+        if (kind := name.split(".")[0]) not in ("effort", "hurt"):
+            assert rules.find(name).priority == PRIORITIES[kind], name
+    assert all(PRIORITIES["art"] <= rule.priority < PRIORITIES["talentready"] for rule in rules.all() if rule.art)
+    assert max(rule.wait for rule in rules.all() if rule.category == "Art") <= 0.3
+
+
+def test_the_wishes_hold_as_they_are_written(cast):
+    """On the seeds that `pace` plays."""
+    with Bench(cast, ["travel"], jobs=1) as bench:
+        runs = Runs(bench.tallies([Variant(cast.rules)], range(1, 21))[0])
+    figures = {wish: runs.figure(cast, wish) for wish in read_wishes(cast).wishes}
+    assert {wish.text: value for wish, value in figures.items() if not wish.is_met(value)} == {}
+    assert len(figures) == 13
+    assert all(map(isfinite, figures.values()))
+
+
 @pytest.fixture(scope="module")
 def journeys(cast):
-    """For each seed: the records, the share of the time with a party line playing, in battle and out of it, and how
-    many arts that Break, Topple or Daze were cast."""
+    """The records of each of six seeds."""
     found = []
     for seed in range(6):
-        narrator, records, steps, talking = Narrator(cast, seed=seed), [], Counter(), Counter()
-        simulation, casts = Simulation(sample(), sample().scenario("travel"), seed), 0
-        while not simulation.over:
-            events = simulation.step()
-            records += narrator.step(simulation.world.now, events)
-            casts += sum(isinstance(event, Art) and event.art in SET_UPS for event in events)
-            steps[narrator.in_battle] += 1
-            talking[narrator.in_battle] += any(spoke.table not in FOES for spoke in narrator.speaking())
-        found.append((records, talking[True] / steps[True], talking[False] / steps[False], casts))
+        narrator, fight = Narrator(cast, seed=seed), Simulation(sample(), sample().scenario("travel"), seed)
+        found.append([record for moment in fight.moments() for record in narrator.step(*moment)])
     return found
-
-
-def test_ten_minutes_of_travel_are_pleasant_to_hear(journeys):
-    """Six seeds are good to about two points. `pace` holds the exact limits of rules/wishes.csv, on twenty."""
-    assert 0.25 < mean(battle for _, battle, _, _ in journeys) < 0.47
-    assert mean(field for _, _, field, _ in journeys) < 0.15
-
-
-def test_a_line_seldom_comes_back_within_five_minutes(journeys):
-    waits = []
-    for records, *_ in journeys:
-        last_heard = {}
-        for record in (r for r in records if isinstance(r, Ended) and not r.cut):
-            if not record.category.startswith(("Art", "Foe.Art", *GRUNTS)):
-                waits.append(record.t - last_heard.get(record.spoke.subtitle, -inf))
-                last_heard[record.spoke.subtitle] = record.t
-    assert min(waits) > 60
-    assert median([wait for wait in waits if wait < inf] or [inf]) > 300
-
-
-def test_the_arts_that_the_player_acts_on_are_called(journeys):
-    ends = [r for records, *_ in journeys for r in records if isinstance(r, Ended)]
-    assert sum(r.spoke.art in SET_UPS and not r.cut for r in ends) >= 0.85 * sum(casts for *_, casts in journeys) > 0
-    cuts = [r.cut for r in ends if r.category.startswith("BattleStart")]
-    assert 4 * sum(cuts) < len(cuts)
-
-
-def test_nobody_has_most_of_the_lines(cast, journeys):
-    said = Counter(r.table for records, *_ in journeys for r in records if isinstance(r, Spoke) and r.table not in FOES)
-    assert said.keys() == set(cast.party)
-    assert max(said.values()) <= 0.32 * said.total()
 
 
 def test_the_running_joke_is_told_in_order_and_usually_to_its_end(journeys):
     joke = ["box_first", "box_second", "box_third"]
     told = [
         [r.spoke.line.name for r in records if isinstance(r, Ended) and r.category == "Scene.Box.Second" and not r.cut]
-        for records, *_ in journeys
+        for records in journeys
     ]
     assert all(parts == joke[: len(parts)] for parts in told)
     assert 2 * told.count(joke) > len(told)
 
 
 def test_a_sighting_is_seldom_cut_by_the_fight_that_follows(journeys):
-    ends = [r for records, *_ in journeys for r in records if isinstance(r, Ended)]
+    ends = [r for records in journeys for r in records if isinstance(r, Ended)]
     cuts = [r.cut for r in ends if r.category == "Field.EnemySighted"]
     assert 4 * sum(cuts) < len(cuts)
