@@ -61,8 +61,14 @@ def test_it_decides_as_the_first_release_did_where_nothing_is_left_to_chance(tmp
     fields = ("t", "event", "speaker", "category", "addressee", "reason", "cut")
     for case in map(json.loads, (ROOT / "tests/data/released_decisions.jsonl").read_text().splitlines()):
         records = [record.as_dict() for record in narrate(project, case["feed"])]
-        records = [record for record in records if record.get("reason") != "stale"]  # it let those go with no record
-        assert [[value for name, value in record.items() if name in fields] for record in records] == case["records"]
+        stale = [[r["t"], r["speaker"], r["category"]] for r in records if r.get("reason") == "stale"]
+        now = [[v for name, v in r.items() if name in fields] for r in records if r.get("reason") != "stale"]
+        # It had no reason `stale`. From a line that it said though its cause had gone, the two rightly differ.
+        gone = [record for record in case["records"] if [record[0], *record[2:4]] in stale and record[1] != "ended"]
+        until = min((record[0] for record in gone if record[1] == "spoke"), default=float("inf"))
+        then = [record for record in case["records"] if record not in gone and record[0] < until]
+        assert [record for record in now if record[0] < until] == then
+        assert len(then) > 100
 
 
 def random_moment(random, t):

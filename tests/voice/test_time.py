@@ -50,6 +50,31 @@ def test_a_waiting_line_is_said_only_if_its_cause_still_holds(patient, category,
     assert verdicts(narrate(patient, feed + its_end), category) == ["stale"]
 
 
+@pytest.mark.parametrize(
+    ("category", "moment"),
+    [
+        ("Reaction.Break", [at(1, "reaction", target="e1", kind="break"), at(1, "defeated", id="e1")]),
+        ("LowHP", [at(1, "hit", id="e1", target="Mira", roll="hit", hp=9), at(1, "health", id="Mira", hp=90)]),
+    ],
+)
+def test_a_cause_may_go_in_the_moment_that_it_comes(patient, category, moment):
+    assert category in [line[2] for line in said(narrate(patient, FIGHT + moment[:1]))]
+    assert verdicts(narrate(patient, FIGHT + moment), category) == ["stale"]
+
+
+def test_the_last_enemys_last_words_are_answered_and_spent(tmp_path):
+    cast = {
+        "Kael": [row("a", "Answer")],
+        "Boss": [row("last", "Foe.Defeated", Once="ever", Reply="Answer", **{"Reply From": "Kael"})],
+    }
+    project, feed = with_rules(tmp_path, cast, "Category\nXenoCore.Voice"), [party("Kael")]
+    for t in (0, 20):
+        feed += [at(t, "enemy", id="e", kind="Boss"), at(t, "engaged", id="e")]
+        feed += [at(t + 5, "defeated", id="e"), at(t + 5, "won")]
+    records = narrate(project, feed)
+    assert (verdicts(records, "Foe.Defeated"), verdicts(records, "Answer")) == ([0, "spent"], [0])
+
+
 def test_what_the_game_asks_for_in_battle_outlasts_the_fight(patient):
     feed = [*FIGHT, ask(0, "Ash", "Story"), ask(1, "Mira", "Critical"), at(2, "wiped")]
     assert verdicts(narrate(patient, feed), "Critical") == [2.8]
@@ -93,6 +118,17 @@ def test_a_once_conversation_that_is_broken_off_is_heard_whole_exactly_once(ques
     for each in (narrator, again):
         records = each.feed(*(ask(t, "Ana", "Ask") for t in (10, 11.5, 12, 20)))
         assert (verdicts(records, "Ask"), each.facts()["told"]) == ([0, "spent", "spent", "spent"], 1)
+
+
+def test_a_once_row_outlasts_the_cooldown_of_an_answer_that_was_cut(tmp_path):
+    cast = {
+        "Ana": [row("q", "Ask", Once="ever", Reply="Answer", **{"Reply From": "Bo"})],
+        "Bo": [row("a", "Answer", Remember="told += 1", Cooldown=60)],
+    }
+    narrator = Narrator(with_rules(tmp_path, cast, "Category\nXenoCore.Voice"))
+    narrator.feed(ask(0, "Ana", "Ask"), at(2.2, "downed", id="Bo"), at(5, "health", id="Bo", hp=9))
+    records = narrator.feed(*(ask(t, "Ana", "Ask") for t in (10, 70, 140)))
+    assert (verdicts(records, "Ask"), narrator.facts()["told"]) == ([0, 0, "spent"], 1)
 
 
 def test_a_once_row_that_nobody_has_an_answer_to_is_spent(question):
@@ -178,9 +214,9 @@ def test_no_line_starts_after_its_deadline_or_after_its_cause_has_gone(trio, see
     changes, waited = [], []  # the times at which a fight began or ended; the lines that were late
 
     def check(line):
-        if not isinstance(line, Spoke) or not line.late:
+        if not isinstance(line, Spoke):
             return
-        waited.append(line)
+        waited.extend([line] if line.late else [])
         assert line.late <= project.rules.find(line.category).wait
         kind, members = line.category.split(".")[0], {who.name: who for who in narrator.party()}
         if kind not in ("Downed", "Revive"):

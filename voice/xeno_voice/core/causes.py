@@ -1,7 +1,7 @@
-"""Why a request was made, and when that no longer holds. One that has to wait is then dropped as `stale`."""
+"""Why a request was made, and when that no longer holds. It is then dropped as `stale`."""
 
 from xeno_voice.core.bank import Bank
-from xeno_voice.core.names import category_key, fold
+from xeno_voice.core.names import category_key, fold, is_within
 from xeno_voice.core.records import Reason, Refusal
 from xeno_voice.core.state import Actor, Cause, Occasion, Request, State
 from xeno_voice.core.world import actor, health, in_battle, is_alive
@@ -21,7 +21,7 @@ _CAUSES = {
     **dict.fromkeys(("foe.engage", "foe.art", "foe.attack", "foe.hurt", "foe.taunt"), Cause.ENEMY),
     **dict.fromkeys(("field.idle", "field.travel", "field.scenery", "field.exchange"), Cause.BANTER),
 }
-_OUTLAST_THEIR_FIGHT = ("downed", "revive", "levelup", "field")
+_OUTLAST_THEIR_FIGHT = ("downed", "revive", "levelup", "field", "foe.defeated")
 _ABOUT_AN_ENEMY = (Cause.ENEMY, Cause.LOW_ENEMY, Cause.LAST_ENEMY)
 
 
@@ -40,7 +40,7 @@ def occasion_of(state: State, request: Request, *, in_fight: bool) -> Occasion:
         subject = request.about
         if subject not in world.enemies and subject not in world.departed:  # the game has never said that it is there
             cause = Cause.NONE
-    ends_with_fight = in_fight and key.partition(".")[0] not in _OUTLAST_THEIR_FIGHT
+    ends_with_fight = in_fight and not any(is_within(key, each) for each in _OUTLAST_THEIR_FIGHT)
     return Occasion(state.memory.fights, not in_battle(state), ends_with_fight, cause, subject)
 
 

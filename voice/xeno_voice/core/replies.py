@@ -5,8 +5,9 @@ from dataclasses import replace
 from xeno_voice.core.bank import Bank, rule_for
 from xeno_voice.core.dice import pick
 from xeno_voice.core.names import category_key, fold, is_within
+from xeno_voice.core.records import Reason
 from xeno_voice.core.scenes import absentee, answerers
-from xeno_voice.core.selection import has_line
+from xeno_voice.core.selection import choose, has_line
 from xeno_voice.core.state import Actor, Playing, Request, State
 from xeno_voice.core.world import actor
 
@@ -45,14 +46,17 @@ def answer_to(bank: Bank, state: State, playing: Playing, speaker: Actor, due: i
 
 
 def ends_conversation(bank: Bank, state: State, playing: Playing, speaker: Actor, answer: Request | None) -> bool:
-    """True of a line with no Reply, and of one to which everyone is there, but nobody has an answer."""
+    """True of a line with no Reply, and of one to which everyone is there, but nobody has an answer, now or later."""
     asked, line = playing.request, playing.line
     if not line.reply:
         return True
     if not playing.may_be_answered or absentee(bank, state, speaker, asked.spoken_to, line):
         return False
     rule = rule_for(bank, line.reply)
-    return not (answer and rule and not rule.is_off and has_line(bank, state, answer))
+    if not (answer and rule and not rule.is_off and (who := actor(state.world, answer.speaker))):
+        return True
+    choice = choose(bank, state, answer, who)
+    return not choice.lines and all(reason is not Reason.LINE_COOLDOWN for _, reason in choice.held_back)
 
 
 def call_off_answers_with(state: State, key: str) -> None:

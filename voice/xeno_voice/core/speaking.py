@@ -36,6 +36,9 @@ def judge(bank: Bank, state: State, request: Request, out: Records) -> None:
         detail = f"{request.speaker} has no {'row for it with a take that plays' if table else 'table in lines/'}"
         return drop(state, request, refusal_of(choice) if choice.held_back else (Reason.NO_LINE, detail), out)
     if not request.forced:
+        occasion = request.occasion._replace(ends_with_fight=False)  # the blow that ends a fight is still part of it
+        if refusal := causes.lapse(bank, state, occasion):
+            return drop(state, request, refusal, out)
         if refusal := pacing.out_of_earshot(bank, state, speaker) or pacing.cannot_speak(state, request, rule, speaker):
             return drop(state, request, refusal, out)
         if refusal := pacing.not_its_turn(bank, state, request, rule):

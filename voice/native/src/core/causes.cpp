@@ -1,4 +1,4 @@
-// Why a request was made, and when that no longer holds. One that has to wait is then dropped as stale.
+// Why a request was made, and when that no longer holds. It is then dropped as stale.
 #include "core.h"
 
 namespace xeno {
@@ -32,7 +32,7 @@ Occasion present(const State& state) { return {state.memory.fights, !in_battle(s
 
 // That of a trigger's request. `in_fight` also holds in the moment that ends a fight.
 Occasion occasion_of(const State& state, const Request& request, bool in_fight) {
-    static constexpr View OUTLAST_THEIR_FIGHT[] = {"downed", "revive", "levelup", "field"};
+    static constexpr View OUTLAST_THEIR_FIGHT[] = {"downed", "revive", "levelup", "field", "foe.defeated"};
     const World& world = state.world;
     const Name key = category_key(request.category);
     Cause cause = cause_of(key);
@@ -43,7 +43,8 @@ Occasion occasion_of(const State& state, const Request& request, bool in_fight) 
             !world.departed.count(subject))  // the game has never said that it is there
             cause = Cause::NONE;
     }
-    const bool ends_with_fight = in_fight && !has(OUTLAST_THEIR_FIGHT, key.view().substr(0, key.view().find('.')));
+    bool ends_with_fight = in_fight;
+    for (const View each : OUTLAST_THEIR_FIGHT) ends_with_fight = ends_with_fight && !is_within(key, each);
     return {state.memory.fights, !in_battle(state), ends_with_fight, cause, subject};
 }
 

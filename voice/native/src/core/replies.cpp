@@ -39,13 +39,17 @@ optional<Request> answer_to(State& state, const Playing& playing, const Actor& s
     return answer;
 }
 
-// True of a line with no Reply, and of one to which everyone is there, but nobody has an answer.
+// True of a line with no Reply, and of one to which everyone is there, but nobody has an answer, now or later.
 bool ends_conversation(State& state, const Playing& playing, const Actor& speaker, const optional<Request>& answer) {
     const Line& line = *playing.line;
     if (!line.reply) return true;
     if (!playing.may_be_answered || absentee(state, speaker, playing.request.spoken_to(), line)) return false;
     const Rule* rule = rule_for(*state.bank, line.reply);
-    return !(answer && rule && !rule->is_off() && has_line(state, *answer));
+    const Actor* who = answer ? actor(state.world, answer->speaker) : nullptr;
+    if (!who || !rule || rule->is_off()) return true;
+    const Choice choice = choose(state, *answer, *who);
+    return choice.lines.empty() && std::none_of(choice.held_back.begin(), choice.held_back.end(),
+                                                [](const auto& held) { return held.second == XV_LINE_COOLDOWN; });
 }
 
 // Someone has been silenced, so they neither answer nor are answered.

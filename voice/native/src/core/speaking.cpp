@@ -89,6 +89,9 @@ void judge(State& state, const Request& request, Records& out) {
                       {request.speaker, " has no ", table ? "row for it with a take that plays" : "table in lines/"});
     }
     if (!request.forced) {
+        Occasion occasion = request.occasion;
+        occasion.ends_with_fight = false;  // the blow that ends a fight is still part of it
+        if (const Refusal refusal = lapse(state, occasion)) return drop(state, request, refusal, out);
         if (const Refusal refusal = out_of_earshot(state, *speaker)) return drop(state, request, refusal, out);
         if (const Refusal refusal = cannot_speak(state, request, *rule, *speaker))
             return drop(state, request, refusal, out);
