@@ -37,6 +37,12 @@ def advise(project: Project, tally: Tally, goal: Wish, wording: str, trial: Tria
             project.rules, Leeway(priorities=True), cost, lambda: len(played) <= most, lambda it, _: cost(it)
         )
 
+    if not cost({}):
+        first = count(tried({}).runs, "run")
+        return {
+            "text": f"that is not so on the first {first}, where advice is tried; xeno-voice tune tries more",
+            "changes": [],
+        }
     move = climber(_MOST_MOVES).climb({}, moves(project, project.rules, tally, [goal]))
     if not goal.is_wait:  # a cooldown as long as the goal holds on any seed, and a shorter one only by luck
         move = climber(_MOST_TRIES).shrink(move)

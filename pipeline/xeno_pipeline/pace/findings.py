@@ -73,9 +73,9 @@ def _finding(project: Project, tally: Tally, trouble: _Trouble, trial: Trial | N
         return finding
     if not (advice := advise(project, tally, trouble.goal, trouble.wording, trial)):
         return finding | {"text": f"{trouble.text}. No change that was tried helps much; {trouble.otherwise}."}
-    first = advice["changes"][0]
-    where = {"row": first["row"], "column": first["column"] if first["row"] else "Category"}
-    return finding | advice | where | {"text": f"{trouble.text}: {advice['text']}."}
+    for first in advice["changes"][:1]:
+        finding |= {"row": first["row"], "column": first["column"] if first["row"] else "Category"}
+    return finding | advice | {"text": f"{trouble.text}: {advice['text']}."}
 
 
 def _airtime(project: Project, tally: Tally, report: Json) -> Iterator[_Trouble]:

@@ -77,13 +77,17 @@ class Wish:
         return value is not None and (self.excess(value) < 0 if self.strict else self.excess(value) <= 0)
 
     def show(self, value: float | None) -> str:
+        """With more digits, if rounding would put it on the wrong side of the limit."""
         if value is None:
             return "-"
-        if self.is_share:
-            return f"{round(100 * value, 1):g}%"
+        if value == math.inf:
+            return "no repeat"
+        digits = 3 if self.is_share else 1 if self.is_wait else 2
+        while self.is_met(round(value, digits)) != self.is_met(value):
+            digits += 1
         if self.measure == "rate":
-            return f"{value:.2f}"
-        return "no repeat" if value == math.inf else f"{round(value, 1 if self.is_wait else 2):g} s"
+            return f"{value:.{digits}f}"
+        return f"{100 * round(value, digits):g}%" if self.is_share else f"{round(value, digits):g} s"
 
 
 def scenario_key(source: str) -> str:
@@ -176,7 +180,7 @@ def outcomes(wish: Wish, tally: Tally) -> Counter[str]:
 
 def is_for_fewer(wish: Wish) -> bool:
     """Whether fewer of the lines that it is about would help."""
-    return wish.at_most != (wish.is_wait or wish.measure == "cut")
+    return wish.at_most != wish.is_wait
 
 
 def narrowed(project: Project, wish: Wish, tally: Tally) -> Wish:

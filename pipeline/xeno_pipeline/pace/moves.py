@@ -37,6 +37,10 @@ def _moves_for(project: Project, rules: Rules, tally: Tally, wish: Wish) -> Iter
     louder = partial(_oftener, rules=rules, rivals=others)
     if wish.measure in ("late", "latest"):
         plans = [(row, _sooner()) for row in own]
+    elif wish.measure == "cut" and wish.at_most:  # only a higher priority cuts, however often a line is said
+        plans = [(row, _rarer(wish)) for row in own if len(own) > 1]
+        plans += [(row, (_above(row, rules, others + own), [])) for row in own]
+        plans += [(row, _rarer(wish)) for row in others]
     else:
         plans = [(row, _rarer(wish) if is_for_fewer(wish) else louder(row)) for row in own]
         plans += [(row, louder(row) if wish.measure == "share" and wish.at_most else _rarer(wish)) for row in others]
@@ -87,19 +91,27 @@ def _rarer(wish: Wish) -> Tiers:
     return [halved], [*lowered, *({column: _times(2, least=10)} for column in COOLDOWNS)]
 
 
-def _oftener(row: Asked, rules: Rules, rivals: Sequence[Asked]) -> Tiers:
-    """`rivals` are the busiest first."""
+def _above(row: Asked, rules: Rules, rivals: Sequence[Asked]) -> list[Steps]:
+    """Priorities just above the busiest rival, and above the four busiest. `rivals` are the busiest first."""
     own = rules.find(*row)
-    found = (rules.find(*rival) for rival in rivals)
+    found = (rules.find(*rival) for rival in rivals if rival != row)
     ranks = [rule.priority for rule in found if rule and own and rule.channel == own.channel]
     ranks = [rank for rank in ranks if own and rank >= own.priority]
-    above = [{"Priority": _at_least(max(ranks[:count]) + 1)} for count in (1, 4) if ranks]
+    return [{"Priority": _at_least(max(ranks[:count]) + 1)} for count in (1, 4) if ranks]
+
+
+def _oftener(row: Asked, rules: Rules, rivals: Sequence[Asked]) -> Tiers:
+    above = _above(row, rules, rivals)
     waiting = {"Wait": _at_least(_CUES_WAIT if is_cue(row.category) else _STORYS_WAIT)}
     likelier, sooner = dict.fromkeys(CHANCES, _times(2)), dict.fromkeys(COOLDOWNS, _times(0.5))
     always = dict.fromkeys(CHANCES, _at_least(1)) | dict.fromkeys((SCALE, *COOLDOWNS), _at_most(0))
     singly = [{column: _times(1.3)} for column in CHANCES] + [{column: _times(0.5)} for column in COOLDOWNS]
     on_time = [{"Wait": _at_most(_CUES_WAIT)}] if is_cue(row.category) else []
-    return [*on_time, likelier | sooner, always | waiting | (above[-1] if above else {})], [*above, waiting, *singly]
+    return [*on_time, likelier | sooner, {**always, **waiting, **(above[-1] if above else {})}], [
+        *above,
+        waiting,
+        *singly,
+    ]
 
 
 def _sooner() -> Tiers:

@@ -210,7 +210,7 @@ def _obstacle(
         return Obstacle(wish, text, write=write)
     alone = search.climb([wish], until) if len(wishes) > 1 else changes
     broken = [other for other in search.unmet(wishes, alone) if other not in unmet]
-    if not broken:
+    if not broken or search.unmet([wish], alone):
         return Obstacle(wish, f"No table was found that meets '{wish.text}'. The nearest is {reached}.", write=write)
     names = ", and with ".join(f"'{other.text}'" for other in broken)
     by_itself = wish.show(search.runs(alone).figure(project, wish))
