@@ -295,6 +295,21 @@ def test_a_lines_takes_are_heard_and_changed_in_any_language(game, dubbed):
     assert (game / "locales/he/recordings/Kael/sword_1.wav").exists()
 
 
+def test_a_drop_that_overtakes_the_pages_other_questions_is_no_error(game, dubbed):
+    page, held = dubbed, []
+    page.route("**/api/line?*", lambda route: held.append(route))
+    page.select_option("#voice", "he")
+    expect(page.locator("#take-problems")).to_contain_text("no take in he")
+    page.set_input_files("#take-upload", game / "recordings/Mira/odd.wav")
+    expect(page.locator("#take-file")).to_contain_text("locales/he/lines/Kael/sword_1")
+    answers = [route.fetch() for route in list(held)]
+    assert {answer.status for answer in answers} == {200}
+    for route, answer in zip(held, answers, strict=False):
+        route.fulfill(response=answer)
+    expect(page.locator("[data-language=he] button")).to_contain_text("sword_1")
+    expect(page.locator("#status")).to_contain_text("Added locales/he/lines/Kael/sword_1")
+
+
 def test_every_view_follows_the_language_switch(dubbed):
     page = dubbed
     page.select_option("#voice", "ja")

@@ -146,14 +146,15 @@ class Studio:
         return {"takes": [takes.summary(item) | {"shown": shown.get(key)} for key, own in lines for item in own]}
 
     def get_line(self) -> Json:
-        """One line's takes in every language. A locale that cannot be read does not hide the others."""
-        line, catalogue, languages = self._item().line, self._current(), list[Json]()
+        """One row's takes in every language. It is asked for by name, since its takes come and go while the page waits.
+
+        A locale that cannot be read does not hide the others.
+        """
+        line, catalogue, languages = (request.args["character"], request.args["line"]), self._current(), list[Json]()
         for locale in ("", *catalogue.project.locales):
             entry: Json = {"language": locale or catalogue.project.language}
             try:
-                entry["takes"] = list(
-                    map(takes.summary, catalogue.lines_in(locale).get((line.character, line.name), []))
-                )
+                entry["takes"] = list(map(takes.summary, catalogue.lines_in(locale).get(line, [])))
             except VoiceError as error:
                 entry |= {"takes": [], "error": str(error)}
             languages.append(entry)

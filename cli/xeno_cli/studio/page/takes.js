@@ -124,7 +124,7 @@ const takesView = (() => {
   const loadLanguages = guarded(async (wanted) => {
     const id = chosen?.id;
     if (!hasLocales() || !id || chosen.stray) return;
-    const answer = await api("line", { id });
+    const answer = await api("line", { character: chosen.character, line: chosen.line });
     if (id !== chosen?.id) return;
     const listed = new Map(all.filter((other) => other.line === chosen.line).map((other) => [other.id, other]));
     languages = answer.languages.map((entry) => ({ ...entry, takes: entry.takes.map((other) => listed.get(other.id) ?? other) }));
