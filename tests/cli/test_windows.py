@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+import threading
 from importlib.util import find_spec
 from pathlib import Path
 from types import SimpleNamespace
@@ -15,6 +16,7 @@ import pytest
 from live import running
 from projects import row, write_project
 from xeno_pipeline import pool
+from xeno_voice.files.writing import write_atomically
 
 REGISTRY = """
 import mimetypes
@@ -37,6 +39,14 @@ def test_more_cores_than_windows_can_wait_for(monkeypatch):
     for module in (pool, concurrent.futures.process):  # Python's executor makes the check itself
         monkeypatch.setattr(module, "sys", SimpleNamespace(**vars(sys) | {"platform": "win32"}))
     assert list(pool.spread(abs, abs, [-1], 128)) == [1]
+
+
+def test_a_file_is_replaced_though_a_reader_has_it_open_for_a_moment(tmp_path):
+    (path := tmp_path / "keys.json").write_bytes(b"old")
+    with path.open("rb") as reader:
+        threading.Timer(0.15, reader.close).start()
+        write_atomically(path, b"new")
+    assert {file.name: file.read_bytes() for file in tmp_path.iterdir()} == {"keys.json": b"new"}
 
 
 NARROW_FOPEN = """

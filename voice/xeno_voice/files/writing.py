@@ -4,13 +4,18 @@ import os
 import secrets
 import shutil
 import stat
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 from xeno_voice.errors import InputError
 
+T = TypeVar("T")
 PARTIAL_SUFFIX = ".partial"
+_HELD_OPEN = (5, 32)  # Windows' errors for a file that someone has open
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.6)  # seconds
 
 
 def is_litter(name: str) -> bool:
@@ -35,6 +40,18 @@ def writing_to(path: Path) -> Iterator[None]:
         raise InputError(path, f"cannot be written ({error.strerror}){locked if path.exists() else ''}") from error
 
 
+def patiently(change: Callable[..., T], *arguments: object) -> T:
+    """Windows will not rename, replace or delete a file that is open. A virus scanner or a reader soon lets it go."""
+    for pause in _PAUSES:
+        try:
+            return change(*arguments)
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in _HELD_OPEN:
+                raise
+        time.sleep(pause)
+    return change(*arguments)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Give an empty hidden file to write to, which becomes `path` in one step if the block ends well."""
@@ -49,7 +66,7 @@ def replacing(path: Path) -> Iterator[Path]:
             check_unlocked(path)
             if path.exists():
                 shutil.copymode(path, partial)
-            partial.replace(path)
+            patiently(partial.replace, path)
     finally:
         with suppress(OSError):
             partial.unlink()
