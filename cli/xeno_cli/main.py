@@ -38,7 +38,9 @@ for module in pkgutil.iter_modules(commands.__path__):
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+            stream.reconfigure(errors="replace")
+            if not stream.isatty():  # a file or a pipe gets the same bytes on every system
+                stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     for package in ("xeno_voice", "xeno_pipeline"):
         logging.getLogger(package).addHandler(terminal.Warnings())
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that files are closed, as at Ctrl-C

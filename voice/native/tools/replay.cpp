@@ -7,6 +7,11 @@
 
 #include "../include/xeno_voice.h"
 
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
+
 static int give_up(std::string_view about, const char* cause) {
     std::fprintf(stderr, "%s: %s\n", std::string(about).c_str(), cause);
     return 2;
@@ -56,6 +61,10 @@ static int replay(xv_narrator* narrator, std::string_view feed, const std::strin
 }
 
 int main(int count, char** arguments) {
+#ifdef _WIN32  // a line ends in \n alone, on every system
+    _setmode(_fileno(stdin), _O_BINARY);
+    _setmode(_fileno(stdout), _O_BINARY);
+#endif
     xv_options options{};
     std::vector<std::string> paths;
     for (int at = 1; at < count; ++at) {
