@@ -86,4 +86,5 @@ def test_the_shell_completes_commands_and_the_projects_names(typed, offered, tmp
         "COMP_CWORD": str(len(typed.split())),
     }
     assert run(cwd=tmp_path, env=os.environ | asking).stdout.split() == [f"plain,{name}" for name in offered]
-    assert "_XENO_VOICE_COMPLETE" in run("completion", "zsh").stdout
+    for shell in ("zsh", "powershell"):
+        assert f"{shell}_complete" in run("completion", shell).stdout

@@ -5,12 +5,14 @@ from click.shell_completion import get_completion_class
 
 
 @click.command()
-@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish", "powershell"]))
 @click.pass_context
 def completion(context: click.Context, shell: str) -> None:
     """Print the script for Tab completion.
 
     For bash, add this to ~/.bashrc: eval "$(xeno-voice completion bash)"
+
+    For PowerShell, add this to $PROFILE: xeno-voice completion powershell | Out-String | Invoke-Expression
     """
     completer = get_completion_class(shell)
     assert completer
