@@ -1,16 +1,26 @@
 """Adds to a character's table, in the project or in a locale. It need not exist yet."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
-from xeno_voice import Project
-from xeno_voice.files.writing import check_unlocked, write_atomically
+from xeno_voice import Project, load_project
+from xeno_voice.files.locking import turn_at, write_if_unchanged
+from xeno_voice.files.writing import check_unlocked
 from xeno_voice.project import lines, locales
 from xeno_voice.tables import sheet_edit
 from xeno_voice.tables.sheet import encode_sheet, read_sheet
 from xeno_voice.tables.text import read_bytes
 
 _NEW_COLUMNS = ("Name", "Category", "Art", "Addressee", "Reply", "Takes", "Expression", "Subtitle", "Direction")
+
+
+@contextmanager
+def editing(project: Project) -> Iterator[Project]:
+    """The project or locale as it is once other commands have done with its tables. They wait until the block ends."""
+    with turn_at(project.root):
+        current = load_project(project.root)
+        yield current.in_locale(project.language) if project.original else current
 
 
 class Table:
@@ -42,4 +52,4 @@ class Table:
         elif self._changes:
             numbers = range(1, self._last + 1)
             rows = ([self._changes.get((number, title), "") for title in self._titles] for number in numbers)
-            write_atomically(self._path, encode_sheet([self._titles, *rows]))
+            write_if_unchanged(self._path, encode_sheet([self._titles, *rows]), None)

@@ -10,7 +10,7 @@ from xeno_pipeline.bake.project import check_writable, recordings_folder
 from xeno_pipeline.draft.files import Arrival, arrivals_of, copy_in, find_delivery, places_in
 from xeno_pipeline.draft.names import Index, family_of, without
 from xeno_pipeline.draft.words import read_words_sheet
-from xeno_pipeline.line_table import Table
+from xeno_pipeline.line_table import Table, editing
 from xeno_pipeline.take_names import is_safe
 from xeno_voice import Project, VoiceError
 from xeno_voice.core.names import fold, squash
@@ -39,6 +39,11 @@ class Drafted:
 def draft(project: Project, member: str, sources: Sequence[Path], sheet: Path | None) -> Drafted:
     """Everything is read and checked before anything is written."""
     check_writable(project)
+    with editing(project) as current:
+        return _draft(current, member, sources, sheet)
+
+
+def _draft(project: Project, member: str, sources: Sequence[Path], sheet: Path | None) -> Drafted:
     job = _Draft(project, member, read_words_sheet(sheet, project.config.code_page) if sheet else [])
     found, job.done.other_languages = find_delivery(sources, job.done.folder, project.language)
     arrivals = arrivals_of(found, job.done.folder, project.config.code_page, job.done.faults)

@@ -1,0 +1,47 @@
+"""Taking turns with other commands, so that none writes over what another has just written."""
+
+import logging
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from xeno_voice.errors import InputError
+from xeno_voice.files.digests import digest_value
+from xeno_voice.files.writing import holds, write_atomically
+
+log = logging.getLogger(__name__)
+_QUIET_WAIT = 3.0  # seconds
+
+
+@contextmanager
+def turn_at(folder: Path) -> Iterator[None]:
+    """Waits until no other process or thread of this user has a turn at the folder. A thread may nest its turns.
+
+    The lock is the system's, so it ends with its process. Its file is in the temporary folder, and not in the project.
+    """
+    from filelock import FileLock, Timeout  # slow to import
+
+    user = 0 if sys.platform == "win32" else os.getuid()  # Windows gives each user a temporary folder
+    name = digest_value([user, str(folder.resolve()).casefold()])
+    lock = FileLock(Path(tempfile.gettempdir(), f"xeno-voice-{name}.lock"), is_singleton=True)
+    try:
+        lock.acquire(timeout=_QUIET_WAIT)
+    except Timeout:
+        log.warning("waiting for another xeno-voice command to finish with %s", folder)
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def write_if_unchanged(path: Path, data: bytes, as_loaded: bytes | None) -> None:
+    """`as_loaded` is what the file held when it was read, or None if there was no such file."""
+    with turn_at(path.resolve().parent):
+        is_unchanged = not path.exists() if as_loaded is None else holds(path, as_loaded)
+        if not is_unchanged:
+            raise InputError(path, "has changed on disk since it was loaded; reload it, and make the change again")
+        write_atomically(path.resolve(), data)
