@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from wavinfo.riff_parser import ChunkDescriptor, ListChunkDescriptor, WavInfoEOFError, parse_chunk  # type: ignore[import-untyped]
-
 from xeno_pipeline.bake.plan import Listing
+from xeno_pipeline.split.riff import BadChunks, read_chunks
 from xeno_voice import InputError
 from xeno_voice.tables.text import CodePage, read_text
 
 _LABEL = re.compile(r"(-?\d+(?:[.,]\d+)?)\t(-?\d+(?:[.,]\d+)?)(?:\t(.*))?")
 _CUE = struct.Struct("<I16xI")  # its number and its frame
+_LOOP = struct.Struct("<I4xII8x")  # its cue's number, its start and its end
+_LOOP_COUNT_AT, _LOOPS_AT = 28, 36  # bytes into a smpl chunk
 
 
 @dataclass(frozen=True, order=True)
@@ -35,7 +36,7 @@ def find_markers(recording: Path, labels: Path | None, page: CodePage) -> list[M
     with recording.open("rb") as file:
         try:
             return _in_wav(file, page)
-        except struct.error as error:
+        except (struct.error, BadChunks) as error:
             raise InputError(recording, "has damaged markers; give --pause to cut it at its pauses") from error
 
 
@@ -53,31 +54,26 @@ def _in_labels(path: Path, text: str) -> list[Marker]:
 
 
 def _in_wav(file: BinaryIO, page: CodePage) -> list[Marker]:
-    if file.read(4) not in (b"RIFF", b"RF64", b"BW64"):
-        return []
-    file.seek(0)
-    try:
-        top = parse_chunk(file).children
-    except (WavInfoEOFError, AssertionError):  # written to a pipe, which leaves no room for markers
-        return []
-    notes = [
-        c for own in top if isinstance(own, ListChunkDescriptor) and own.signature == b"adtl" for c in own.children
-    ]
-
-    def chunks(name: bytes) -> list[bytes]:
-        return [c.read_data(file) for c in (*top, *notes) if isinstance(c, ChunkDescriptor) and c.ident == name]
-
-    if not (cues := chunks(b"cue ")) or not (formats := chunks(b"fmt ")):
+    chunks = read_chunks(file, (b"fmt ", b"cue ", b"smpl", b"ltxt", b"labl"))
+    if not (cues := chunks[b"cue "]) or not (formats := chunks[b"fmt "]):
         return []
     rate = struct.unpack_from("<I", formats[0], 4)[0] or 1
-    lengths = dict(struct.unpack_from("<II", data) for data in chunks(b"ltxt"))
-    named = [(data, 20) for data in chunks(b"ltxt")] + [(data, 4) for data in chunks(b"labl")]
+    lengths = dict(struct.unpack_from("<II", data) for data in chunks[b"ltxt"])
+    loop_ends = {(number, start): end for data in chunks[b"smpl"] for number, start, end in _loops(data)}
+    named = [(data, 20) for data in chunks[b"ltxt"]] + [(data, 4) for data in chunks[b"labl"]]
     names = {struct.unpack_from("<I", data)[0]: name for data, at in named if (name := _text(data[at:], page))}
     markers = []
     for at in range(struct.unpack_from("<I", cues[0])[0]):
-        number, frame = _CUE.unpack_from(cues[0], 4 + at * _CUE.size)
-        markers.append(Marker(frame / rate, (frame + lengths.get(number, 0)) / rate, names.get(number, "")))
+        number, start = _CUE.unpack_from(cues[0], 4 + at * _CUE.size)
+        end = start + lengths[number] if lengths.get(number) else loop_ends.get((number, start), start)
+        markers.append(Marker(start / rate, max(start, end) / rate, names.get(number, "")))
     return sorted(markers)
+
+
+def _loops(sampler: bytes) -> list[tuple[int, ...]]:
+    """REAPER writes a region as a loop that has the number and the start of its cue."""
+    count = int.from_bytes(sampler[_LOOP_COUNT_AT : _LOOP_COUNT_AT + 4], "little")
+    return [_LOOP.unpack_from(sampler, _LOOPS_AT + at * _LOOP.size) for at in range(count)]
 
 
 def _text(data: bytes, page: CodePage) -> str:
