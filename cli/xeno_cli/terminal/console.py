@@ -25,6 +25,7 @@ from xeno_voice.feed.parsing import make_event
 from xeno_voice.live.remote import Json, Remote, speak_event, typed_facts
 from xeno_voice.project.loading import checked_language
 from xeno_voice.project.locales import are_akin
+from xeno_voice.project.matching import serving
 from xeno_voice.suggestions import suggest
 
 HELP = {
@@ -106,8 +107,8 @@ class Console(Completer):
         if voices or texts:
             asked = {"voice": voices[-1] if voices else None, "text": texts[-1] if texts else None}
             event, known = make_event({"event": "language"} | asked), self._describe().get("languages", [])
-            for tag in voices + texts:
-                if not any(are_akin(checked_language(tag), other) for other in known):
+            for tag in map(checked_language, voices + texts):
+                if not serving(tag, known) and not any(are_akin(tag, other) for other in known):
                     raise VoiceError(f"there is no locale {tag}. {suggest(tag, known)}")
             self.remote.send(event)
         while (now := self._describe().get("language", {})).get("loading"):

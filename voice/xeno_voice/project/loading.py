@@ -18,6 +18,7 @@ from xeno_voice.project.compiling import Edition, compile_edition
 from xeno_voice.project.config import Config, load_config
 from xeno_voice.project.lines import Character, Line, load_character
 from xeno_voice.project.locales import ancestry, are_akin, find_locales, language_tag, localised, read_translation
+from xeno_voice.project.matching import locales_for, serving
 from xeno_voice.project.rules import Rules, load_rules
 from xeno_voice.project.takes import Take, TakeFolder
 from xeno_voice.suggestions import suggest
@@ -94,12 +95,13 @@ class Project:
         return self._in_locale[tag]
 
     def fallbacks(self, language: str) -> list["Project"]:
-        """Where to look for a language's words or takes: `pt-BR`, then `pt`, then the project's own."""
-        return [*(self.in_locale(tag) for tag in ancestry(checked_language(language)) if tag in self.locales), self]
+        """Where to look for a language's words or takes: for `es-AR`, in `es-419`, `es`, and the project's own."""
+        served = serving(checked_language(language), self.languages)
+        return [*map(self.in_locale, locales_for(served, self.locales)), self]
 
     def has_language(self, tag: str) -> bool:
         """Whether choosing it gives that language, and not the project's own for want of a locale."""
-        return len(self.fallbacks(tag)) > 1 or are_akin(tag, self.language)
+        return are_akin(tag, self.language) or bool(serving(checked_language(tag), self.languages))
 
     def edition(self, voice: str | None = None, text: str | None = None) -> Edition:
         """Compiled when first wanted, which reads the length of every take that may play."""

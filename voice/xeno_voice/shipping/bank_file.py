@@ -14,6 +14,7 @@ from xeno_voice.present.rigs import load_rig, rig_names
 from xeno_voice.project.bank_json import bank_as_json
 from xeno_voice.project.compiling import compile_line, compile_takes
 from xeno_voice.project.loading import Project
+from xeno_voice.project.matching import locales_for, match_table
 from xeno_voice.project.takes import Take
 from xeno_voice.shipping.bank_faces import face_section
 from xeno_voice.shipping.folding import folding_tables
@@ -68,9 +69,11 @@ def _faces(project: Project | None, takes: TakeList) -> dict[bytes, bytes]:
 def _sections(
     logic: bank.Bank, lines: Mapping[str, list[dict[str, Any]]], takes: TakeList, language: str, locales: list[str]
 ) -> dict[bytes, bytes]:
+    matches = match_table(list(dict.fromkeys([language, *locales])))
     core = {
         "language": language,
         "locales": locales,
+        "matches": {code: locales_for(served, locales) for code, served in matches.items()},
         "language_names": LANGUAGE_NAMES,
         "settings": bank_as_json(logic.settings),
         "rules": bank_as_json(logic.rules),

@@ -210,7 +210,11 @@ struct BankReader {
     XENO_SELDOM void read_core(const Json& root) {
         Bank& logic = project.logic;
         read(root, "language", project.language);
-        for (const Json& tag : part(root, "locales", Json::ARRAY)) project.locales[fold(text_of(tag))] = text_of(tag);
+        for (const Json& match : part(root, "matches", Json::OBJECT)) {
+            List<Name>& tags = entry_for(project.matches, names(match.key));
+            require(match.type == Json::ARRAY, "matches");
+            for (const Json& tag : match) tags.push_back(text_of(tag));
+        }
         for (const Json& code : part(root, "language_names", Json::OBJECT))
             project.language_names[names(code.key)] = text_of(code);
         require(bool(project.language_code(project.language)), "language");
@@ -256,6 +260,7 @@ XENO_SELDOM Name Project::read(View file) {
     const Json* core =
         is_whole && names.unicode.read(section(file, "FOLD")) ? document.read(section(file, "CORE")) : nullptr;
     if (!core) return names("the bank is damaged");
+    if (!core->find("matches")) return names("the bank is from an older xeno-voice; export it again");
     BankReader reader{*this};
     reader.read_core(*core);
     reader.require(!reader.fault && faces.read(names, section(file, "FACE"), takes.size()), "FACE");

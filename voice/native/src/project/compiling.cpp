@@ -17,13 +17,12 @@ XENO_SELDOM Name Project::language_code(const Name& text) const {
     return names(code);
 }
 
-// The locales in which to look: `pt-BR`, then `pt`.
+// The locales in which to look: those that the bank gives for the longest start of the code that it has.
 XENO_SELDOM List<Name> Project::fallbacks(const Name& code) const {
-    List<Name> tags(names.pool);
     for (View rest = code; !rest.empty(); rest = rest.substr(0, rest.rfind('-') == View::npos ? 0 : rest.rfind('-'))) {
-        if (const Name* tag = get(locales, names(rest))) tags.push_back(*tag);
+        if (const List<Name>* tags = get(matches, names(rest))) return *tags;
     }
-    return tags;
+    return List<Name>(names.pool);
 }
 
 // With the takes of the first language that has any, and likewise the words.

@@ -29,7 +29,7 @@ public:
           stories(all.pool),
           cast(all.pool),
           logic(all.pool),
-          locales(all.pool),
+          matches(all.pool),
           language_names(all.pool),
           faces(all.pool),
           editions_(all.pool) {}
@@ -44,7 +44,7 @@ public:
     Map<Character> cast;
     Bank logic;  // all but the tables
     Name language;
-    Map<Name> locales;  // each one's tag, by its code
+    Map<List<Name>> matches;  // by a code that may be asked for, the locales that serve it
     Map<Name> language_names;
     Faces faces;
 
