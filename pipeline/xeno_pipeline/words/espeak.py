@@ -10,11 +10,20 @@ from functools import cache
 from itertools import accumulate, chain, groupby, pairwise
 from pathlib import Path
 
+from langcodes import Language
+
 from xeno_pipeline.narrow import narrow_path
 from xeno_pipeline.words.dictionary import Phones
 
 _SYNCHRONOUS, _DO_NOT_EXIT, _UTF8, _IPA = 2, 0x8000, 1, 2  # from speak_lib.h
-_ALIASES = {"zh": "cmn", "zh-cn": "cmn", "zh-tw": "cmn", "zh-hans": "cmn", "zh-hant": "cmn", "zh-hk": "yue", "no": "nb"}
+# Where a language's code is not the name of a voice, or its regions have voices of their own, and whose each is.
+_VOICES = {
+    "es": {"es-ES": "es", "es-419": "es-419"},
+    "pt": {"pt-PT": "pt", "pt-BR": "pt-br"},
+    "zh": {"zh-CN": "cmn", "zh-TW": "cmn", "zh-HK": "yue", "zh-Hans-HK": "yue", "zh-Hans-MO": "yue"},
+    "no": {"no": "nb"},
+    "nn": {"nn": "nb"},
+}
 _NEAREST = {
     sign: phones.split()
     for phones, signs in {
@@ -66,14 +75,27 @@ def is_installed() -> bool:
 
 @cache
 def voice_for(language: str) -> str | None:
-    """espeak-ng's name for a language such as `pt-br` or `fr`, if it has one."""
-    library, base = _library(), language.partition("-")[0]
+    """espeak-ng's name for a language such as `es-mx` or `fr`, if it has one."""
+    library = _library()
     with _lock:
         _selected.clear()
-        for name in (_ALIASES.get(language, language), _ALIASES.get(base, base)):
+        for name in _names_for(language):
             if library and name.replace("-", "").isalnum() and library.espeak_SetVoiceByName(name.encode()) == 0:
                 return name
     return None
+
+
+def _names_for(language: str) -> list[str]:
+    """The names to try: its own, its region's, that of the nearest region with a voice, and its language's."""
+    try:
+        tag = Language.get(language)  # which also knows older codes: he for iw, and yue for zh-yue
+    except ValueError:
+        tag = Language.make(language.partition("-")[0])
+    base = tag.language or ""
+    names = [f"{base}-{tag.territory}".lower()] if tag.territory else []
+    if voices := _VOICES.get(base):
+        names.append(voices[min(voices, key=lambda own: tag.distance(Language.get(own)))])
+    return [language, *names, base]
 
 
 def pronounce(words: Sequence[str], voice: str) -> list[list[Phones]]:
