@@ -14,6 +14,7 @@ from openpyxl import Workbook
 from baking import contents
 from projects import ROOT, ask, narrate, party, row, run, said, tone, write_project
 from recordings import save, silence, vowel
+from xeno_pipeline.draft.columns import Wanted
 from xeno_pipeline.draft.names import family_of
 from xeno_pipeline.draft.run import draft
 from xeno_pipeline.draft.words import read_words_sheet
@@ -37,6 +38,11 @@ def bring(root, source, sheet="", voice="en", member="Kael"):
         (root / "words.csv").write_text(sheet, encoding="utf-8")
     project = load_project(root).in_locale(voice)
     return draft(project, member, [source] if source else [], root / "words.csv" if sheet else None)
+
+
+def pairs(path, language):
+    found = read_words_sheet(path, CodePage(language, ""), Wanted("Kael", language))
+    return [(entry.name, entry.words) for entry in found.entries]
 
 
 def rows(root, voice="en"):
@@ -131,7 +137,7 @@ def test_a_dub_is_matched_to_the_rows_that_exist(root, tmp_path):
 )
 def test_a_sheet_is_read_as_people_save_it(tmp_path, text, encoding):
     (tmp_path / "s.csv").write_bytes(text.encode(encoding))
-    assert read_words_sheet(tmp_path / "s.csv", CodePage("cs", "")) == [("key", "Klíč"), ("b", "Ano, ne")]
+    assert pairs(tmp_path / "s.csv", "cs") == [("key", "Klíč"), ("b", "Ano, ne")]
 
 
 def test_a_workbook_is_read_and_an_unquoted_comma_is_refused(tmp_path):
@@ -139,10 +145,10 @@ def test_a_workbook_is_read_and_an_unquoted_comma_is_refused(tmp_path):
     for cells in (["Notes", "File name", "Line"], ["", "a.ogg", "Hi"]):
         book.active.append(cells)
     book.save(tmp_path / "s.xlsx")
-    assert read_words_sheet(tmp_path / "s.xlsx", CodePage("en", "")) == [("a", "Hi")]
+    assert pairs(tmp_path / "s.xlsx", "en") == [("a", "Hi")]
     (tmp_path / "s.csv").write_text("a,Hi\nb,Yes, no")
     with pytest.raises(VoiceError, match="row 2"):
-        read_words_sheet(tmp_path / "s.csv", CodePage("en", ""))
+        pairs(tmp_path / "s.csv", "en")
 
 
 def test_a_row_with_no_category_is_said_only_by_name(tmp_path):

@@ -23,6 +23,7 @@ def draft(folder: Path | None, sources: tuple[Path, ...], member: str, voice: st
 
     Each FOLDER, or file, is copied into recordings/<Member>/. Numbered siblings become one row's takes, unless their
     words differ. Words come from a .txt beside each file, or from --words; with no FOLDER, only the words come in.
+    Of a sheet with several characters or languages, only MEMBER's words in the language being drafted are read.
     No row and no file that exists is changed.
     """
     from xeno_pipeline.draft import run
@@ -41,6 +42,11 @@ def draft(folder: Path | None, sources: tuple[Path, ...], member: str, voice: st
     if done.other_languages:
         others = "/, ".join(done.other_languages)
         terminal.warn(f"note: took the folders of {language.language}, and not {others}/; give --voice for each")
+    if done.other_characters:
+        terminal.warn(f"note: left out {count(done.other_characters, 'recording')} of other characters in {sheet}")
+    if done.untranslated:
+        rows = count(len(done.untranslated), "row")
+        terminal.warn(f"note: {sheet} has the original's own words for {rows}: {_some(done.untranslated)}")
     if done.kept:
         rows = count(len(done.kept), "row")
         terminal.warn(f"note: some words were not used, since {rows} had others already: {_some(done.kept)}")

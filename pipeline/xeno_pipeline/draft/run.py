@@ -7,13 +7,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from xeno_pipeline.bake.project import check_writable, recordings_folder
+from xeno_pipeline.draft.columns import Wanted
 from xeno_pipeline.draft.files import Arrival, arrivals_of, copy_in, find_delivery, places_in
 from xeno_pipeline.draft.names import Index, family_of, without
-from xeno_pipeline.draft.words import read_words_sheet
+from xeno_pipeline.draft.translations import check_translated, note_sources, untranslated
+from xeno_pipeline.draft.words import Entry, Words, read_words_sheet
 from xeno_pipeline.line_table import Table, editing
+from xeno_pipeline.originals import Originals
 from xeno_pipeline.take_names import is_safe
 from xeno_voice import Project, VoiceError
 from xeno_voice.core.names import fold, squash
+from xeno_voice.files.writing import check_unlocked
 from xeno_voice.project.lines import Character, Line
 from xeno_voice.project.loading import child
 from xeno_voice.project.take_lists import parts_of
@@ -34,6 +38,8 @@ class Drafted:
     kept: list[str] = field(default_factory=list)
     unused: list[str] = field(default_factory=list)
     other_languages: list[str] = field(default_factory=list)  # folders that were passed over
+    other_characters: int = 0  # recordings that the sheet gives to them
+    untranslated: list[str] = field(default_factory=list)  # rows that were given the original's very words
 
 
 def draft(project: Project, member: str, sources: Sequence[Path], sheet: Path | None) -> Drafted:
@@ -44,23 +50,35 @@ def draft(project: Project, member: str, sources: Sequence[Path], sheet: Path | 
 
 
 def _draft(project: Project, member: str, sources: Sequence[Path], sheet: Path | None) -> Drafted:
-    job = _Draft(project, member, read_words_sheet(sheet, project.config.code_page) if sheet else [])
-    found, job.done.other_languages = find_delivery(sources, job.done.folder, project.language)
+    wanted = Wanted(member, project.language, project.original.language if project.original else "", (*project.names,))
+    job = _Draft(project, member, read_words_sheet(sheet, project.config.code_page, wanted) if sheet else Words())
+    delivered, job.done.other_languages = find_delivery(sources, job.done.folder, project.language)
+    found = [(path, place) for path, place in delivered if not job.is_anothers(place)]
+    job.done.other_characters = len(delivered) - len(found)
     arrivals = arrivals_of(found, job.done.folder, project.config.code_page, job.done.faults)
     if not (arrivals or job.done.faults or sheet) or (
         sources and not (arrivals or job.done.faults or project.original)
     ):
-        raise VoiceError(f"no recordings in {', '.join(map(str, sources))}")
+        raise VoiceError(f"no recordings of {member} in {', '.join(map(str, sources))}")
     arrivals = [replace(arrival, words=arrival.words or job.words_for(arrival.place)) for arrival in arrivals]
-    if project.original:
-        job.translate(project.select([member])[0], project.original.select([member])[0], arrivals)
-    else:
+    if not project.original:
         job.add_rows(arrivals if sources else job.sheet_alone())
-    return job.finish()
+        return job.finish()
+    job.translate(project.select([member])[0], project.original.select([member])[0], arrivals)
+    if sheet and not job.sheet.names_language:
+        check_translated(sheet, project, job.matched)
+    added = {line: job.matched.get(line, []) for line in job.translated}
+    job.done.untranslated = [line.name for line in untranslated(project, added)]
+    if added:
+        check_unlocked(Originals(project).path)
+    done = job.finish()
+    if added:
+        note_sources(project, added)
+    return done
 
 
 class _Draft:
-    def __init__(self, project: Project, member: str, sheet: list[tuple[str, str]]) -> None:
+    def __init__(self, project: Project, member: str, sheet: Words) -> None:
         self._character = who = project.select([member])[0] if project.original else project.character(member)
         name = who.name if who else member.strip()
         if not who and not is_safe(name):
@@ -68,15 +86,27 @@ class _Draft:
         table = who.table if who else child(project.home, "lines") / f"{name}.csv"
         self.done, self._table = Drafted(table, child(recordings_folder(project), name)), Table(project, table)
         self._language = project.language
-        self._sheet, self._by_name = sheet, Index((entry[0], entry) for entry in sheet)
+        self.sheet, self._by_name = sheet, Index((entry.name, entry) for entry in sheet.entries)
+        self._anyones = Index((entry.name, entry) for entry in (*sheet.entries, *sheet.others))
+        self._own = set(sheet.entries)
+        self._other_names = {squash(entry.character) for entry in sheet.others} - {""}
+        self.matched: dict[Line, list[Entry]] = defaultdict(list)  # in a locale, the sheet's rows for each
+        self.translated: list[Line] = []  # the rows that gain words
         self._used: set[str] = set()
         self._recorded: dict[Line | None, list[str]] = defaultdict(list)
         self._copies: list[tuple[Arrival, bool]] = []
 
+    def is_anothers(self, place: str) -> bool:
+        """Whether the sheet gives the recording to another character, or it is in a folder that has their name."""
+        if not self._other_names.isdisjoint(map(squash, place.split("/")[:-1])):
+            return True
+        found = self._anyones.find(place) or self._anyones.find(family_of(place))
+        return bool(found) and self._own.isdisjoint(found)
+
     def words_for(self, place: str) -> str:
         found = self._by_name.find(place) or self._by_name.find(family_of(place))
-        self._used.update(name for name, _ in found)
-        wordings = {words for _, words in found if words}
+        self._used.update(entry.name for entry in found)
+        wordings = {entry.words for entry in found if entry.words}
         if len(wordings) > 1:
             self.done.faults.append(f"the sheet has several wordings for {place}; put its folder before its name there")
             return ""
@@ -84,7 +114,7 @@ class _Draft:
 
     def sheet_alone(self) -> list[Arrival]:
         """Rows may come before their recordings do."""
-        places = dict.fromkeys(without(self._language, name.replace("\\", "/")) for name, _ in self._sheet)
+        places = dict.fromkeys(without(self._language, entry.name.replace("\\", "/")) for entry in self.sheet.entries)
         return [Arrival(Path(), place, None, self.words_for(place)) for place in places]
 
     def add_rows(self, arrivals: list[Arrival]) -> None:
@@ -117,10 +147,12 @@ class _Draft:
                 which = f"could be {' or '.join(line.name for line in found)}" if found else "belongs to no row"
                 self.done.faults.append(f"{arrival.source} {which} of {original.table.name}, and was left out")
         written: dict[Line, str] = {}
-        for name, words in self._sheet:
+        for entry in self.sheet.entries:
+            name, words = entry.name, entry.words
             found = rows.find(name) or ([own] if (own := who.line_for(name)) else [])
             if len(found) == 1:
                 self._used.add(name)
+                self.matched[found[0]].append(entry)
                 if words and squash(written.setdefault(found[0], words)) != squash(words) and not takes[found[0]]:
                     self.done.kept.append(found[0].name)  # its takes share one subtitle
         for path in places_in(self.done.folder).values():
@@ -141,6 +173,8 @@ class _Draft:
             earlier = map(_entry, (*map(who.takes.place_of, line.takes), *self._recorded[line]))
             cell = "|".join(dict.fromkeys([*earlier, *(_entry(take.place) for take in takes)])) if unfound else ""
             self._add({"Name": line.name, "Subtitle": words, "Takes": cell})
+            if words:
+                self.translated.append(line)
         self._bring(takes, line.words if line.row else words)
 
     def _add(self, cells: dict[str, str]) -> None:
@@ -157,7 +191,9 @@ class _Draft:
             self.done.copied += arrival.copy is not None
             self.done.present += arrival.copy is None and arrival.source.is_file()
         self._table.save()
-        self.done.unused = list(dict.fromkeys(name for name, _ in self._sheet if name not in self._used))
+        self.done.unused = list(
+            dict.fromkeys(entry.name for entry in self.sheet.entries if entry.name not in self._used)
+        )
         self.done.kept = list(dict.fromkeys(self.done.kept))
         return self.done
 

@@ -1,85 +1,136 @@
-"""A sheet of file names and their words."""
+"""A script of file names and their words, read for one character and one language."""
 
-import csv
-import io
+import itertools
 import re
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from xeno_pipeline.draft.columns import Unclear, Wanted, first, original_column, titles_in, words_column
 from xeno_pipeline.draft.names import place_in
+from xeno_pipeline.draft.sheets import pairs_in, read_sheets
+from xeno_pipeline.draft.titles import Holds, Title
 from xeno_voice import InputError
 from xeno_voice.core.names import squash
-from xeno_voice.tables.sheet import Sheet, split_sheet, unguard
-from xeno_voice.tables.text import CodePage, read_text
+from xeno_voice.suggestions import suggest
+from xeno_voice.tables.sheet import Sheet, unguard
+from xeno_voice.tables.text import CodePage
 
-_NAMES = ("file", "filename", "files", "path", "recording", "audio", "take", "name", "id", "key")
-_WORDS = ("subtitle", "text", "words", "translation", "transcript", "line", "dialogue", "sentence")
-_TITLE_ROWS = 50
+Rows = list[tuple[int, list[str]]]  # each with its number
+_NO_SENTENCE = re.compile(r"[\W\d]*|\w*[\d_]\w*")  # what a column called `Line` may hold instead
 
 
-def read_words_sheet(path: Path, page: CodePage) -> list[tuple[str, str]]:
-    """Each name, less its extension, with its words. A sheet of two columns needs no header."""
-    sheet = (
-        _workbook(path, page.language)
-        if path.suffix.lower() == ".xlsx"
-        else _text(path, read_text(path, page), page.language)
-    )
-    if sheet.header < 0:
-        rows, (name, words) = list(enumerate(sheet.grid, 1)), (0, 1)
-        if wide := next((number for number, cells in rows if any(map(str.strip, cells[2:]))), None):
-            cause = "more than a name and its words; put quotes round the words, or title the columns File and Text"
-            raise InputError(path, cause, f"row {wide}")
-    else:
-        rows, (name, words) = list(sheet.body()), _columns(sheet.grid[sheet.header], page.language) or (0, 1)
-    filled = [(unguard(cells[name]), unguard(cells[words])) for _, cells in rows if len(cells) > max(name, words)]
-    found = [(place_in(name), words) for name, words in filled if name]
-    if not any(words for _, words in found):
-        raise InputError(path, "holds no words; it should have a column of file names and one of text")
+@dataclass(frozen=True)
+class Entry:
+    """`name` is a file's, less its extension. `original` is what the words were translated from, if the sheet says."""
+
+    name: str
+    words: str
+    original: str = ""
+    character: str = ""
+
+
+@dataclass
+class Words:
+    """`others` are the rows of other characters. `names_language` is whether the sheet says what its words are in."""
+
+    entries: list[Entry] = field(default_factory=list)
+    others: list[Entry] = field(default_factory=list)
+    names_language: bool = True
+
+
+def read_words_sheet(path: Path, page: CodePage, wanted: Wanted) -> Words:
+    """A sheet of two columns needs no header."""
+    found = Words()
+    for sheet in read_sheets(path, page, wanted):
+        try:
+            entries, names_language = _read(sheet, wanted)
+        except Unclear as error:
+            raise InputError(path, str(error), f"sheet {sheet.title}" if sheet.title else "") from error
+        found.names_language &= names_language
+        for entry in entries:
+            is_own = not entry.character or _names(entry.character, wanted.member)
+            (found.entries if is_own else found.others).append(entry)
+    if found.others and not found.entries:
+        there = suggest(wanted.member, (entry.character for entry in found.others))
+        raise InputError(path, f"has no row for {wanted.member}. {there}")
+    if not any(entry.words for entry in found.entries):
+        raise InputError(path, f"holds no words in {wanted.language}; it needs a column of file names and one of text")
     return found
 
 
-def _columns(cells: list[str], language: str) -> tuple[int, int] | None:
-    """Those of the names and the words, if this is a header. The words may be titled by their language."""
-    titles = list(map(squash, cells))
-    name = next((titles.index(title) for title in _NAMES if title in titles), None)
-    others = [at for at, title in enumerate(titles) if title and at != name]
-    wanted = (titles.index(title) for title in (squash(language), *_WORDS) if title and title in titles)
-    is_pair = (
-        name == 0
-        and titles[0] in ("file", "filename", "path", "name", "id")
-        and len(others) == 1
-        and cells[others[0]].strip().replace("-", "").isalpha()
-    )
-    words = next(wanted, others[0] if is_pair else None)
-    return None if name is None or words is None else (name, words)
+def _read(sheet: Sheet, wanted: Wanted) -> tuple[list[Entry], bool]:
+    """Its rows in the wanted language, and whether it says that they are in it."""
+    if sheet.header < 0:
+        entries = [Entry(place_in(unguard(name)), unguard(words)) for name, words, *_ in pairs_in(sheet)]
+        _check_name(sheet, wanted)
+        return entries, False
+    titles, rows = titles_in(sheet.grid[sheet.header], wanted), list(sheet.body())
+    who, words = _character_column(titles, rows, wanted), words_column(titles, wanted)
+    name = first([title for title in titles if title != who], Holds.FILE, Holds.KEY)
+    original, language = original_column(titles, words, wanted), first(titles, Holds.LANGUAGE)
+    rows = [(number, cells) for number, cells in rows if _cell(cells, name)]
+    characters = _characters(rows, who)
+    if language and not words.language:
+        rows = _in_language(rows, language, wanted)
+    elif not words.language:
+        _check_name(sheet, wanted)
+    entries = []
+    for number, cells in rows:
+        source = "" if _NO_SENTENCE.fullmatch(_cell(cells, original)) else _cell(cells, original)
+        files = filter(None, map(str.strip, _cell(cells, name).split("|")))
+        entries += [Entry(place_in(file), _cell(cells, words), source, characters[number]) for file in files]
+    return entries, bool(words.language)
 
 
-def _is_plain(sheet: Sheet) -> bool:
-    """Whether its header is surely one, and not the row of a file that is called `name`, say."""
-    has_rows_above = any(len(cells) > 1 and all(cells[:2]) for cells in sheet.grid[: sheet.header])
-    return not has_rows_above or any(squash(cell) in _WORDS for cell in sheet.grid[sheet.header])
+def _cell(cells: list[str], column: Title | None) -> str:
+    return unguard(cells[column.at]) if column and column.at < len(cells) else ""
 
 
-def _workbook(path: Path, language: str) -> Sheet:
-    from xeno_voice.tables.workbook import read_grids  # slow to import
+def _check_name(sheet: Sheet, wanted: Wanted) -> None:
+    """`fr.csv` is not German. A translation may keep the name of the file that was sent out, though."""
+    for name in (sheet.title, sheet.path.stem):
+        tag = wanted.language_in(name)
+        if tag and wanted.among({tag}):
+            return
+        if tag and not (wanted.original and Wanted(wanted.member, wanted.original).among({tag})):
+            remedy = f"give --voice {tag}, or title the column of words {wanted.language}"
+            raise Unclear(f"by the name '{name}', its words are in {tag} and not {wanted.language}; {remedy}")
 
-    grids = [grid for grid in read_grids(path).values() if grid]
-    sheets = (Sheet(path, grid, at, {}) for grid in grids for at in range(min(len(grid), _TITLE_ROWS)))
-    return next(
-        (sheet for sheet in sheets if _columns(sheet.grid[sheet.header], language)),
-        Sheet(path, next(iter(grids), []), -1, {}),
-    )
+
+def _in_language(rows: Rows, column: Title, wanted: Wanted) -> Rows:
+    tags = {text: wanted.language_in(text) for text in {_cell(cells, column) for _, cells in rows}}
+    if len(fitting := wanted.among({*tags.values()})) != 1:
+        there = ", ".join(f"'{text}'" for text in sorted(tags))
+        raise Unclear(f"no one language under '{column.text}' is plainly {wanted.language}, among {there}")
+    return [(number, cells) for number, cells in rows if tags[_cell(cells, column)] in fitting]
 
 
-def _text(path: Path, text: str, language: str) -> Sheet:
-    text = text.removeprefix("\ufeff")
-    sheet = split_sheet(path, text, lambda cells: len(cells) * bool(_columns(cells, language)))
-    if sheet and _is_plain(sheet):
-        return sheet
-    mark = found[0] if (found := re.search(r"[\t|;,]", text)) else ","  # a file's name comes first, and has none
-    if mark == "|":  # as speech tools write it, with quotes left as they are
-        return Sheet(path, [line.split(mark) for line in text.splitlines()], -1, {})
-    try:
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=mark, skipinitialspace=True, strict=True)
-        return Sheet(path, list(reader), -1, {})
-    except csv.Error as error:
-        raise InputError(path, f'write a quote inside text as "" ({error})', f"line {reader.line_num}") from error
+def _character_column(titles: list[Title], rows: Rows, wanted: Wanted) -> Title | None:
+    """`Sprecher` may be the actor, and `Name` the file's. They are the character's if they name one of the cast."""
+    if found := first(titles, Holds.CHARACTER):
+        return found
+    keys = [title for title in titles if title.holds in (Holds.FILE, Holds.KEY)]
+    possible = [title for title in titles if title.holds is Holds.PERSON]
+    possible += [title for title in keys if title.holds is Holds.KEY and len(keys) > 1]
+    for title in possible:
+        texts = {_cell(cells, title) for _, cells in rows}
+        if any(_names(text, name) for text in texts for name in (wanted.member, *wanted.cast)):
+            return title
+    return None
+
+
+def _characters(rows: Rows, column: Title | None) -> dict[int, str]:
+    """By row. A name that is written once over a block of rows, as a merged cell is, holds for all of them."""
+    written = {number: _cell(cells, column) for number, cells in rows}
+    blanks = [number for number, name in written.items() if not name]
+    has_several = len({squash(name) for name in written.values() if name}) > 1
+    repeats = any(name and name == below for name, below in itertools.pairwise(written.values()))
+    if blanks and has_several and (repeats or blanks[0] == rows[0][0]):
+        raise Unclear(f"row {blanks[0]} names no character, and the sheet has several; fill it in")
+    return dict(zip(written, itertools.accumulate(written.values(), lambda above, name: name or above), strict=True))
+
+
+def _names(cell: str, member: str) -> bool:
+    """`KAEL`, `Kael (shouting)` and `Kael & Mira` all name Kael."""
+    names = re.split(r"[,/&+|;]", re.sub(r"[(\[].*?[)\]]", "", cell))
+    return squash(member) in map(squash, (cell, *names))
