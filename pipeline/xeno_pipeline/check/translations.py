@@ -1,28 +1,16 @@
-"""A locale's words: translations that are stale, have no row, or have lost a placeholder."""
+"""A locale's words: translations that are stale, have no row, or differ in their placeholders."""
 
 import re
 from collections.abc import Iterator
 
 from xeno_pipeline.check.finding import Finding
+from xeno_pipeline.check.placeholders import differences, marks_in
 from xeno_pipeline.originals import Originals, likely_row, orphans, source_text
 from xeno_voice.core.names import fold
 from xeno_voice.files.writing import is_litter
 from xeno_voice.project.loading import child
 from xeno_voice.suggestions import suggest
 from xeno_voice.tables.sheet import find_sheets
-
-_MARK = re.compile(
-    r"""\{[\w.:$#/=!-]*\} | \{\w+(?=\s*,)                              # {name}, {0}, and ICU's {count, plural, ...}
-    | (?<!\d)%(?:\d+\$|\(\w+\))?[-+0]?\d*(?:\.\d+)?[sdif](?![a-z]) | (?<!\d)%\d\b  # printf's, and Qt's %1
-    | </?[a-z][^<>]*> | </>                                            # rich text
-    | \[/\w*\] | \[\w+=[^\]]*\] | \[(\w+)\](?=.*\[/\1\])               # BBCode, but not [sighs]
-    """,
-    re.VERBOSE | re.IGNORECASE | re.DOTALL,
-)
-
-
-def marks_in(text: str) -> list[str]:
-    return list(dict.fromkeys(found[0] for found in _MARK.finditer(text)))
 
 
 def check_translations(record: Originals) -> Iterator[Finding]:
@@ -35,10 +23,9 @@ def check_translations(record: Originals) -> Iterator[Finding]:
                 f"change it, or run xeno-voice confirm {locale.language} {_typed(line.character)} {_typed(line.name)}"
             )
             yield Finding.at(locale, line, "stale_translation", message)
-        if line.is_translated:
-            kept = marks_in(line.subtitle)
-            if lost := [mark for mark in marks_in(source_text(line)) if mark not in kept]:
-                yield Finding.at(locale, line, "lost_placeholder", f"the translation lacks {' and '.join(lost)}")
+        has_marks = line.is_translated and (marks_in(source_text(line)) or marks_in(line.subtitle))
+        if has_marks and (faults := list(differences(source_text(line), line.subtitle))):
+            yield Finding.at(locale, line, "lost_placeholder", f"the translation {', and '.join(faults)}")
     for orphan in orphans(record):
         guess = likely_row(locale, orphan.character, orphan.name, orphan.original)
         file = locale.select([orphan.character])[0].table.relative_to(locale.root).as_posix()
