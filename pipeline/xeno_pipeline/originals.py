@@ -1,9 +1,14 @@
-"""What each of a locale's rows was translated from, which is how a reworded original is noticed."""
+"""What each of a locale's rows was translated from, and what its cells have held.
+
+By the first a reworded original is noticed, and by the second an import tells a correction from a new translation.
+"""
 
 import codecs
 import unicodedata
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import msgspec
 
@@ -18,13 +23,28 @@ from xeno_voice.tables.text import read_bytes
 FILE = "originals.json"
 
 
+class Step(NamedTuple):
+    """The marks of the words that a translator was sent, if that is known, and of those that a cell then got."""
+
+    sent: str
+    text: str
+
+
 class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
-    """`takes` are the sizes of the recordings of a row that has no words, by which a new one is told."""
+    """`takes` are the sizes of the recordings of a row that has no words, by which a new one is told.
+
+    `history` has each column's steps, as `sent>text`: its words before they were first changed, then each import.
+    """
 
     original: str
     subtitle: str = ""
     spoken: str = ""
     takes: tuple[int, ...] = ()
+    history: dict[str, tuple[str, ...]] = {}
+
+
+def mark_of(text: str) -> str:
+    return f"{zlib.crc32(text.encode(errors='replace')):08x}"
 
 
 def source_text(line: Line) -> str:
@@ -55,15 +75,13 @@ class Originals:
             }
             for line in who.lines:
                 name, row = fold(line.name), rows.get(fold(line.name))
-                now = _entry(line, row["Subtitle"] if row else "", row["Spoken"] if row else "")
-                if not now:
-                    continue
-                if name not in entries and now.subtitle in left:  # renamed in both tables
-                    entries[name] = entries.pop(left.pop(now.subtitle))
-                old = entries.get(name)
-                if old and now.subtitle and same_text(old.subtitle, now.subtitle):
-                    now = msgspec.structs.replace(now, original=old.original)
-                if not old or msgspec.structs.replace(old, original=now.original) != now:
+                subtitle, spoken = (row["Subtitle"], row["Spoken"]) if row else ("", "")
+                now = _entry(line, subtitle, spoken)
+                if now and name not in entries and subtitle in left:  # renamed in both tables
+                    entries[name] = entries.pop(left.pop(subtitle))
+                if old := entries.get(name):
+                    entries[name] = _updated(_remembering(old, subtitle, spoken), now)
+                elif now:
                     entries[name] = now
 
     def _read(self) -> dict[str, dict[str, Entry]]:
@@ -93,6 +111,17 @@ class Originals:
         if entry := entries.get(fold(line.name)):
             entries[fold(line.name)] = msgspec.structs.replace(entry, original=original)
 
+    def history(self, line: Line, column: str) -> list[Step]:
+        entry = self._entries[fold(line.character)].get(fold(line.name))
+        return [Step(*step.partition(">")[::2]) for step in entry.history.get(column, ())] if entry else []
+
+    def note_import(self, line: Line, column: str, step: Step) -> None:
+        entries = self._entries[fold(line.character)]
+        if entry := entries.get(fold(line.name)):
+            steps = (*(own for own in self.history(line, column) if own != step), step)
+            history = entry.history | {column: tuple(map(">".join, steps))}
+            entries[fold(line.name)] = msgspec.structs.replace(entry, history=history)
+
     def save(self) -> bool:
         """Whether there was anything to write."""
         entries = {who: rows for who, rows in self._entries.items() if rows}
@@ -114,6 +143,22 @@ def _entry(line: Line, subtitle: str, spoken: str) -> Entry | None:
         if source_text(line) and (subtitle or spoken or takes)
         else None
     )
+
+
+def _remembering(old: Entry, subtitle: str, spoken: str) -> Entry:
+    """A cell's history begins with the words that its first change replaces."""
+    cells = {"Subtitle": (old.subtitle, subtitle), "Spoken": (old.spoken, spoken)}
+    first = {column: (f">{mark_of(was)}",) for column, (was, held) in cells.items() if was and was != held}
+    return msgspec.structs.replace(old, history=first | old.history) if first else old
+
+
+def _updated(old: Entry, now: Entry | None) -> Entry:
+    """It keeps its original until its words or its recordings change."""
+    if not now:
+        return old
+    is_same = (old.subtitle, old.spoken, old.takes) == (now.subtitle, now.spoken, now.takes)
+    is_same = is_same or bool(now.subtitle and same_text(old.subtitle, now.subtitle))
+    return msgspec.structs.replace(now, original=old.original if is_same else now.original, history=old.history)
 
 
 def stale_rows(locale: Project) -> dict[Line, str]:

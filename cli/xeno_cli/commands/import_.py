@@ -12,9 +12,17 @@ from xeno_cli import terminal
 @click.option("--as", "character", metavar="MEMBER", help="Whose lines they are. Default: from the file's name.")
 @click.option("--overwrite", is_flag=True, help="Replace tables that exist, keeping each as .bak.")
 @click.option("--text", metavar="LANG", help="The language of a PO file. Default: from its header.")
+@click.option(
+    "--prefer-file", is_flag=True, help="Where a PO file and a cell have both changed, take the file's words."
+)
 @click.pass_obj
 def import_(
-    folder: Path | None, tables: tuple[Path, ...], character: str | None, overwrite: bool, text: str | None
+    folder: Path | None,
+    tables: tuple[Path, ...],
+    character: str | None,
+    overwrite: bool,
+    text: str | None,
+    prefer_file: bool,
 ) -> int:
     """Read translators' PO files, or line and rule DataTables that Unreal has exported.
 
@@ -33,23 +41,24 @@ def import_(
     others = [path for path in tables if path not in named and (not inside or has_tables(path))]
     if others:
         _data_tables(folder, others, character, overwrite)
-    return _translations(folder, named + inside, text) if named or inside else 0
+    return _translations(folder, named + inside, text, prefer_file) if named or inside else 0
 
 
-def _translations(folder: Path | None, paths: list[Path], language: str | None) -> int:
+def _translations(folder: Path | None, paths: list[Path], language: str | None, prefer_file: bool) -> int:
     from xeno_pipeline.bake.project import check_writable
     from xeno_pipeline.exchange.po.importing import import_catalogues
     from xeno_voice import load_project
 
     check_writable(project := load_project(folder))
-    results = import_catalogues(project, list(dict.fromkeys(paths)), language)
+    results = import_catalogues(project, list(dict.fromkeys(paths)), language, prefer_file=prefer_file)
     for result in results:
         for line in result.replaced:
             terminal.say(line)
         for fault in result.faults:
             terminal.warn(fault)
+        into = result.language if result.language in project.locales else f"{result.language}, a new locale"
         terminal.say(
-            f"{result.path} into {result.language}: {result.added} added, {len(result.replaced)} changed,"
+            f"{result.path} into {into}: {result.added} added, {len(result.replaced)} changed,"
             f" {result.confirmed} confirmed, {len(result.faults)} to look at."
         )
     return int(any(result.faults for result in results))

@@ -14,6 +14,7 @@ from xeno_voice.project.locales import ancestry
 
 # CLDR's distance is under 10 between forms of one language. From there on, it offers Russian for Ukrainian.
 _TOO_FAR = 10
+ANOTHER_REGION = 5  # the most that a region adds
 # A language, a script and a region. en-pirate, and test languages such as en-XA, have to be asked for by name.
 _PLAIN = re.compile(r"[a-z]{2,3}(-[A-Z][a-z]{3})?(-(?!X[A-C])[A-Z]{2}|-\d{3})?")
 
@@ -43,7 +44,7 @@ def match_table(languages: Sequence[str]) -> dict[str, list[str]]:
 
 
 def distance(asked: str, offered: str) -> int:
-    """0 for two ways to write one language, as `sv` and `sv-SE` are; up to 5 for another region; more for the rest."""
+    """0 for two ways to write one language, as `sv` and `sv-SE` are, and more as they differ."""
     from langcodes import tag_distance
 
     if not (_PLAIN.fullmatch(asked) and _PLAIN.fullmatch(offered)):

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from xeno_pipeline.exchange.po.merging import Changed, who_changed
 from xeno_pipeline.exchange.po.reading import language_of, read_catalogue
-from xeno_pipeline.exchange.po.writing import SENT, SPOKEN, mark_of
+from xeno_pipeline.exchange.po.writing import SENT, SPOKEN
 from xeno_pipeline.exchange.unreal.names import text_key
-from xeno_pipeline.originals import Originals, likely_row, same_text, source_text
+from xeno_pipeline.originals import Originals, Step, likely_row, mark_of, same_text, source_text
 from xeno_voice import InputError, Project, VoiceError, load_project
 from xeno_voice.core.names import fold
 from xeno_voice.files.writing import check_unlocked, write_atomically
@@ -34,17 +35,23 @@ class Imported:
     faults: list[str] = field(default_factory=list)
 
 
-def import_catalogues(project: Project, paths: Sequence[Path], language: str | None = None) -> list[Imported]:
-    """All are read, and every change is known to be possible, before any is made."""
+def import_catalogues(
+    project: Project, paths: Sequence[Path], language: str | None = None, *, prefer_file: bool = False
+) -> list[Imported]:
+    """All are read, and every change is known to be possible, before any is made.
+
+    A cell that has changed both in the table and in the file keeps the table's words, unless `prefer_file`.
+    """
     plans: dict[str, _Plan] = {}
     for path in paths:
         catalogue = read_catalogue(path)
-        tag = checked_language(language) if language else language_of(path, catalogue)
+        tag = checked_language(language) if language else language_of(path, catalogue, project)
         if tag == project.language and tag not in project.locales:
-            raise InputError(path, f"is in {tag}, the project's own language; reword those lines in lines/")
+            remedy = "reword those lines in lines/, or name a locale for it with --text"
+            raise InputError(path, f"is in {tag}, the project's own language; {remedy}")
         if tag in plans:
             raise VoiceError(f"{plans[tag].result.path} and {path} are both for {tag}; import one at a time")
-        plans[tag] = _Plan(project.in_locale(tag), path, catalogue)
+        plans[tag] = _Plan(project.in_locale(tag), path, catalogue, prefer_file=prefer_file)
     for plan in plans.values():
         plan.write_tables(only_try=True)
     for plan in plans.values():
@@ -54,14 +61,15 @@ def import_catalogues(project: Project, paths: Sequence[Path], language: str | N
 
 
 class _Plan:
-    def __init__(self, locale: Project, path: Path, catalogue: Any) -> None:
+    def __init__(self, locale: Project, path: Path, catalogue: Any, *, prefer_file: bool) -> None:
         self.result, self._locale, self._record = Imported(path, locale.language), locale, Originals(locale)
-        self._stale = self._record.stale()
+        self._stale, self._prefer_file = self._record.stale(), prefer_file
         self._rows = {
             who.name: read_translation(who.table, locale.config.code_page).rows for who in locale.cast.values()
         }
         self._cells: dict[str, dict[tuple[str, str], str]] = defaultdict(dict)
         self._originals: dict[tuple[str, str], str] = {}
+        self._steps: dict[tuple[str, str, str], Step] = {}  # by character, row and column
         by_context = {fold(",".join(text_key(line.character, line.name))): line for line in locale.lines}
         by_context |= {fold(f"{line.character}/{line.name}"): line for line in locale.lines}
         seen: dict[tuple[Line, str], int] = {}
@@ -95,10 +103,19 @@ class _Plan:
         is_current = same_text(entry.msgid, line.original.words if column == "Spoken" else now)
         older = f"translates '{entry.msgid}', which has been reworded"
         sent = re.search(rf"{SENT}([0-9a-f]{{8}})", entry.comment)
-        if held != text and sent and sent[1] == mark_of(text):
-            return f"is as it was sent, and the table has been changed since; kept '{held}'"
+        step = Step(sent[1] if sent else "", mark_of(text))
+        # With its table gone, a locale is being made again from the file.
+        history = self._record.history(line, column) if self._rows[line.character] else []
+        changed = who_changed(held, step, history) if held != text else None
+        if changed is Changed.IN_TABLE:
+            return f"has '{text}', which is nothing new, and the table has been changed since; kept '{held}'"
         if not is_current and (column == "Spoken" or (held and line not in self._stale)):
             return "" if held == text else f"{older}; not taken"
+        if changed is Changed.IN_BOTH and not self._prefer_file:
+            remedy = "type the one that you want, or import again with --prefer-file"
+            return f"has '{text}', and the table has been changed too; kept '{held}'. To settle it, {remedy}"
+        if held != text or (history and history[-1].text != step.text):
+            self._steps[line.character, line.name, column] = step
         if held != text:
             self._cells[line.character][line.name, column] = text
             self.result.added += not held
@@ -110,7 +127,7 @@ class _Plan:
         return "" if is_current else f"{older}; taken, and stale"
 
     def write_tables(self, *, only_try: bool) -> None:
-        if self._originals and only_try and (self._cells or self.result.confirmed):
+        if only_try and (self._steps or self.result.confirmed):
             check_unlocked(self._record.path)
         for who in self._locale.cast.values():
             if cells := self._cells.get(who.name):
@@ -135,9 +152,12 @@ class _Plan:
         (sheet_edit.check if only_try else sheet_edit.save)(sheet, changes, data)
 
     def write_record(self) -> None:
-        if self._originals:
+        if self._originals or self._steps:
             record = Originals(load_project(self._locale.root).in_locale(self._locale.language))
             for line in record.locale.lines:
                 if original := self._originals.get((line.character, line.name)):
                     record.note(line, original)
+                for column in ("Subtitle", "Spoken"):
+                    if step := self._steps.get((line.character, line.name, column)):
+                        record.note_import(line, column, step)
             record.save()

@@ -2,16 +2,17 @@
 
 import re
 import tempfile
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import polib
 
-from xeno_voice import InputError
-from xeno_voice.project.locales import language_tag
+from xeno_voice import InputError, Project
+from xeno_voice.project.locales import are_akin, language_tag
+from xeno_voice.project.matching import ANOTHER_REGION, distance, script_of
 from xeno_voice.tables.text import read_bytes
 
+_SCRIPTS = {"latin": "Latn", "cyrillic": "Cyrl"}
 # polib takes a string's last character for its closing quote, and so would shorten one that lacks it.
 _SOUND_LINE = re.compile(r'#.*|(msg\w+(\[\d+\])?\s+)?"(?:[^"\\]|\\.)*+"|')
 
@@ -41,16 +42,43 @@ def read_catalogue(path: Path) -> Any:
     return catalogue
 
 
-def language_of(path: Path, catalogue: Any) -> str:
-    """From its header, else from its name. A name that says another language is not passed over."""
-    stated = named = ""
-    with suppress(ValueError):
-        stated = language_tag(catalogue.metadata.get("Language", "").replace("@", "-"))
-    if re.fullmatch(r"[a-zA-Z]{2}([-_][A-Z0-9]\w{1,3})*", path.stem):
-        with suppress(ValueError):
-            named = language_tag(path.stem)
-    if stated and named and stated.partition("-")[0] != named.partition("-")[0]:
+def language_of(path: Path, catalogue: Any, project: Project) -> str:
+    """From its header, else from its name. A name that says another language is not passed over.
+
+    Translators' tools write a language in their own way, such as `sv_SE` for `sv`, and that starts no new locale.
+    """
+    stated = _stated_language(catalogue, project)
+    named = _tag(path.stem) if re.fullmatch(r"[a-zA-Z]{2}([-_][A-Z0-9]\w{1,3})*", path.stem) else ""
+    if stated and named and not are_akin(stated, named) and not _may_be_one(stated, named):
         raise InputError(path, f"its header says that it is in {stated}; say which language it is with --text")
-    if not (stated or named):
+    if not (tag := max(stated, named, key=len)):
         raise InputError(path, "its header has no Language; say which it is with --text")
-    return max(stated, named, key=len)
+    if tag in project.languages:
+        return tag
+    filed_as = named or _tag(path.stem) or _tag(path.absolute().parent.name)
+    if filed_as in project.languages and _may_be_one(tag, filed_as):
+        return filed_as
+    # To CLDR, pt alone is Brazil's, and to gettext it is Portugal's.
+    return next((own for own in project.locales if "pt" not in (tag, own) and distance(tag, own) == 0), tag)
+
+
+def _stated_language(catalogue: Any, project: Project) -> str:
+    """Gettext has `sr_RS@latin` for `sr-Latn-RS`."""
+    code, _, modifier = catalogue.metadata.get("Language", "").partition("@")
+    as_written = _tag(f"{code}-{modifier}" if modifier else code)
+    if modifier.lower() not in _SCRIPTS or as_written in project.locales:
+        return as_written
+    language, *region = _tag(code).split("-")
+    return _tag("-".join([language, _SCRIPTS[modifier.lower()], *region]))
+
+
+def _tag(text: str) -> str:
+    try:
+        return language_tag(text)
+    except ValueError:
+        return ""
+
+
+def _may_be_one(tag: str, other: str) -> bool:
+    """As `ar-SA` and `ar` may, or `nb` and `no`; but not `zh-TW` and `zh`, whose scripts differ."""
+    return distance(tag, other) <= ANOTHER_REGION and script_of(tag) == script_of(other)

@@ -1,7 +1,6 @@
 """A template, and one PO file for each language."""
 
 import re
-import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
@@ -10,7 +9,7 @@ from functools import partial
 import polib
 
 from xeno_pipeline.exchange.export.writer import File
-from xeno_pipeline.originals import Originals, orphans, same_text, source_text
+from xeno_pipeline.originals import Originals, mark_of, orphans, same_text, source_text
 from xeno_pipeline.scenes import answerers
 from xeno_voice import Project
 from xeno_voice.core.names import category_key, parent_of
@@ -19,7 +18,7 @@ from xeno_voice.project.categories import built_in
 from xeno_voice.project.lines import Line
 
 SPOKEN = "spoken:"  # before the context of a Spoken cell's entry
-SENT = "Sent as: "  # the comment by which a translation that comes back untouched is known
+SENT = "Sent as: "  # the comment by which an import knows what the cell held when the file went out
 
 
 def files(project: Project, locales: Sequence[Project]) -> list[File]:
@@ -32,10 +31,6 @@ def files(project: Project, locales: Sequence[Project]) -> list[File]:
 
 def gettext_code(tag: str) -> str:
     return tag.replace("-", "_")
-
-
-def mark_of(text: str) -> str:
-    return f"{zlib.crc32(text.encode(errors='replace')):08x}"
 
 
 def encode(project: Project, language: str, entries: Iterable[polib.POEntry]) -> bytes:
@@ -100,7 +95,7 @@ def _entries(project: Project, line: Line, notes: list[str], own: Line | None, w
             msgctxt=f"{prefix}{line.character}/{line.name}",
             msgid=original,
             msgstr=text,
-            comment="\n".join([*comments, *[SENT + mark_of(text)] * bool(text)]),
+            comment="\n".join([*comments, SENT + mark_of(text)] if own else comments),
             occurrences=[(re.sub(r"\s", "_", table), str(line.row))],
             flags=["fuzzy"] * is_stale,
             previous_msgid=was if is_stale and not same_text(was, original) else None,

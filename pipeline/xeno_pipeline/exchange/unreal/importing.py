@@ -1,5 +1,6 @@
 """Puts imported tables into a project."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from xeno_voice.errors import refuse
 from xeno_voice.files.writing import fresh_path, is_litter, write_atomically
 from xeno_voice.project.loading import child, code_page_of
 from xeno_voice.tables.sheet import encode_sheet, find_sheets
+
+log = logging.getLogger(__name__)
 
 
 def import_tables(
@@ -43,7 +46,8 @@ def import_tables(
         folder.mkdir(parents=True, exist_ok=True)
     for path, old, data, _ in plan.values():
         if old and old.read_bytes() != data:
-            old.rename(fresh_path(old.with_name(f"{old.name}.bak")))
+            kept = old.rename(fresh_path(old.with_name(f"{old.name}.bak")))
+            log.warning("%s is replaced whole; what it held is kept as %s", old, kept.name)
         write_atomically(path, data)
     return [(path, rows) for path, _, _, rows in plan.values()]
 

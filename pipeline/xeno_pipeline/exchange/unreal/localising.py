@@ -2,9 +2,9 @@
 
 import polib
 
-from xeno_pipeline.exchange.po.writing import encode
+from xeno_pipeline.exchange.po.writing import SENT, encode
 from xeno_pipeline.exchange.unreal.names import text_key
-from xeno_pipeline.originals import stale_rows
+from xeno_pipeline.originals import mark_of, stale_rows
 from xeno_voice import Project
 
 
@@ -15,6 +15,7 @@ def subtitles(locale: Project) -> bytes:
             msgctxt=",".join(text_key(line.character, line.name)),
             msgid=line.original.subtitle,
             msgstr=line.subtitle if line.is_translated else "",
+            comment=SENT + mark_of(line.subtitle if line.is_translated else ""),
             flags=["fuzzy"] * (line in stale and line.is_translated),
         )
         for line in locale.lines
