@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
-_NAME = re.compile(rb"[A-Za-z_][\w ]{3}")
-_USUAL = (b"fmt ", b"data", b"cue ", b"smpl", b"LIST", b"labl", b"ltxt", b"note")
+from xeno_voice.audio.framing import is_padding
+
 _CUES = re.compile(rb"cue .{16}data", re.DOTALL)
 _TAIL = 2**20  # bytes at the end of a file, in which markers that could not be reached are looked for
 _SEE_DS64 = 0xFFFFFFFF  # the size of an RF64's samples
@@ -43,13 +43,8 @@ def _walk(file: BinaryIO, at: int, end: int) -> Iterator[tuple[bytes, int, int]]
             size = long_size
         at = start + size
         yield name, start, min(at, end)
-        if size % 2 and _is_padding(_read(file, at, 5)):
+        if size % 2 and is_padding(_read(file, at, 5)):
             at += 1
-
-
-def _is_padding(after: bytes) -> bool:
-    """Of the first byte after a chunk of odd size. Padding is not always a zero."""
-    return after[1:] in _USUAL or not _NAME.match(after)
 
 
 def _read(file: BinaryIO, at: int, count: int) -> bytes:

@@ -123,7 +123,7 @@ def open_audio(path: Path) -> Iterator[Audio]:
 
 def _counted(path: Path, framing: Framing, stack: ExitStack) -> Audio | None:
     is_compressed = framing.container in ("mp3", "ogg")
-    if len(framing.parts) > 1 or (is_compressed and (framing.open_ended or framing.cut_short)):
+    if len(framing.parts) > 1 or framing.head or (is_compressed and (framing.open_ended or framing.cut_short)):
         return None
     try:
         sound = stack.enter_context(open_sound(path))

@@ -13,6 +13,7 @@ _SIZE_UNKNOWN = 1_999_000_000  # and above: what a program that could not go bac
 _SLACK = 8  # bytes by which writers miscount a chunk
 _PADDING = 4096  # bytes of no chunk that may follow the samples without being samples
 _CHUNK_NAME = re.compile(rb"[A-Za-z_][\w ]{3}")
+_USUAL_CHUNKS = (b"fmt ", b"data", b"cue ", b"smpl", b"LIST", b"labl", b"ltxt", b"note")
 _TAGS = (b"ID3", b"TAG", b"APETAGEX")
 _OGG_FIRST, _OGG_LAST = 2, 4  # a page's flags
 _MPEG_RATES = (44_100, 48_000, 32_000)
@@ -29,6 +30,7 @@ class Framing:
     """`parts` are the byte ranges that each hold one sound, in the FFmpeg format `container` if that is known.
 
     `open_ended` is for a file that does not say where its sound ends, and `runs_on` for one whose samples go past that.
+    `head` is the start of a file that lacks some padding, with that put in. It goes before the one part.
     """
 
     parts: list[range]
@@ -36,6 +38,7 @@ class Framing:
     cut_short: bool = False
     open_ended: bool = False
     runs_on: bool = False
+    head: bytes = b""
 
 
 def framing_of(file: BinaryIO) -> Framing:
@@ -68,19 +71,28 @@ def _find(file: BinaryIO, pattern: re.Pattern[bytes], start: int, size: int) -> 
 
 
 def _chunks(file: BinaryIO, size: int, container: str, samples: bytes, order: Literal["little", "big"]) -> Framing:
-    at, long_size = 12, 0
+    at, long_size, mended, rest = 12, 0, b"", 0
     while len(head := _read(file, at, 24)) >= 8 and _CHUNK_NAME.match(head):
         claimed, at = int.from_bytes(head[4:8], order), at + 8
         if head[:4] == b"ds64":
             long_size = int.from_bytes(head[16:24], order)
         elif head[:4] == samples:
             if claimed >= _SIZE_UNKNOWN and not long_size:
-                return Framing([range(size)], container, open_ended=at + claimed > size)
+                return Framing([range(rest, size)], container, open_ended=at + claimed > size, head=mended)
             end = at + (long_size or claimed)
             runs_on = size - end > (_PADDING if end > at else 0) and _are_samples(file, end, size, order, end == at)
-            return Framing([range(size)], container, end > size + _SLACK, open_ended=runs_on, runs_on=runs_on)
-        at += claimed + claimed % 2
+            return Framing([range(rest, size)], container, end > size + _SLACK, runs_on, runs_on, mended)
+        at += claimed
+        if claimed % 2 and container == "wav" and not is_padding(_read(file, at, 5)):
+            mended, rest = mended + _read(file, rest, at - rest) + b"\0", at
+        else:
+            at += claimed % 2
     return Framing([range(size)], container)
+
+
+def is_padding(after: bytes) -> bool:
+    """Of the first of five bytes after a WAV's chunk of odd size. Padding may be left out, and is not always a zero."""
+    return after[1:] in _USUAL_CHUNKS or not _CHUNK_NAME.match(after)
 
 
 def _are_samples(file: BinaryIO, at: int, size: int, order: Literal["little", "big"], only_ones: bool) -> bool:

@@ -22,10 +22,10 @@ class Undecodable(Exception):
 
 
 class _Part(io.RawIOBase):
-    """A range of a file, as a file."""
+    """`head` and then a range of a file, as a file."""
 
-    def __init__(self, file: BinaryIO, part: range) -> None:
-        self._file, self._part, self._at = file, part, 0
+    def __init__(self, file: BinaryIO, part: range, head: bytes) -> None:
+        self._file, self._part, self._head, self._at = file, part, head, 0
 
     def readable(self) -> bool:
         return True
@@ -34,13 +34,16 @@ class _Part(io.RawIOBase):
         return True
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        self._at = max(0, offset + (0, self._at, len(self._part))[whence])
+        self._at = max(0, offset + (0, self._at, len(self._head) + len(self._part))[whence])
         return self._at
 
     def read(self, size: int = -1) -> bytes:
-        left = self._part[self._at :]
+        data, left = self._head[self._at :], self._part[max(0, self._at - len(self._head)) :]
         self._file.seek(left.start)
-        data = self._file.read(len(left if size < 0 else left[:size]))
+        if size < 0:
+            data += self._file.read(len(left))
+        else:
+            data = data[:size] + self._file.read(len(left[: max(0, size - len(data))]))
         self._at += len(data)
         return data
 
@@ -48,7 +51,7 @@ class _Part(io.RawIOBase):
 def pieces(file: BinaryIO, framing: Framing) -> Generator[Piece]:
     try:
         for part in framing.parts:
-            yield from _pieces(_Part(file, part), framing)
+            yield from _pieces(_Part(file, part, framing.head), framing)
     except av.FFmpegError as error:
         raise Undecodable from error
 
