@@ -89,9 +89,10 @@ def words_column(titles: list[Title], wanted: Wanted) -> Title:
         return found[0]
     if found:
         either = " and ".join(f"'{title.text}'" for title in found)
-        raise Unclear(f"{either} could each be the words in {wanted.language}; title only one {wanted.language}")
+        remedy = f"give the right one the title '{wanted.language}', and no other a title that names it"
+        raise Unclear(f"{either} could each be the words in {wanted.language}; {remedy}")
     there = ", ".join(f"'{title.text}'" for title in speech)
-    remedy = f"title the right one {wanted.language}, or give the sheet's language with --voice"
+    remedy = f"give the right one the title '{wanted.language}', or give the sheet's language with --voice"
     raise Unclear(f"no column is plainly in {wanted.language}, among {there}; {remedy}")
 
 

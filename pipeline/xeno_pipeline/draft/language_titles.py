@@ -7,7 +7,8 @@ from functools import cache
 
 from babel import Locale, UnknownLocaleError, parse_locale
 from babel.localedata import locale_identifiers
-from langcodes import Language, LanguageTagError, tag_distance
+from langcodes import Language, tag_distance
+from langcodes.tag_parser import LanguageTagError
 
 from xeno_voice.core.names import fold
 

@@ -29,7 +29,7 @@ def check_translated(sheet: Path, locale: Project, matched: Matched) -> None:
     same = untranslated(locale, matched)
     if 2 * len(same) > len(worded):
         cause = f"{len(same)} of {len(worded)} rows have the original's own words, such as '{source_text(same[0])}'"
-        raise InputError(sheet, f"{cause}; title the column that is in {locale.language} '{locale.language}'")
+        raise InputError(sheet, f"{cause}; give the column of translations the title '{locale.language}'")
 
 
 def note_sources(locale: Project, added: Matched) -> None:

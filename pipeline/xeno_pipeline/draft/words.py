@@ -127,7 +127,9 @@ def _characters(rows: Rows, column: Title | None) -> dict[int, str]:
     repeats = any(name and name == below for name, below in itertools.pairwise(written.values()))
     if blanks and has_several and (repeats or blanks[0] == rows[0][0]):
         raise Unclear(f"row {blanks[0]} names no character, and the sheet has several; fill it in")
-    return dict(zip(written, itertools.accumulate(written.values(), lambda above, name: name or above), strict=True))
+    for above, number in itertools.pairwise(list(written)):
+        written[number] = written[number] or written[above]
+    return written
 
 
 def _names(cell: str, member: str) -> bool:
