@@ -40,6 +40,12 @@ class Table:
         self._last += 1
         self.change(self._last, cells)
 
+    def list_takes(self, line: lines.Line, entries: tuple[str, ...]) -> None:
+        if line.row:
+            self.change(line.row, {"Takes": "|".join(entries)})
+        else:  # a row that this locale has not translated
+            self.add({"Name": line.name, "Takes": "|".join(entries)})
+
     def check(self) -> None:
         """Raise what `save` would."""
         if self._changes and self._sheet:

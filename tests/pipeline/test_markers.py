@@ -10,8 +10,8 @@ import soundfile
 from locales import write_locale
 from projects import row, run, write_project
 from recordings import RATE, save, silence, vowel
-from xeno_pipeline.split.marked import split_marked
 from xeno_pipeline.split.markers import Marker, find_markers
+from xeno_pipeline.split.run import split
 from xeno_voice import InputError
 from xeno_voice.tables.text import ENGLISH
 
@@ -35,19 +35,50 @@ def session(folder, *marks):
 
 def cut(path, labels=None):
     out = path.parent / "out"
-    pieces = split_marked(path, find_markers(path, labels, ENGLISH), out, out, None)
+    pieces = split(path, find_markers(path, labels, ENGLISH), out, out, None, None).filed.pieces
     return [(file.stem, round(soundfile.info(file).duration, 2)) for _, file in pieces]
 
 
 def test_regions_are_cut_whole_and_apart_and_only_once(tmp_path):
     path = session(tmp_path, (2.55, 3.2, "hráč".encode()), (0.4, 2.55, "../olé?".encode("cp1252")), (1, 1, b"note"))
     assert cut(path) == cut(path) == [("olé", 2.15), ("hráč", 0.65)]
-    assert len(list((tmp_path / "out").iterdir())) == 2
+    assert len(list((tmp_path / "out").rglob("*.wav"))) == 2
 
 
 def test_a_marker_runs_to_the_next_and_no_voice_is_lost_before_the_first(tmp_path):
     path = session(tmp_path, (1.9, 1.9, b"a"), (2.55, 2.55, b"A"), (3.4, 3.4, b"end"))
-    assert cut(path) == [("session_001", 1.9), ("a", 0.65), ("a-2", 0.85)]
+    assert cut(path) == [("session_001", 1.9), ("a", 0.65), ("A-2", 0.85)]
+
+
+def test_a_loop_with_a_cues_number_and_start_is_a_region_as_reaper_writes_it(tmp_path):
+    path = session(tmp_path, (0.4, 0.4, b"region"), (1.9, 1.9, b"marker"))
+    loops = struct.pack("<12I", 1, 0, round(0.4 * RATE), round(1.1 * RATE), 0, 0, 2, 0, 0, RATE, 0, 0)
+    path.write_bytes(chunk(b"RIFF", path.read_bytes()[8:] + chunk(b"smpl", struct.pack("<28xI4x", 2) + loops)))
+    assert cut(path) == [("region", 0.7), ("marker", 1.6)]
+
+
+@pytest.mark.parametrize("padding", [b"\0", b"", b"x"])
+@pytest.mark.parametrize("odd", ["LIST first", "LIST last", "data"])
+def test_markers_are_found_after_a_chunk_of_odd_size(tmp_path, odd, padding):
+    def padded(name, data):
+        return name + struct.pack("<I", len(data)) + data + (padding if len(data) % 2 else b"")
+
+    path = save(tmp_path / "session.wav", vowel(1), silence(1 / RATE if odd == "data" else 0), subtype="PCM_24")
+    form, samples = path.read_bytes()[12:36], path.read_bytes()[44 : 44 + 3 * soundfile.info(path).frames]
+    about = padded(b"LIST", b"INFOISFT\3\0\0\0ab\0")
+    sound = {"LIST first": about + padded(b"data", samples), "LIST last": padded(b"data", samples) + about}
+    cues = struct.pack("<I", 2) + b"".join(struct.pack("<II4s8xI", n, 0, b"data", n * RATE // 2) for n in (0, 1))
+    labels = padded(b"LIST", b"adtl" + padded(b"labl", b"\0\0\0\0ab\0") + padded(b"labl", b"\1\0\0\0cd\0"))
+    body = b"WAVE" + form + sound.get(odd, padded(b"data", samples)) + padded(b"cue ", cues) + labels
+    path.write_bytes(padded(b"RIFF", body))
+    assert cut(path) == [("ab", 0.5), ("cd", 0.5)]
+
+
+def test_markers_that_cannot_be_reached_are_not_passed_over(tmp_path):
+    path = session(tmp_path, (0.4, 1.1, b"one"))
+    path.write_bytes(path.read_bytes().replace(b"cue ", b"LIST\2\0\0\0INFOcue "))
+    with pytest.raises(InputError, match="damaged markers"):
+        cut(path)
 
 
 def test_audacitys_labels_are_read_and_a_transcript_is_not_taken_for_them(tmp_path):

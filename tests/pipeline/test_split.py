@@ -56,6 +56,6 @@ def test_rows_with_the_same_words_are_flagged(session):
 
 def test_without_a_script_the_pieces_are_numbered(session):
     assert run("split", "day 1.wav", cwd=session).returncode == 0
-    assert sorted(path.name for path in (session / "day 1-takes").iterdir()) == [
+    assert sorted(path.name for path in (session / "day 1-takes").glob("*.wav")) == [
         f"day 1_00{n}.wav" for n in range(1, 7)
     ]

@@ -1,11 +1,17 @@
 """xeno-voice split"""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from xeno_cli import terminal
 from xeno_cli.commands.shared import options
+
+if TYPE_CHECKING:
+    from xeno_pipeline.split.run import Split
+
+_MOST_NAMED = 20
 
 
 @click.command()
@@ -41,6 +47,7 @@ def split(
 
     With a MEMBER, each is matched to one of their rows by its label or its words, and goes to recordings/<Member>/;
     what cannot be matched goes to unmatched/. Without, the pieces go to a folder named after the recording.
+    Splitting it again moves the pieces that are superseded into .replaced/.
     """
     import json
 
@@ -48,8 +55,8 @@ def split(
     from xeno_pipeline.bake.project import check_writable
     from xeno_pipeline.curate import recording_folder
     from xeno_pipeline.split import run
-    from xeno_pipeline.split.marked import split_marked
     from xeno_pipeline.split.markers import find_markers
+    from xeno_pipeline.split.script import Script
     from xeno_voice import load_project
     from xeno_voice.plain_text import columns, count
     from xeno_voice.tables.text import ENGLISH
@@ -60,14 +67,12 @@ def split(
     if member:
         project = in_voice(load_project(folder), voice)
         page = project.config.code_page
-        script = run.Script(project, project.select([member])[0], settings_of(project, **given))
+        script = Script(project, project.select([member])[0], settings_of(project, **given))
         if out is None:
             check_writable(project)
         out, unmatched = out or recording_folder(project, script.character), (out or project.home) / "unmatched"
-    if markers := [] if pause else find_markers(recording, labels, page):
-        cut = split_marked(recording, markers, out or unmatched, unmatched, script)
-    else:
-        cut = run.split(recording, out or unmatched, unmatched, script, pause)
+    markers = [] if pause else find_markers(recording, labels, page)
+    done = run.split(recording, markers, out or unmatched, unmatched, script, pause)
     pieces = [
         {
             "start": round(match.span[0], 3),
@@ -76,18 +81,50 @@ def split(
             "line": match.line and match.line.name,
         }
         | {"flag": match.doubt or ("unmatched" if script and not match.line else "")}
-        for match, path in cut
+        for match, path in done.filed.pieces
     ]
     read, flagged = {piece["line"] for piece in pieces}, sum(bool(piece["flag"]) for piece in pieces)
     unread = [line.name for line in script.character.lines if line.name not in read] if script else []
+    _warn_of(done)
+    status = int(bool(flagged or done.filed.faults or done.misses_lines))
     if as_json:
-        print(json.dumps({"pieces": pieces, "not_heard": unread}))
-        return int(flagged > 0)
+        left_out = [
+            {"start": round(match.span[0], 3), "end": round(match.span[1], 3), "line": match.line and match.line.name}
+            for match in done.left_out
+        ]
+        replaced = list(map(str, done.filed.replaced))
+        print(json.dumps({"pieces": pieces, "not_heard": unread, "left_out": left_out, "replaced": replaced}))
+        return status
     rows = [(f"{piece['start']:.2f}", f"{piece['end']:.2f}", piece["file"], piece["flag"]) for piece in pieces]
     for line in columns(("From", "To", "File", "Listen to it"), rows):
         terminal.say(line)
     if unread:
         terminal.say(f"Not heard: {', '.join(unread)}")
+    if superseded := done.filed.replaced:
+        names = _some([path.name for path in superseded])
+        terminal.say(f"Moved {count(len(superseded), 'superseded file')} into the .replaced/ beside each: {names}")
     how = " by its markers" * bool(markers) + f", {flagged} to listen to" * bool(flagged)
     terminal.say(f"Cut {count(len(pieces), 'piece')}{how}. Now bake them.")
-    return int(flagged > 0)
+    return status
+
+
+def _warn_of(done: "Split") -> None:
+    from xeno_voice.plain_text import count
+
+    for fault in done.filed.faults:
+        terminal.warn(fault)
+    for note in done.filed.notes:
+        terminal.warn(f"note: {note}")
+    if done.left_out:
+        stretches = [
+            f"{match.span[0]:.2f}-{match.span[1]:.2f} s" + (f" (sounds like {match.line.name})" if match.line else "")
+            for match in done.left_out
+        ]
+        said = f"left out {count(len(stretches), 'piece')} of voice outside the regions: {_some(stretches)}"
+        remedy = "Mark them, or give --pause to cut at the pauses instead"
+        terminal.warn(f"{said}. {remedy}" if done.misses_lines else f"note: {said}")
+
+
+def _some(names: list[str]) -> str:
+    more = len(names) - _MOST_NAMED
+    return ", ".join(names[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")

@@ -31,12 +31,17 @@ _DOUBT_COST = 0.5
 
 @dataclass(frozen=True)
 class Match:
-    """`doubt` is empty when the words leave none. `worth` is how much sound the row explains."""
+    """`doubt` is empty when the words leave none. `worth` is how much sound the row explains.
+
+    `label` is its marker's, and `by_label` says that the label named the row.
+    """
 
     span: Span
     line: Line | None = None
     doubt: str = ""
     worth: float = 0.0
+    label: str = ""
+    by_label: bool = False
 
 
 class Matcher:

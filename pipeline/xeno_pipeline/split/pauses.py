@@ -3,8 +3,10 @@
 import numpy as np
 
 from xeno_pipeline.audio.sound import Sound, running_level, runs, without_rumble
+from xeno_voice.audio.files import encode_wav
 
 Span = tuple[float, float]  # seconds
+PAUSE, PAUSE_WITH_SCRIPT = 0.6, 0.25  # seconds; with a script, pieces that belong together are joined again
 _RATE, _STEP = 8000, 80  # Hz, and samples
 _OVER_NOISE, _UNDER_VOICE, _LEAST_UNDER = 4.0, 42.0, 12.0  # dB
 _RUMBLE = _RATE // 200  # samples: anything slower would hide the pauses
@@ -39,3 +41,7 @@ def with_margins(pieces: list[Span], first: int, last: int, duration: float) -> 
 
 def excerpt(sound: Sound, span: Span) -> Sound:
     return Sound(sound.samples[round(span[0] * sound.rate) : round(span[1] * sound.rate)], sound.rate)
+
+
+def as_wav(sound: Sound) -> bytes:
+    return encode_wav(sound.samples / max(1.0, abs(sound.samples).max()), sound.rate, bits=24)

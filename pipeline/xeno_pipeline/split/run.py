@@ -1,76 +1,71 @@
-"""Cuts a recording up, and names the pieces. No file is ever replaced."""
+"""Cuts a recording up, and files the pieces."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from xeno_pipeline.audio.decode import decode
 from xeno_pipeline.audio.sound import BadRecording, Sound
-from xeno_pipeline.bake.settings import Settings
-from xeno_pipeline.curate import free_place
-from xeno_pipeline.speech.model import load_model
-from xeno_pipeline.split.matching import Match, Matcher
-from xeno_pipeline.split.pauses import excerpt, find_pieces, with_margins
-from xeno_pipeline.words.lexicon import Unreadable, likeliest, read_line
-from xeno_pipeline.words.own import load_pronunciations
-from xeno_voice import InputError, Project, VoiceError
-from xeno_voice.audio.files import encode_wav
-from xeno_voice.files.digests import digest, digest_file
-from xeno_voice.files.writing import fresh_path, write_atomically
-from xeno_voice.project.lines import Character
+from xeno_pipeline.line_table import editing
+from xeno_pipeline.split.filing import Filed, file_pieces
+from xeno_pipeline.split.marked import SHORTEST, cut_marked
+from xeno_pipeline.split.markers import Marker
+from xeno_pipeline.split.matching import Match
+from xeno_pipeline.split.naming import Shelves
+from xeno_pipeline.split.pauses import PAUSE, PAUSE_WITH_SCRIPT, find_pieces, with_margins
+from xeno_pipeline.split.record import Session
+from xeno_pipeline.split.script import Script, matcher_for
+from xeno_voice import InputError
+from xeno_voice.files.locking import turn_at
 
 MAX_MINUTES = 60
-PAUSE, PAUSE_WITH_SCRIPT = 0.6, 0.25  # seconds; with a script, pieces that belong together are joined again
 
 
 @dataclass(frozen=True)
-class Script:
-    project: Project
-    character: Character
-    settings: Settings
+class Split:
+    """`left_out` is the voice that is outside every region."""
+
+    filed: Filed
+    left_out: list[Match]
+
+    @property
+    def misses_lines(self) -> bool:
+        """Slates and talk are left out on purpose. A row that has no other piece, or most of the session, is not."""
+        kept = [match for match, _ in self.filed.pieces]
+        return _seconds(self.left_out) > _seconds(kept) or bool(_rows(self.left_out) - _rows(kept))
 
 
 def split(
-    recording: Path, out: Path, unmatched: Path, script: Script | None, pause: float | None
-) -> Iterator[tuple[Match, Path]]:
-    """Each piece, with its file: in `out` under its row's name, or else in `unmatched` under a number."""
-    matcher = matcher_for(script) if script else None
+    recording: Path, markers: list[Marker], out: Path, unmatched: Path, script: Script | None, pause: float | None
+) -> Split:
+    """At its markers, or else at its pauses. A piece goes to `out` under its row's name, or else to `unmatched`."""
     try:
         sound = decode(recording, 60 * MAX_MINUTES).sound
     except BadRecording as error:
         raise InputError(recording, str(error)) from error
+    if late := next((marker for marker in markers if marker.start > sound.duration + SHORTEST), None):
+        raise InputError(recording, f"ends before the marker '{late.label}' at {late.start:.2f} s")
+    matches, left_out = cut_marked(sound, markers, script) if markers else (_cut_at_pauses(sound, script, pause), [])
+    if not matches:
+        raise InputError(recording, "holds no voice at its markers; give --pause" if markers else "holds no voice")
+    session = Session(recording, sound)
+    if script is None:
+        with turn_at(out):
+            return Split(file_pieces(session, matches, Shelves(out, unmatched)), left_out)
+    with editing(script.project) as project:
+        shelves = Shelves(out, unmatched, project, project.select([script.character.name])[0])
+        return Split(file_pieces(session, matches, shelves), left_out)
+
+
+def _cut_at_pauses(sound: Sound, script: Script | None, pause: float | None) -> list[Match]:
     pieces = find_pieces(sound, pause or (PAUSE_WITH_SCRIPT if script else PAUSE))
-    if not pieces:
-        raise InputError(recording, "holds no voice")
-    matches = (
-        matcher.match(sound, pieces)
-        if matcher
-        else [Match(with_margins(pieces, at, at, sound.duration)) for at in range(len(pieces))]
-    )
-    there = {digest_file(path): path for folder in (out, unmatched) for path in folder.rglob("*.wav") if path.is_file()}
-    for number, match in enumerate(matches, 1):
-        data = as_wav(excerpt(sound, match.span))
-        path = there.get(digest(data))  # from an earlier split of the same recording
-        if path is None or (match.line and unmatched != out and unmatched in path.parents):
-            if script and match.line:
-                path = out / f"{free_place(script.character, match.line, out)}.wav"
-            else:
-                path = fresh_path(unmatched / f"{recording.stem}_{number:03}.wav")
-            write_atomically(path, data)
-        yield match, path
+    if script:
+        return matcher_for(script).match(sound, pieces)
+    return [Match(with_margins(pieces, at, at, sound.duration)) for at in range(len(pieces))]
 
 
-def matcher_for(script: Script) -> Matcher:
-    own, settings = load_pronunciations(script.project), script.settings
-    try:
-        rows = {line: read_line(line.words, settings.language, own) for line in script.character.lines}
-    except Unreadable as error:
-        raise VoiceError("the script's words need the languages extra (uv sync --extra languages)") from error
-    worded = {line: words for line, words in rows.items() if any(word.ways for word in likeliest(words))}
-    if not worded:
-        raise InputError(script.character.table, "has no Subtitle to match a recording against; check --language")
-    return Matcher(worded, load_model(settings.lip_model, settings.whisper_folder))
+def _seconds(matches: list[Match]) -> float:
+    return sum(match.span[1] - match.span[0] for match in matches)
 
 
-def as_wav(sound: Sound) -> bytes:
-    return encode_wav(sound.samples / max(1.0, abs(sound.samples).max()), sound.rate, bits=24)
+def _rows(matches: list[Match]) -> set[str]:
+    return {match.line.name for match in matches if match.line}
