@@ -4,16 +4,17 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from xeno_voice.core.names import fold, squash
 from xeno_voice.errors import InputError
 from xeno_voice.files.writing import is_litter
 from xeno_voice.suggestions import nearest
 from xeno_voice.tables.text import ENGLISH, CodePage, decode_text, read_bytes
+from xeno_voice.tables.values import Number
 
 T = TypeVar("T")
 Likeness = Callable[[list[str]], int]  # how much a row looks like the header; 0 if it is not
@@ -24,6 +25,8 @@ _TITLE_ROWS = 50  # how far down the header may be
 _GUARD = re.compile(r"^'(?='*[=+\-@])")
 # A user's own column may be called something like these, such as Conditions or Weights. `check` points it out.
 _MAY_BE_RESEMBLED = ("Condition", "Once", "Remember", "Cooldown", "Weight", "Reply From", "Wait", "Channel", "Meaning")
+_DECIMAL_COMMA = re.compile(r"\s*[-+−]?(?![1-9]\d{0,2},\d{3}(?!\d))[\d.]*,\d+\s*[a-zA-Z%]{0,7}\s*")  # not 1,200
+_THREE_PLACES = re.compile(r"\d[.,]\d{3}")
 _UNIT = re.compile(r"\s*[(\[].*[)\]]\s*$")  # "Speaker Cooldown (s)"
 
 
@@ -32,6 +35,7 @@ class Row:
     path: Path
     number: int
     cells: dict[str, str]
+    sheet: "Sheet | None" = field(default=None, compare=False, repr=False)
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
@@ -39,9 +43,15 @@ class Row:
     def parse(self, column: str, parser: Callable[[str], T]) -> T | None:
         """The cell's value, or None if it is empty."""
         try:
-            return parser(self[column]) if self[column] else None
+            return self.read(self[column], parser) if self[column] else None
         except ValueError as error:
             raise self.fault(str(error), column) from error
+
+    def read(self, text: str, parser: Callable[[str], T]) -> T:
+        """A number is read in the light of how its table writes the others."""
+        if isinstance(parser, Number) and _THREE_PLACES.search(text) and self.sheet and self.sheet.has_decimal_commas:
+            return cast(T, replace(parser, among_decimal_commas=True)(text))
+        return parser(text)
 
     def fault(self, cause: str, column: str = "") -> InputError:
         return InputError(self.path, cause, f"row {self.number}, {column}" if column else f"row {self.number}")
@@ -58,6 +68,13 @@ class Sheet:
     delimiter: str = ""
     title: str = ""  # of a workbook's sheet
     encoding: str = "utf-8"  # the codec that read a text file; with it, a byte-order mark is the text's first character
+    page: CodePage = ENGLISH  # how it is read when it is not Unicode
+
+    @cached_property
+    def has_decimal_commas(self) -> bool:
+        """Excel separates by semicolons where the comma is the decimal sign. A workbook holds numbers as numbers."""
+        cells = (cell for cells in self.grid[self.header + 1 :] for cell in cells)
+        return self.delimiter == ";" or (not self.title and any(map(_DECIMAL_COMMA.fullmatch, cells)))
 
     def body(self) -> Iterator[tuple[int, list[str]]]:
         """The number and the cells of each row that holds data."""
@@ -81,7 +98,7 @@ class Sheet:
         for number, cells in self.body():
             known = {name: unguard(cells[index]) for name, index in self.columns.items() if index < len(cells)}
             if any(known.values()):
-                yield Row(self.path, number, known)
+                yield Row(self.path, number, known, self)
 
 
 def find_sheets(folder: Path) -> dict[str, Path]:
@@ -107,7 +124,7 @@ def read_sheet(path: Path, columns: Sequence[str], key: str, page: CodePage = EN
     if sheet is None:
         raise _no_header(path, columns, key)
     placed = _place_columns(path, sheet.header, sheet.grid[sheet.header], columns)
-    return replace(sheet, columns=placed, encoding=encoding)
+    return replace(sheet, columns=placed, encoding=encoding, page=page)
 
 
 def split_sheet(path: Path, text: str, likeness: Likeness) -> Sheet | None:

@@ -10,7 +10,7 @@ from xeno_voice.files.writing import write_atomically
 from xeno_voice.project import rules
 from xeno_voice.tables import csv_edit, values
 from xeno_voice.tables.sheet import Sheet, guard, unguard
-from xeno_voice.tables.text import read_bytes
+from xeno_voice.tables.text import decode_text, read_bytes
 
 log = logging.getLogger(__name__)
 Changes = Mapping[tuple[int, str], str]  # by row number and column; a number past the end is a new row
@@ -64,10 +64,17 @@ def _encode(sheet: Sheet, changes: Changes, as_loaded: bytes) -> tuple[bytes, li
 
         return with_cells(sheet, as_loaded, {place: _typed(places[place], text) for place, text in cells.items()})
     text = csv_edit.with_cells(sheet, as_loaded.decode(sheet.encoding), cells)
-    try:
-        return text.encode(sheet.encoding), []
-    except UnicodeEncodeError:  # the file's code page lacks a character of the new text
-        return text.encode("utf-8-sig"), []
+    return _csv_bytes(sheet, text, as_loaded), []
+
+
+def _csv_bytes(sheet: Sheet, text: str, as_loaded: bytes) -> bytes:
+    """In the file's own encoding, if that gives the text back. Otherwise UTF-8, with the mark that Excel needs."""
+    if text.isascii() or not as_loaded.isascii():  # an ASCII file has shown no encoding
+        with suppress(UnicodeEncodeError, InputError):
+            data = text.encode(sheet.encoding)
+            if decode_text(sheet.path, data, sheet.page)[0] == text.removeprefix("\ufeff"):
+                return data
+    return text.removeprefix("\ufeff").encode("utf-8-sig")
 
 
 def _expect(sheet: Sheet, as_loaded: bytes) -> None:

@@ -28,18 +28,23 @@ _CODECS = {language: codec for codec, languages in _LANGUAGES.items() for langua
 
 # What a word looks like when its bytes were meant for another code page.
 _SYMBOL_INSIDE = r"\w[¡-©¬¯±³¶¸¹¼-¿ƒˆ˜ˇ˘˙˛˝¤€‡†‰]+\w|[a-z][¹¿]|Ã[\xa0-¿]"
+_CAPITAL = f"[{''.join(filter(str.isupper, map(chr, range(0xC0, 0x180))))}]"
+# As a Mac's quotes, dashes and dots come out. Irish has hÉireann.
+_CAPITAL_INSIDE = rf"[a-z](?<!^[hnt]){_CAPITAL}|[A-Z]{_CAPITAL}[a-z]|{_CAPITAL}[A-Z][a-z]"
 _MIXED_WITH_LATIN = r"[a-z][^\W\da-zA-Z_]|[^\W\da-zA-Z_][a-z]"
 _FOREIGN_WORD = {
-    "cp1252": rf"{_SYMBOL_INSIDE}|[¡-ª¬-º¼-ÿ]{{3}}",
-    **dict.fromkeys(("cp1250", "cp1254", "cp1257"), rf"{_SYMBOL_INSIDE}|[À-ž]{{5}}"),
+    "cp1252": rf"{_SYMBOL_INSIDE}|{_CAPITAL_INSIDE}|[¡-ª¬-º¼-ÿ]{{3}}",
+    **dict.fromkeys(("cp1250", "cp1254", "cp1257"), rf"{_SYMBOL_INSIDE}|{_CAPITAL_INSIDE}|[À-ž]{{5}}"),
     **dict.fromkeys(("cp874", "cp1253", "cp1255", "cp1256"), _MIXED_WITH_LATIN),
     "cp1251": rf"{_MIXED_WITH_LATIN}|[а-я][А-Я]|[ѓ‚№ґ¤±µ¶°][А-я]",
     "cp932": r"[a-zA-Z][一-鿿][a-z]|[一-鿿][｡-ﾟ]|[｡-ﾟ][一-鿿]|[\ue000-\uf8ff]",
     "cp949": r"[一-鿿]|[a-zA-Z][가-힣][a-z]",
     **dict.fromkeys(("gbk", "cp950"), r"[a-zA-Z][一-鿿][a-z]|[\ue000-\uf8ff]"),
 }
-_NOT_ENGLISH = "[ðþýÐÞÝìø³œŒŸ]|æ$|^[£¯][a-z]"  # Turkish, Czech and Polish letters, as cp1252 shows them
+# Turkish, Czech and Polish letters, and a Mac's apostrophe, quotes and dash, as cp1252 shows them.
+_NOT_ENGLISH = "[ðþýÐÞÝìø³œŒŸ]|æ$|^[£¯][a-z]|^[ÕÒ]|Õ$|^Ñ$"
 _WORD = re.compile(r"[^\0-@\[-`{-\x7f]+")
+_LINE_END = re.compile(r"\r\n?|\n")
 _MOST_FOREIGN = 0.25  # of the words that are not ASCII; a name or a typing slip is not a wrong code page
 
 
@@ -91,9 +96,9 @@ def decode_text(path: Path, data: bytes, page: CodePage) -> tuple[str, str]:
     try:
         text = data.decode(codec)
     except UnicodeDecodeError as error:
-        raise _unreadable(path, codec, page, data.count(b"\n", 0, error.start)) from error
+        raise _unreadable(path, codec, page, data[: error.start].decode(codec, errors="replace")) from error
     if not marked and codec != "utf-8" and (foreign := page.foreign_at(text)) is not None:
-        raise _unreadable(path, codec, page, text.count("\n", 0, foreign))
+        raise _unreadable(path, codec, page, text[:foreign])
     return text.removeprefix("\ufeff"), codec
 
 
@@ -101,8 +106,9 @@ def _is_utf8(data: bytes) -> bool:
     return b"\0" not in data and data.decode(errors="ignore").encode() == data
 
 
-def _unreadable(path: Path, codec: str, page: CodePage, lines_before: int) -> InputError:
+def _unreadable(path: Path, codec: str, page: CodePage, before: str) -> InputError:
     whose = "the encoding that is set" if page.encoding else f"the code page of the language '{page.language}'"
     cause = f"is neither UTF-8 nor text in {codec}, {whose}" if codec == page.codec else f"is damaged {codec}"
     remedy = 'save it as UTF-8 (in Excel, "CSV UTF-8"), or set language or encoding in rules/config.toml'
-    return InputError(path, f"{cause}; {remedy}", f"line {lines_before + 1}")
+    line = len(_LINE_END.findall(before)) + 1
+    return InputError(path, f'{cause}; {remedy} (for a Mac\'s plain CSV, encoding = "macroman")', f"line {line}")

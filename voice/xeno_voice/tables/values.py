@@ -12,7 +12,7 @@ from xeno_voice.core.names import fold
 _YES = {"true", "yes", "y", "on", "1", "1.0", "x", "✓", "✔", "wahr", "vrai", "verdadero", "ja", "oui", "истина"}
 _NO = {"false", "no", "n", "off", "0", "0.0", "falsch", "faux", "falso", "nein", "non", "ложь"}
 _NUMBER = re.compile(r"([-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d+)?)\s*(\D*)")
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
 
 def switch(text: str) -> bool:
@@ -24,12 +24,16 @@ def switch(text: str) -> bool:
 
 @dataclass(frozen=True)
 class Number:
-    """A parser for one kind of quantity. `units` gives the factor of each suffix that it may carry."""
+    """A parser for one kind of quantity. `units` gives the factor of each suffix that it may carry.
+
+    `1,200` may be over a thousand or under two. So may `1.200`, `among_decimal_commas`.
+    """
 
     low: float
     high: float
     units: tuple[tuple[str, float], ...] = ()
     hint: str = ""
+    among_decimal_commas: bool = False
 
     @property
     def limits(self) -> str:
@@ -46,10 +50,17 @@ class Number:
         factor = {"": 1.0, **dict(self.units)}.get(match[2]) if match else None
         if match is None or factor is None:
             raise ValueError(f"'{text}' is not a number{self.hint}")
-        if _THOUSANDS.fullmatch(match[1]) and abs(float(match[1].replace(",", ""))) <= self.high:
-            whole, decimal = match[1].replace(",", ""), match[1].replace(",", ".")
-            raise ValueError(f"'{text}' could be {whole} or {decimal}; write it as one of those")
+        if _THOUSANDS.fullmatch(match[1]) and ("," in match[1] or self.among_decimal_commas):
+            self._refuse_two_readings(text, match[1], factor)
         return round(float(match[1].replace(",", ".")) * factor, 12)
+
+    def _refuse_two_readings(self, text: str, digits: str, factor: float) -> None:
+        whole, decimal, where = re.sub("[.,]", "", digits), digits.replace(",", "."), ""
+        if self.among_decimal_commas:
+            decimal = f"{float(decimal):g}" if decimal.endswith("0") else f"{decimal}0"  # so not three digits
+            decimal, where = decimal.replace(".", ","), " in a table with semicolons or decimal commas"
+        if self.low <= float(whole) * factor <= self.high:
+            raise ValueError(f"'{text}' could be {whole} or {decimal}{where}; write it as one of those")
 
 
 def whole(number: Number) -> Callable[[str], int]:

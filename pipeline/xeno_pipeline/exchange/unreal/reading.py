@@ -54,7 +54,10 @@ class _Entry:
             raise self.place.fault(str(error), field) from error
 
     def number(self, field: str, parser: Callable[[str], Any]) -> str:
-        return str(self.get(field, lambda value: _show(parser(str(value))) if value not in (None, "") else ""))
+        def shown(value: Any) -> str:
+            return "" if value in (None, "") else _show(self.place.read(str(value), parser))
+
+        return str(self.get(field, shown))
 
 
 def character_of(path: Path) -> str:
@@ -103,7 +106,9 @@ def _entries(path: Path, page: CodePage) -> list[_Entry]:
     column = next((index for index, key in enumerate(header) if key in ("", "name", "rowname")), 0)  # --- has no key
     return [
         _Entry(
-            Row(path, number, {}), "".join(cells[column : column + 1]).strip(), dict(zip(header, cells, strict=False))
+            Row(path, number, {}, sheet),
+            "".join(cells[column : column + 1]).strip(),
+            dict(zip(header, cells, strict=False)),
         )
         for number, cells in sheet.body()
     ]
