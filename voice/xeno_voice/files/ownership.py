@@ -8,14 +8,17 @@ cannot be proved unchanged, or cannot be made again, is moved into `.replaced/` 
 import codecs
 import json
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
+from typing import Self
 
 import msgspec
 
 from xeno_voice.errors import InputError
 from xeno_voice.files.digests import digest
-from xeno_voice.files.writing import check_unlocked, fresh_path, write_atomically, writing_to
+from xeno_voice.files.writing import check_unlocked, fresh_path, holds, write_atomically, writing_to
 
 KEPT_FOLDER = ".replaced"
 LEDGER = ".xeno-voice-files.json"
@@ -51,9 +54,14 @@ def make_way(path: Path, standing: Standing, kind: str) -> Path | None:
     check_way(path, standing, kind)
     if standing is not Standing.KEEP:
         return None
-    with writing_to(path):
-        (path.parent / KEPT_FOLDER).mkdir(exist_ok=True)
-        return path.rename(fresh_path(path.parent / KEPT_FOLDER / path.name, "".join(path.suffixes)))
+    folder = path.parent / KEPT_FOLDER
+    try:
+        with writing_to(path):
+            folder.mkdir(exist_ok=True)
+        return _rename(path, fresh_path(folder / path.name, "".join(path.suffixes)))
+    except InputError:
+        _remove_if_empty(folder)
+        raise
 
 
 def remove(path: Path, standing: Standing, kind: str) -> Path | None:
@@ -61,6 +69,57 @@ def remove(path: Path, standing: Standing, kind: str) -> Path | None:
     with writing_to(path):
         path.unlink(missing_ok=True)
     return kept
+
+
+def _rename(path: Path, to: Path) -> Path:
+    with writing_to(path):
+        return path.rename(to)
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()
+
+
+class Changes:
+    """Changes to several files, which are all taken back if the `with` block fails. `kept` is what was set aside."""
+
+    def __init__(self, kind: str) -> None:
+        self._kind = kind
+        self._undo: list[Callable[[], object]] = []
+        self.kept: list[Path] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        for undo in reversed(self._undo) if failure else ():
+            with suppress(OSError, InputError):  # what was set aside is then still in .replaced/
+                undo()
+
+    def write(self, path: Path, data: bytes, standing: Standing = Standing.FREE) -> None:
+        if not holds(path, data):
+            self._make_way(path, standing)
+            if not path.exists():
+                self._undo.append(path.unlink)
+            write_atomically(path, data)
+
+    def remove(self, path: Path, standing: Standing) -> None:
+        self._make_way(path, standing)
+        with writing_to(path):
+            path.unlink(missing_ok=True)
+
+    def rename(self, path: Path, to: Path) -> None:
+        _rename(path, to)
+        self._undo.append(lambda: _rename(to, path))
+
+    def _make_way(self, path: Path, standing: Standing) -> None:
+        if kept := make_way(path, standing, self._kind):
+            self.kept.append(kept)
+            self._undo += [lambda: _remove_if_empty(kept.parent), lambda: _rename(kept, path)]
+        elif path.exists():
+            old = path.read_bytes()
+            self._undo.append(lambda: write_atomically(path, old))
 
 
 class Ledger:
