@@ -9,7 +9,7 @@ from xeno_pipeline.bake.current import forms_of
 from xeno_pipeline.bake.languages import settings_of
 from xeno_pipeline.bake.plan import SUFFIXES, JobMaker, Listing
 from xeno_pipeline.bake.project import check_writable, recordings_folder
-from xeno_pipeline.bake.provenance import origin_of
+from xeno_pipeline.bake.record import Record
 from xeno_pipeline.line_table import Table
 from xeno_pipeline.review.rejections import note_replacement, reason_in, unreplaced
 from xeno_pipeline.take_names import file_places, is_safe, is_safe_place, numbered_stems
@@ -55,7 +55,7 @@ def recording_folder(project: Project, character: Character) -> Path:
 def free_place(character: Character, line: Line, folder: Path) -> str:
     """A path in `folder` for a new recording of the row, less the extension, that no recording and no real take has."""
     recordings = (path.relative_to(folder).with_suffix("").as_posix() for path in folder.rglob("*") if path.is_file())
-    scratch = {take for take in line.takes if origin_of(take.path) == "scratch"}
+    scratch = {take for take in line.takes if Record(take.path).origin == "scratch"}
     takes = (character.takes.place_of(take) for take in character.takes.all() if take not in scratch)
     taken = set(map(fold, itertools.chain(recordings, takes)))
     stems = {place.rpartition("/")[2] for place in taken}

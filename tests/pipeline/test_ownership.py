@@ -15,7 +15,7 @@ from baking import bake_project, contents, faults, released_project, statuses, s
 from projects import command, row, run, write_project
 from recordings import bake, phrase, save, silence, vowel
 from xeno_pipeline import actor_script, curate
-from xeno_voice import InputError, VoiceError, load_project
+from xeno_voice import InputError, load_project
 from xeno_voice.files.writing import write_atomically
 from xeno_voice.project.keys import load_keys
 
@@ -95,9 +95,9 @@ def test_one_folder_does_not_replace_the_takes_of_another(tmp_path):
     save(tmp_path / "mira/attack.wav", phrase("push"))
     bake(tmp_path / "kael", tmp_path / "takes")
     before = contents(tmp_path)
-    with pytest.raises(VoiceError) as raised:
-        bake(tmp_path / "mira", tmp_path / "takes", take_format="ogg")
-    assert "another folder's recording" in raised.value.__notes__[0]
+    assert (
+        "another folder's recording" in bake(tmp_path / "mira", tmp_path / "takes", take_format="ogg")["attack"].cause
+    )
     assert contents(tmp_path) == before
     assert "Kept 1 replaced file" in run("bake", "mira", "-o", "takes", "--replace", cwd=tmp_path).stdout
     assert (tmp_path / "takes/.replaced/attack.wav").read_bytes() == before[tmp_path / "takes/attack.wav"]

@@ -12,21 +12,26 @@ from xeno_voice import VoiceError
 
 
 @pytest.mark.parametrize(
-    ("other", "out", "message"),
-    [
-        ("raw/GO.flac", "out", "would both become"),
-        ("raw/z.wav", "raw", "is a recording"),
-        ("out/go.wav", "out", "not made by a bake"),
-        ("out/Go.ogg", "out", "not made by a bake"),
-    ],
+    ("other", "cause"),
+    [("raw/GO.flac", "would both become"), ("out/go.wav", "not made by a bake"), ("out/Go.ogg", "not made by a bake")],
 )
-def test_a_clash_is_refused_before_anything_is_written(tmp_path, other, out, message):
+def test_a_clash_is_refused_and_holds_up_no_other_recording(tmp_path, other, cause):
     for name in ("raw/a.wav", "raw/go.wav", other):
         save(tmp_path / name, phrase("go"))
     before = contents(tmp_path)
+    assert cause in bake(tmp_path / "raw", tmp_path / "out")["go"].cause
+    after = contents(tmp_path)
+    assert after.items() >= before.items()
+    assert after.keys() - before.keys() == {tmp_path / "out/a.wav", tmp_path / "out/a.keys.json"}
+
+
+def test_nothing_is_written_if_a_take_would_land_on_a_recording(tmp_path):
+    for name in ("raw/a.flac", "raw/go.wav"):
+        save(tmp_path / name, phrase("go"))
+    before = contents(tmp_path)
     with pytest.raises(VoiceError) as raised:
-        bake(tmp_path / "raw", tmp_path / out)
-    assert message in "".join(raised.value.__notes__)
+        bake(tmp_path / "raw", tmp_path / "raw")
+    assert "is a recording" in "".join(raised.value.__notes__)
     assert contents(tmp_path) == before
 
 

@@ -41,26 +41,31 @@ class BakeSummary:
         self._kept: list[Path] = []
 
     def add(self, result: Result) -> None:
-        self.counts[result.status] += 1
         if result.status == "refused":
             terminal.warn(f"{result.job.source}: not baked: {result.cause}")
         self._kept += result.kept
-        for flag in result.flags:
-            self.counts[flag] += 1
-            if len(self._named[flag]) < _NAMED:
-                self._named[flag].append(_short_name(result.job.take))
+        for heading in (result.status, *result.flags):
+            self.counts[heading] += 1
+            if len(self._named[heading]) < _NAMED:
+                self._named[heading].append(_short_name(result.job.take))
 
     def lines(self, verb: str, where: object) -> Iterator[str]:
         counts = self.counts
-        others = "".join(f", {counts[status]:,} {status}" for status in ("unchanged", "refused") if counts[status])
+        others = "".join(f", {counts[each]:,} {each}" for each in ("unchanged", "held", "refused") if counts[each])
         seconds = time.perf_counter() - self._began
         yield f"{verb} {count(counts['baked'], 'take')} into {where}{others} ({seconds:.1f} s)."
         if self._kept:
             folders = sorted({str(path.parent) for path in self._kept})
             where = ", ".join(folders[:_NAMED]) + ", ..." * (len(folders) > _NAMED)
             yield f"  Kept {count(len(self._kept), 'replaced file')} that cannot be made again, in {where}"
+        if counts["held"]:
+            yield f"  {counts['held']:,} held: someone has worked on it, so its reading stays; delete it for another"
+            yield self._names("held")
         for flag in Flag:
             if counts[flag]:
-                more = f" and {counts[flag] - _NAMED:,} more" if counts[flag] > _NAMED else ""
                 yield f"  {counts[flag]:,} flagged {flag}: {MEANINGS[flag]}"
-                yield f"    {', '.join(self._named[flag])}{more}"
+                yield self._names(flag)
+
+    def _names(self, heading: str) -> str:
+        more = f" and {self.counts[heading] - _NAMED:,} more" if self.counts[heading] > _NAMED else ""
+        return f"    {', '.join(self._named[heading])}{more}"

@@ -3,28 +3,31 @@
 from dataclasses import replace
 from pathlib import Path
 
-from xeno_pipeline.audio.sound import BadRecording, Sound
-from xeno_pipeline.audio.trim import Trim
+from xeno_pipeline.bake import upgrade
 from xeno_pipeline.bake.provenance import digest_motion, digest_timing, made_by
-from xeno_voice.files.writing import fresh_path, write_atomically
+from xeno_voice.files.writing import fresh_path
 from xeno_voice.project.keys import SUFFIX, Curve, Keys, sample
 from xeno_voice.project.track import Cue
 
 BACKUP_SUFFIX = ".keys.backup.json"
-_SHORTEST, _SILENT = 0.05, 1e-3  # seconds, and a sample's size
 _ROUNDING = 0.011  # by which five weights of two decimals may sum to over 1
 
 
 def is_edited(keys: Keys) -> bool:
     """Keys that no bake wrote are someone's work too."""
     made = made_by(keys)
-    return made is None or made.keys != digest_motion(keys)
+    return made is None or made.keys not in (digest_motion(keys), upgrade.digest_motion(keys))
+
+
+def is_retimed(keys: Keys) -> bool:
+    """Whether their duration, trim or words have been edited."""
+    made = made_by(keys)
+    return bool(made and made.timing and made.timing != digest_timing(keys))
 
 
 def would_lose(old: Keys, new: Keys) -> bool:
     """Whether `new` lacks an edit of `old`: to its timing, or to a stretch that has since been trimmed away."""
-    made = made_by(old)
-    if made and made.timing and made.timing != digest_timing(old):
+    if is_retimed(old):
         return True
     start, end = new.trim_start - old.trim_start, new.trim_start + new.duration - old.trim_start
     times = [time for time, name in old.visemes if name != "sil"]
@@ -46,9 +49,8 @@ def fault_in(keys: Keys) -> str:
     return ""
 
 
-def back_up(path: Path) -> None:
-    backup = fresh_path(path.with_name(path.name.removesuffix(SUFFIX) + BACKUP_SUFFIX), BACKUP_SUFFIX)
-    write_atomically(backup, path.read_bytes())
+def backup_path(path: Path) -> Path:
+    return fresh_path(path.with_name(path.name.removesuffix(SUFFIX) + BACKUP_SUFFIX), BACKUP_SUFFIX)
 
 
 def shifted(keys: Keys, trim_start: float, duration: float) -> Keys:
@@ -91,15 +93,6 @@ def recut(old: Keys, fresh: Keys) -> Keys:
     cues = [cue for at, cue in enumerate(cues) if not at or cue[1:] != cues[at - 1][1:]]
     stresses, jaw = joined(track.stresses, fresh.stresses), joined(track.jaw, fresh.jaw)
     return kept.with_track(replace(track, cues=cues, jaw=jaw, stresses=stresses), ends_shut=True)
-
-
-def corrected_trim(found: Trim, chosen: tuple[float, float] | None, sound: Sound) -> Trim:
-    if chosen is None:
-        return found
-    start, end = (max(0, min(len(sound.samples), round(time * sound.rate))) for time in chosen)
-    if end - start < _SHORTEST * sound.rate or not abs(sound.samples[start:end]).max() > _SILENT:
-        raise BadRecording(f"holds no sound from {chosen[0]:g} s to {chosen[1]:g} s, where it is trimmed to")
-    return replace(found, start=start, end=end)
 
 
 def _shift_curve(curve: Curve, shift: float, duration: float) -> Curve:

@@ -4,8 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from xeno_pipeline.bake.job import Job, Result
-from xeno_pipeline.bake.provenance import Made, read_stamp
-from xeno_pipeline.bake.settings import Settings
+from xeno_pipeline.bake.provenance import Made
+from xeno_pipeline.bake.record import Record
 from xeno_pipeline.words.own import used_in
 from xeno_voice import InputError
 from xeno_voice.files.digests import digest, digest_file, digest_value
@@ -36,13 +36,14 @@ def digest_words(job: Job) -> str:
 
 
 def forms_of(job: Job) -> list[Path]:
-    """The files that are there under the take's name, in any format, other than its recording."""
+    """The files that are there under the take's name, in any format, other than its recordings."""
     forms = [
         path
         for suffix in dict.fromkeys((job.take.suffix, *SUFFIXES))
         if (path := job.take.with_suffix(suffix)).exists()
     ]
-    return [path for path in forms if job.origin != "recording" or not path.samefile(job.source)]
+    recordings = (job.source, *job.supersedes) if job.origin == "recording" else ()
+    return [path for path in forms if not any(map(path.samefile, recordings))]
 
 
 def has_its_words(made: Made, job: Job) -> bool:
@@ -55,8 +56,7 @@ def _has_its_model(made: Made, job: Job) -> bool:
     """Another lip model is no reason to voice a scratch take again, or to key a take without the words that it had."""
     if job.origin == "scratch" or (job.origin == "hand" and made.transcribed and not job.transcript):
         return True
-    is_early_scratch = made.origin == "scratch" and not made.model and job.settings.lip_model == Settings.lip_model
-    return is_early_scratch or made.model == job.settings.model_name
+    return made.model == job.settings.model_name
 
 
 def is_outdated(keys: Keys, made: Made | None, take: Take) -> bool:
@@ -67,10 +67,9 @@ def is_outdated(keys: Keys, made: Made | None, take: Take) -> bool:
 
 def unchanged(job: Job) -> Result | None:
     """The last bake's result, if its sound, words, settings and take are all as they were."""
-    stamp = read_stamp(job.take)
-    if stamp is None:
+    record = Record(job.take)
+    if (made := record.made) is None:
         return None
-    made = stamp.made
     try:
         if job.origin == "hand":  # new settings cannot reach a take that has no recording, but they do flag a hand's
             same = made.origin != "hand" or made.settings == job.settings.digest
@@ -82,4 +81,4 @@ def unchanged(job: Job) -> Result | None:
         same = same and has_its_words(made, job) and _has_its_model(made, job) and made.take == digest_file(job.take)
     except (OSError, InputError):
         return None
-    return Result(job, "unchanged", stamp.report) if same else None
+    return Result(job, "unchanged", record.report) if same else None

@@ -7,9 +7,15 @@ from typing import Any, Literal
 
 from xeno_pipeline.bake.provenance import Fixes, Made, Origin
 from xeno_pipeline.bake.settings import Settings
+from xeno_voice.core.names import fold
 from xeno_voice.project.keys import Keys
 
-Status = Literal["baked", "unchanged", "refused"]
+Status = Literal["baked", "unchanged", "held", "refused"]  # a scratch take that is held has kept its reading
+
+
+def take_key(take: Path) -> str:
+    """The same for one take in any format or letter case."""
+    return fold(str(take).rpartition(".")[0])
 
 
 @dataclass(frozen=True)
@@ -29,8 +35,9 @@ class Job:
     """`transcript` is a text file of the take's words; without one they are `subtitle`, its row's Spoken or Subtitle.
 
     A take that has no recording is its own source, has the origin "hand", and only gets keys. A scratch take has no
-    source file, and `recipe` is a hash of all that shapes its sound. `place` is a hash of the way from the take to its
-    recording; a take that came from another place is replaced only if `replaces`.
+    source file, and `recipe` is a hash of all that shapes its sound; `earlier_recipes` are what earlier versions made
+    of the same row and voice. `place` is a hash of the way from the take to its recording; a take that came from
+    another place is replaced only if `replaces`. A pickup `supersedes` the older recordings of its take.
     """
 
     source: Path
@@ -45,6 +52,8 @@ class Job:
     replaces: bool = True
     fixes: Fixes = field(default_factory=Fixes)
     request: Request | None = None
+    earlier_recipes: tuple[str, ...] = ()
+    supersedes: tuple[Path, ...] = ()
 
     def keeping_fixes(self, before: Made | None, same_sound: bool) -> "Job":
         """With the trim and words that were corrected for this sound, unless an editor is giving others."""

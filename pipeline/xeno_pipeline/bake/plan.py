@@ -1,4 +1,4 @@
-"""Which recording becomes which take. Nothing is written until the whole plan is known to be safe."""
+"""Which recording becomes which take."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -6,44 +6,22 @@ from dataclasses import replace
 from functools import reduce
 from pathlib import Path
 
-from xeno_pipeline.bake.job import Job
-from xeno_pipeline.bake.provenance import Origin, made_before, take_tag
+from xeno_pipeline.bake.job import Job, take_key
+from xeno_pipeline.bake.listing import Listing
+from xeno_pipeline.bake.pickups import with_pickups
+from xeno_pipeline.bake.provenance import Origin
 from xeno_pipeline.bake.settings import Settings
 from xeno_pipeline.words.own import load_pronunciations
 from xeno_voice import InputError, Project
 from xeno_voice.core.names import fold
-from xeno_voice.errors import refuse
-from xeno_voice.files.digests import digest_file, digest_value
+from xeno_voice.files.digests import digest_value
 from xeno_voice.files.writing import is_litter
 from xeno_voice.project.loading import child
 from xeno_voice.project.takes import SUFFIXES as TAKE_SUFFIXES
 
+__all__ = ["SUFFIXES", "JobMaker", "Listing", "find_recordings", "plan_folders", "take_key"]
+
 SUFFIXES = (*TAKE_SUFFIXES, ".m4a", ".aac", ".mp4", ".wma", ".webm", ".oga", ".aifc", ".caf", ".w64", ".bwf", ".wave")
-
-
-class Listing:
-    """Files by folder and folded stem, so that each folder is read once however many takes it has."""
-
-    def __init__(self) -> None:
-        self._folders: dict[str, dict[str, list[str]]] = {}
-
-    def with_stem(self, path: Path, suffixes: tuple[str, ...]) -> list[Path]:
-        names = self._stems(str(path).removesuffix(path.name)).get(fold(path.stem), [])
-        return [
-            path if name == path.name else path.with_name(name) for name in names if name.lower().endswith(suffixes)
-        ]
-
-    def spellings(self, folder: str, name: str) -> list[str]:
-        """The files that are called `name`, in any letter case."""
-        stem, _, ending = name.rpartition(".")
-        return [found for found in self._stems(folder).get(fold(stem), []) if found.endswith(f".{ending}")]
-
-    def _stems(self, folder: str) -> dict[str, list[str]]:
-        if folder not in self._folders:
-            stems = self._folders[folder] = {}
-            for name in sorted(os.listdir(folder or ".")) if Path(folder).is_dir() else ():  # noqa: PTH208 - far quicker
-                stems.setdefault(fold(name.rpartition(".")[0]), []).append(name)
-        return self._folders[folder]
 
 
 def find_recordings(folder: Path, out: Path, form: str) -> Iterator[tuple[Path, Path]]:
@@ -121,56 +99,4 @@ def plan_folders(
             pairs.append((source, out / f"{source.stem}.{settings.take_format}"))
     maker = JobMaker(settings, project)
     jobs = (maker.job(*pair) for pair in (dict.fromkeys(pairs) if len(sources) > 1 else pairs))
-    return [replace(job, replaces=replaces) for job in jobs]
-
-
-def take_key(take: Path) -> str:
-    """The same for one take in any format or letter case."""
-    return fold(str(take).rpartition(".")[0])
-
-
-def refuse_conflicts(jobs: Sequence[Job]) -> None:
-    """Raise if two recordings would land on one name, or a take on a file that no bake made or on another's take."""
-    faults, listing = [], Listing()
-    inputs = {_identity(job.source) for job in jobs if job.origin == "recording"} - {None}
-    landing: dict[str, Job] = {}
-    for job in jobs:
-        other = landing.setdefault(take_key(job.take), job)
-        if other is not job:
-            faults.append(f"{other.source} and {job.source} would both become {job.take}; rename one")
-        elif job.origin != "hand":
-            for path in listing.with_stem(job.take, TAKE_SUFFIXES):
-                if _identity(path) in inputs:
-                    if fold(path.name) == fold(job.take.name):
-                        faults.append(f"{job.take} is a recording, and would be overwritten; choose another folder")
-                elif fault := _fault_with(path, job):
-                    faults.append(fault)
-    refuse("baked", faults)
-
-
-def _identity(path: Path) -> tuple[int, int] | Path | None:
-    """The same for two names of one file."""
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return (status.st_dev, status.st_ino) if status.st_ino else path.resolve()
-
-
-def _fault_with(take: Path, job: Job) -> str:
-    """A take may have been changed since it was baked, which is its own job's business."""
-    made = made_before(take)
-    if not (made and (made.origin != "hand" or made.edited)) and not take_tag(take):
-        return f"{take} was not made by a bake, and is in the way of {job.source}; move it"
-    if made and not job.replaces and made.place not in ("", job.place) and made.source != _digest_or_none(job.source):
-        return (
-            f"{take} was baked from another folder's recording, not {job.source}; choose another -o, or add --replace"
-        )
-    return ""
-
-
-def _digest_or_none(path: Path) -> str | None:
-    try:
-        return digest_file(path)
-    except OSError:
-        return None
+    return with_pickups(replace(job, replaces=replaces) for job in jobs)

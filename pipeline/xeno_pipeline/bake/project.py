@@ -4,10 +4,13 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from xeno_pipeline.bake.decisions import is_replaceable
 from xeno_pipeline.bake.job import Job
 from xeno_pipeline.bake.mixed import mixed_languages
+from xeno_pipeline.bake.pickups import pickup_notes, with_pickups
 from xeno_pipeline.bake.plan import SUFFIXES, JobMaker, find_recordings, take_key
-from xeno_pipeline.bake.provenance import is_replaceable, made_before
+from xeno_pipeline.bake.provenance import made_before
+from xeno_pipeline.bake.record import Record
 from xeno_pipeline.bake.settings import Settings
 from xeno_pipeline.take_names import no_row_for
 from xeno_voice import Project, VoiceError
@@ -41,13 +44,14 @@ def recording_jobs(project: Project, settings: Settings, maker: JobMaker) -> lis
             character = project.character(path.name)
             folder = character.folder if character else child(project.home, "lines") / path.name
             jobs += [maker.job(*pair) for pair in find_recordings(path, folder, settings.take_format)]
-    return jobs
+    return with_pickups(jobs)
 
 
 def plan_project(project: Project, settings: Settings) -> Plan:
     check_writable(project)
     maker, recordings = JobMaker(settings, project), recordings_folder(project)
-    plan = Plan(recording_jobs(project, settings, maker))
+    jobs = recording_jobs(project, settings, maker)
+    plan = Plan(jobs, pickup_notes(jobs))
     for path in sorted(recordings.iterdir()) if recordings.is_dir() else ():
         if is_litter(path.name):
             continue
@@ -80,7 +84,7 @@ def plan_project(project: Project, settings: Settings) -> Plan:
             if recordings.is_dir() and (made := made_before(path)) and made.origin == "recording":
                 plan.notes.append(f"{path} has no recording in {recordings.name}/ any more")
         for hidden, playing in character.takes.doubles:
-            gives_way = is_replaceable(hidden.path) and (hidden.is_scratch or take_key(hidden.path) in planned)
+            gives_way = is_replaceable(Record(hidden.path)) and (hidden.is_scratch or take_key(hidden.path) in planned)
             if not gives_way or (playing.is_scratch and take_key(hidden.path) not in planned):
                 plan.faults.append(f"{hidden.path} is a second file for {playing.path.name}, and never plays; keep one")
     return plan

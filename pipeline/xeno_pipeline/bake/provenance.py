@@ -1,18 +1,23 @@
-"""What a take's keys record of how the take was made, and so what a bake may do with the take."""
+"""What a take's keys say of how the take was made."""
 
 import codecs
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 
-from xeno_voice.files.digests import digest, digest_file, digest_value
-from xeno_voice.files.ownership import Standing, judge
-from xeno_voice.files.seal import Tag, tag_of
+from xeno_voice.files.digests import digest, digest_value
 from xeno_voice.project.keys import SUFFIX, Keys
 
 Origin = Literal["recording", "scratch", "hand"]
-UNSEALED = "take"  # the kind in the tag of a take from version 0.1, whose source is a hash of the take's own samples
+UNKNOWN = "?"  # in place of a recipe that cannot be compared with today's
+
+
+class Source(NamedTuple):
+    """The hashes of a recording's file and of its samples."""
+
+    file: str
+    sound: str
 
 
 class Fixes(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -43,7 +48,17 @@ class Made(msgspec.Struct, frozen=True, omit_defaults=True):
     timing: str = ""  # the keys' duration, trim and words
     transcribed: bool = False  # keyed to a transcript, and not to the row's subtitle
     edited: bool = False  # someone has worked on the take since it was baked from `source`
-    model: str = ""  # the lip model that made the keys; empty for the acoustic model of version 0.1
+    model: str = ""  # the lip model that made the keys
+    earlier: tuple[Source, ...] = ()  # the recordings that `source` has replaced, oldest first
+
+    @property
+    def is_recorded(self) -> bool:
+        """Whether it began as a recording, however it has been edited since."""
+        return self.origin == "recording" or (self.origin == "hand" and self.edited)
+
+    @property
+    def recordings(self) -> tuple[Source, ...]:
+        return (*self.earlier, Source(self.source, self.sound)) if self.is_recorded else self.earlier
 
 
 class Stamp(msgspec.Struct):
@@ -79,44 +94,10 @@ def made_by(keys: Keys | None) -> Made | None:
         return None
 
 
-def take_tag(take: Path) -> Tag | None:
-    return tag if (tag := tag_of(take)) and tag.kind in ("recording", "scratch", UNSEALED) else None
-
-
-def origin_of(take: Path) -> str:
-    """A take that has been changed since its keys were made counts as dropped in by hand."""
-    if (made := made_before(take)) and made.take == digest_file(take):
-        return made.origin
-    return tag.kind if (tag := take_tag(take)) and tag.intact else "hand"
-
-
-def standing_of(take: Path, source: str = "", sound: str = "") -> Standing:
-    """`source` and `sound` are the hashes of the recording that is at hand to make it again."""
-    made, tag = made_before(take), take_tag(take)
-    as_keyed = made if made and made.take == digest_file(take) and not made.edited else None
-    if as_keyed and as_keyed.origin != "hand" and as_keyed.source:
-        remakeable = as_keyed.origin == "scratch" or source == as_keyed.source or sound == as_keyed.sound
-        return judge(ours=True, unchanged=True, remakeable=remakeable)
-    if tag and tag.intact:
-        return judge(ours=True, unchanged=True, remakeable=tag.kind == "scratch" or sound == tag.source)
-    if tag and tag.kind == UNSEALED and (as_keyed or not made):
-        return judge(ours=True, unchanged=None)
-    return judge(ours=bool(tag or (made and (made.origin != "hand" or made.edited))), unchanged=False)
-
-
-def rejection_standing(path: Path) -> Standing:
-    """Someone may have written their reason in it."""
-    return judge(ours=True, unchanged=True, remakeable=not path.stat().st_size)
-
-
-def is_replaceable(take: Path) -> bool:
-    return standing_of(take) in (Standing.FREE, Standing.KEEP)
-
-
 def digest_motion(keys: Keys) -> str:
     """Of the values alone, so that reformatting the file is not an edit."""
-    rest = [keys.strengths, keys.jaw, keys.stresses, keys.blinks]  # which the keys of version 0.1 lack
-    return digest(msgspec.json.encode([keys.visemes, keys.curves, *(rest if any(rest) else ())]))
+    motion = [keys.visemes, keys.curves, keys.strengths, keys.jaw, keys.stresses, keys.blinks]
+    return digest(msgspec.json.encode(motion))
 
 
 def digest_timing(keys: Keys) -> str:

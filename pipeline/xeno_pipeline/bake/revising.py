@@ -20,11 +20,10 @@ from xeno_pipeline.bake.job import Job, Request
 from xeno_pipeline.bake.languages import settings_of
 from xeno_pipeline.bake.plan import JobMaker, take_key
 from xeno_pipeline.bake.project import check_writable, recording_jobs
-from xeno_pipeline.bake.provenance import Fixes, made_before, made_by, standing_of
+from xeno_pipeline.bake.provenance import Fixes, made_before, made_by
+from xeno_pipeline.bake.record import Record, State
 from xeno_pipeline.bake.versions import Conflict, check_version, version_of
 from xeno_voice import InputError, Project, VoiceError
-from xeno_voice.files.digests import digest_file
-from xeno_voice.files.ownership import Standing
 from xeno_voice.files.writing import write_atomically
 from xeno_voice.project.keys import Keys, keys_of, keys_path
 from xeno_voice.project.takes import Take
@@ -61,7 +60,7 @@ class Opened:
 def open_take(project: Project, take: Path) -> Opened:
     version, keys, job = version_of(take), _keys(take), _job(project, take)
     fixes = _fixes(keys)
-    recording = job.source if job.origin == "recording" and standing_of(take) is not Standing.CHANGED else None
+    recording = job.source if job.origin == "recording" and Record(take).state is not State.EDITED else None
     is_corrected = corrections.is_edited(keys) or fixes != Fixes()
     words = words_of(replace(job, fixes=fixes))
     return Opened(take, keys, version, words, recording, is_corrected, is_reviewed(take))
@@ -131,7 +130,8 @@ def mark_reviewed(project: Project, take: Path, *, reviewed: bool = True) -> Non
 
 def is_reviewed(take: Path) -> bool:
     """Quick enough to ask of every take in a list."""
-    return bool((made := made_before(take)) and made.reviewed and take.is_file() and made.take == digest_file(take))
+    record = Record(take)
+    return bool(record.made and record.made.reviewed and take.is_file() and record.keyed)
 
 
 def _keys(take: Path) -> Keys:
@@ -148,7 +148,7 @@ def _job(project: Project, take: Path) -> Job:
     maker = JobMaker(settings := settings_of(project), project)
     jobs = (job for job in recording_jobs(project, settings, maker) if take_key(job.take) == take_key(take))
     made = made_before(take)
-    job = next(jobs, None) if made and (made.origin == "recording" or made.edited) else None
+    job = next(jobs, None) if made and made.is_recorded else None
     return job or maker.job(take, take, "hand")
 
 

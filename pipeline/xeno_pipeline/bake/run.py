@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from xeno_pipeline.bake.clashes import find_clashes
 from xeno_pipeline.bake.cluster import on_cluster
 from xeno_pipeline.bake.current import unchanged
 from xeno_pipeline.bake.job import Job, Result
-from xeno_pipeline.bake.plan import refuse_conflicts
 from xeno_pipeline.bake.provenance import made_before
 from xeno_pipeline.bake.spelling import follow_renames
 from xeno_pipeline.pool import cores, spread
@@ -22,15 +22,21 @@ _WORTH_A_PROCESS = 4  # takes; starting a process costs about as much as baking 
 
 def bake(jobs: Sequence[Job], *, workers: int | None = None, cluster: str | None = None) -> Iterator[Result]:
     """A result for each job. An unsafe plan raises VoiceError at once, before anything is written."""
-    refuse_conflicts(jobs)
-    return _bake(jobs, workers or cores(), cluster)
+    return _bake(jobs, clear_way(jobs), workers or cores(), cluster)
 
 
-def _bake(jobs: Sequence[Job], workers: int, cluster: str | None) -> Iterator[Result]:
+def clear_way(jobs: Sequence[Job]) -> dict[Path, str]:
+    """Gives each job its take's name, and says by their sources why any cannot have it."""
+    clashes = find_clashes(jobs)
+    return clashes | follow_renames(job for job in jobs if job.source not in clashes)
+
+
+def _bake(jobs: Sequence[Job], refused: dict[Path, str], workers: int, cluster: str | None) -> Iterator[Result]:
     litter, stale = _partial_files(jobs), []
-    follow_renames(jobs)
     for job in jobs:
-        if result := unchanged(job):
+        if refused and job.source in refused:
+            yield Result(job, "refused", cause=refused[job.source])
+        elif result := unchanged(job):
             if not job.replaces:
                 _follow_move(job)
             yield result

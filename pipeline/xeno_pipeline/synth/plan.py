@@ -1,14 +1,15 @@
 """Which scratch takes to make: those of rows that have no real take."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path
 
+from xeno_pipeline.bake import upgrade
 from xeno_pipeline.bake.job import Job
 from xeno_pipeline.bake.languages import in_voice, settings_of
 from xeno_pipeline.bake.project import check_writable
-from xeno_pipeline.bake.provenance import origin_of
+from xeno_pipeline.bake.record import Record
 from xeno_pipeline.synth.delivery import Delivery, as_call, delivery_for
 from xeno_pipeline.synth.voices import Voice, load_voices, voices_path
 from xeno_pipeline.take_names import file_places, is_safe, is_safe_place
@@ -53,7 +54,7 @@ def plan_scratch(project: Project, characters: list[Character], takes: int | Non
         for line in character.lines if character in characters and key in voices else ():
             if line.original and not line.words:  # not translated yet
                 continue
-            if any(origin_of(take.path) != "scratch" for take in line.takes):
+            if any(Record(take.path).origin != "scratch" for take in line.takes):
                 continue
             where, stems = (
                 f"{character.table}, {f'row {line.row}' if line.row else line.name}",
@@ -74,12 +75,11 @@ def plan_scratch(project: Project, characters: list[Character], takes: int | Non
             if is_call:
                 text = ", ".join(text.split())  # an art's name is called a word at a time, and is far clearer for it
             for number, stem in enumerate(stems):
-                path, delivery = character.folder / f"{stem}.ogg", delivery_for(direction, number)
-                delivery = as_call(delivery) if is_call else delivery
-                recipe = digest_value(
-                    [text, astuple(voices[key]), astuple(delivery), sorted(used_in(text, own).items())]
-                )
-                job = Job(path, path, settings, None, line.words, "scratch", own, recipe)
+                path, plain = character.folder / f"{stem}.ogg", delivery_for(direction, number)
+                delivery = as_call(plain) if is_call else plain
+                earlier = [replace(plain, **changes) for changes in upgrade.EARLIER_CALLS] if is_call else []
+                recipe, *others = (_recipe(text, voices[key], each, own) for each in (delivery, *earlier))
+                job = Job(path, path, settings, None, line.words, "scratch", own, recipe, earlier_recipes=tuple(others))
                 plan.takes.append(Scratch(job, text, voices[key], delivery))
     return plan
 
@@ -95,6 +95,11 @@ def plan_all_scratch(project: Project, members: Sequence[str], takes: int | None
     languages = [chosen] if voice else [project, *map(project.in_locale, voiced)]
     plans = [plan_scratch(language, language.select(members), takes) for language in languages]
     return Plan([take for plan in plans for take in plan.takes], [note for plan in plans for note in plan.notes])
+
+
+def _recipe(text: str, voice: Voice, delivery: Delivery, own: Mapping[str, str]) -> str:
+    """If a release changes this for a row that nobody has touched, `upgrade` must give the earlier recipe."""
+    return digest_value([text, astuple(voice), astuple(delivery), sorted(used_in(text, own).items())])
 
 
 def _is_noise(direction: str) -> bool:

@@ -8,8 +8,7 @@ from xeno_pipeline.audio.decode import Recording
 from xeno_pipeline.bake.current import unchanged
 from xeno_pipeline.bake.flags import Flag
 from xeno_pipeline.bake.job import Result
-from xeno_pipeline.bake.plan import refuse_conflicts
-from xeno_pipeline.bake.spelling import follow_renames
+from xeno_pipeline.bake.run import clear_way
 from xeno_pipeline.pool import cores, spread
 from xeno_pipeline.synth import piper_voice
 from xeno_pipeline.synth.plan import Scratch
@@ -18,16 +17,18 @@ from xeno_pipeline.words.script import split_words
 
 # A model now and then garbles a short line, or croaks it so that it levels badly. These flags cost each try another.
 _WRONG = {Flag.OFF_SCRIPT, Flag.OFF_LEVEL}
-_TRIES = [_WRONG | {Flag.HEAVY_LIMITING}] * 4 + [_WRONG] * 2
+_TRIES = [_WRONG | {Flag.HEAVY_LIMITING}] * 4 + [_WRONG]
 _GRUNT, _LONG_CRY = 0.28, 0.5  # seconds
 _WORTH_A_PROCESS = 20  # takes
 
 
 def synthesise(takes: Sequence[Scratch], project: Path, *, workers: int | None = None) -> Iterator[Result]:
     """A result for each take. If Piper or a voice is missing, VoiceError is raised before anything is written."""
-    refuse_conflicts([take.job for take in takes])
-    follow_renames([take.job for take in takes])
-    results = [unchanged(take.job) for take in takes]
+    jobs = [take.job for take in takes]
+    refused = clear_way(jobs)
+    results = [
+        Result(job, "refused", cause=refused[job.source]) if job.source in refused else unchanged(job) for job in jobs
+    ]
     stale = [take for take, result in zip(takes, results, strict=True) if result is None]
     if stale:
         piper_voice.check_installed()
@@ -42,11 +43,7 @@ def synthesise(takes: Sequence[Scratch], project: Path, *, workers: int | None =
 def _voice(take: Scratch) -> Result:
     from xeno_pipeline.bake.take import bake_take
 
-    for unwanted in _TRIES:
-        result = bake_take(take.job, lambda: _perform(take))
-        if unwanted.isdisjoint(result.flags):
-            break
-    return result
+    return bake_take(take.job, lambda: _perform(take), _TRIES)
 
 
 def _perform(take: Scratch) -> Recording:

@@ -10,9 +10,11 @@ from xeno_cli import terminal
 from xeno_cli.terminal.bake_summary import BakeSummary, folders_of
 from xeno_cli.terminal.progress import progress
 from xeno_pipeline.bake import report, run
+from xeno_pipeline.bake.clashes import find_clashes
 from xeno_pipeline.bake.job import Job, Result
 from xeno_pipeline.bake.languages import in_voice, locale_holding, plan_languages, settings_of
-from xeno_pipeline.bake.plan import plan_folders, refuse_conflicts
+from xeno_pipeline.bake.pickups import pickup_notes
+from xeno_pipeline.bake.plan import plan_folders
 from xeno_pipeline.bake.project import Plan
 from xeno_pipeline.bake.settings import Settings
 from xeno_pipeline.bake.watch import Arrivals
@@ -70,9 +72,10 @@ class Bake:
             while True:
                 try:
                     plan = self._plan()
+                    clashes = find_clashes(plan.jobs)  # these wait, and are baked once the way is clear
                     notes = [f"note: {note}" for note in plan.notes] + plan.faults
-                    refuse_conflicts(plan.jobs)
-                    if ready := arrivals.ready(plan.jobs, time.monotonic()):
+                    notes += [f"{source}: not baked: {cause}" for source, cause in clashes.items()]
+                    if ready := arrivals.ready([j for j in plan.jobs if j.source not in clashes], time.monotonic()):
                         self._run(ready)
                 except (VoiceError, OSError) as error:  # a table half saved, say; it will be tried again
                     notes = [f"error: {error}", *getattr(error, "__notes__", ())]
@@ -95,7 +98,8 @@ class Bake:
             settings = settings_of(nearby, **self.given)
         else:
             settings = Settings.of(Config(), **self.given | {"language": self.given["language"] or self.voice})
-        return Plan(plan_folders(self.sources, self.out, settings, nearby, replaces=self.replaces))
+        jobs = plan_folders(self.sources, self.out, settings, nearby, replaces=self.replaces)
+        return Plan(jobs, pickup_notes(jobs))
 
     def _note_originals(self, project: Project) -> None:
         """So that a translation that was typed in is known to be stale if its original is reworded after this."""
