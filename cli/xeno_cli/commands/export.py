@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 )
 @click.option("--model", type=click.Path(path_type=Path), metavar="HEAD.glb", help="gltf: the model to animate.")
 @click.option("--rig", metavar="NAME", help="json, unreal, gltf: vrm (the default), oculus, arkit, or one in rigs/.")
-@click.option("--runtime", is_flag=True, help="bank: also write the C++ library that plays it.")
+@click.option("--runtime", is_flag=True, help="bank: also write the C++ library that plays it. Later exports keep it.")
 @click.option("--voice", metavar="LANG", help="Only this language's takes. Default: every locale's.")
 @click.option(
     "--text", metavar="LANG", help="Only this language's words. Default: as --voice. po: it may be a new one."
@@ -111,10 +111,11 @@ def export(
     ]
     silent = [line for line in source.project.lines if not line.playable] if source.project else []
     faults += [f"{line.character}'s {line.name} has no take that plays" for line in silent]
+    library, spared = bank.runtime_upkeep(out) if form == "bank" and not runtime else ([], set())
     if form == "unreal":
         files = writing.files(source, content)
     elif form == "bank" and source.project:
-        files = bank.files(source.project, [item.take for item in source.takes], runtime=runtime)
+        files = (bank.runtime_files() if runtime else library) + bank.files(source.project, source.takes)
     elif form == "rhubarb":
         files = rhubarb.files(source, fps=fps, preston_blair=preston_blair, hold=rhubarb.HOLD if hold is None else hold)
     elif head:
@@ -126,9 +127,11 @@ def export(
             terminal.warn(f"{model} has no morph target for these expressions: {', '.join(moods)}")
     else:
         files = manifest.files(source) if form == "json" else vrma.files(source)
-    written = sum(1 for _ in progress(write_export(files, out, form), len(files), "Exporting"))
+    written = sum(1 for _ in progress(write_export(files, out, form, spared=spared), len(files), "Exporting"))
     for fault in faults:
         terminal.warn(fault)
+    if library:
+        terminal.say(f"The library in {out / 'runtime'} was brought up to date with the bank; build it again.")
     terminal.say(f"Exported {count(len(source.takes), 'take')} to {out} ({count(written, 'file')}).")
     return int(bool(faults))
 

@@ -33,8 +33,8 @@ _FIELDS = (
 
 def files(source: Source) -> list[File]:
     return [
-        ("manifest.json", lambda: _manifest(source)),
         *((_path(item), item.take.path.read_bytes) for item in source.takes),
+        ("manifest.json", lambda: _manifest(source)),
     ]
 
 
