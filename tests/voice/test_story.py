@@ -290,6 +290,6 @@ def test_the_state_stays_bounded_over_a_day(story):
                     len(repr(narrator._state.world)) // 500,
                 )
             )
-    assert all(size <= (100, 3, 4, 1)[at] for both in sizes for at, size in enumerate(both))
+    assert all(size <= (100, 3, 4, 2)[at] for both in sizes for at, size in enumerate(both))
     narrator.feed({"event": "facts", "set": {"x": 1}})
     assert narrator.facts()["x"] == 1

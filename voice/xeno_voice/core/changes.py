@@ -10,7 +10,17 @@ from xeno_voice.core.bank import Bank
 from xeno_voice.core.facts import count, given_facts, set_facts
 from xeno_voice.core.names import fold
 from xeno_voice.core.order import in_order, is_ordered
-from xeno_voice.core.roster import MAX_ENEMIES, add_enemy, forget_enemy, forget_npc, seat_default_party, take_off_field
+from xeno_voice.core.roster import (
+    MAX_ENEMIES,
+    add_enemy,
+    count_engaged,
+    disengage,
+    engage,
+    forget_enemy,
+    forget_npc,
+    seat_default_party,
+    take_off_field,
+)
 from xeno_voice.core.state import Actor, State
 from xeno_voice.core.units import LONG_AGO, NEVER, ORIGIN
 from xeno_voice.core.world import actor, enemy, health, in_battle, is_alive, member, spelling
@@ -37,7 +47,7 @@ class Moment:
     defeated: list[Actor] = field(default_factory=list)
     saved: list[dict[str, Any]] = field(default_factory=list)
     gone: list[str] = field(default_factory=list)  # the keys of enemies that have left
-    engaged_before: set[str] | None = None  # each of these three is None unless an event has touched it
+    engaged_before: int | None = None  # how many. Each of these three is None unless an event has touched it
     gauge_before: tuple[int, bool] | None = None
     leader_before: str | None = None
     saves_due: int = 0
@@ -227,12 +237,13 @@ def _end_fight(state: State, moment: Moment) -> None:
     if state.fight.began is not None:
         state.fight.lasted, moment.fight_ended = state.clock - state.fight.began, True
     state.fight.began, state.banter_since = None, state.clock
-    state.world.engaged.clear()
+    for key in tuple(state.world.engaged):
+        disengage(state.world, key)
 
 
 def _note_ranks(state: State, moment: Moment) -> None:
     if moment.engaged_before is None:
-        moment.engaged_before = set(state.world.engaged)
+        moment.engaged_before = count_engaged(state.world)
 
 
 def _draw(bank: Bank, state: State, moment: Moment, event: ev.Draw) -> None:
@@ -244,14 +255,14 @@ def _engaged(bank: Bank, state: State, moment: Moment, event: ev.Engaged) -> Non
     _begin_fight(state)
     _note_ranks(state, moment)
     foe = enemy(state.world, event.id) or add_enemy(bank, state, event.id)
-    state.world.engaged.add(foe.key)
+    engage(state.world, foe.key)
     state.world.unsighted.discard(foe.key)
 
 
 def _disengaged(bank: Bank, state: State, moment: Moment, event: ev.Disengaged) -> None:
     if foe := enemy(state.world, event.id):
         _note_ranks(state, moment)
-        state.world.engaged.discard(foe.key)
+        disengage(state.world, foe.key)
         moment.enemy_left = True
 
 

@@ -18,7 +18,7 @@ def foe_requests(bank: Bank, state: State, moment: Moment) -> Iterator[Request]:
         return [Request(foe.name, category, art, to, about=foe.key)] if foe and is_voiced else []
 
     if moment.engaged_before is not None:
-        for key in sorted(world.engaged - moment.engaged_before):
+        for key in sorted(world.joined):
             yield from ask(world.enemies[key], "Foe.Engage")
     for event in moment.deeds:
         if type(event) is ev.Art:

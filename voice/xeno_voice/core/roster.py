@@ -28,8 +28,34 @@ def add_enemy(bank: Bank, state: State, name: str) -> Actor:
     return added
 
 
+def count_engaged(world: World) -> int:
+    """Who joins and leaves is noted from here on, so that no event has to copy or walk a large fight."""
+    world.joined.clear()
+    world.left.clear()
+    return len(world.engaged)
+
+
+def engage(world: World, key: str) -> None:
+    if key not in world.engaged:
+        world.engaged.add(key)
+        _note_change(key, world.joined, world.left)
+
+
+def disengage(world: World, key: str) -> None:
+    if key in world.engaged:
+        world.engaged.remove(key)
+        _note_change(key, world.left, world.joined)
+
+
+def _note_change(key: str, changes: set[str], opposites: set[str]) -> None:
+    if key in opposites:
+        opposites.remove(key)
+    else:
+        changes.add(key)
+
+
 def take_off_field(state: State, key: str) -> Actor:
-    state.world.engaged.discard(key)
+    disengage(state.world, key)
     state.world.unsighted.discard(key)
     return state.world.enemies.pop(key)
 

@@ -40,6 +40,8 @@ class World:
     departed: dict[str, Actor] = field(default_factory=dict)  # enemies that have gone, while a line still needs them
     outsiders: set[str] = field(default_factory=set)  # tables that the game has given to an enemy or a bystander
     engaged: set[str] = field(default_factory=set)
+    joined: set[str] = field(default_factory=set)  # how `engaged` differs from what it was when it was last counted
+    left: set[str] = field(default_factory=set)
     unsighted: set[str] = field(default_factory=set)
     listener: tuple[Position, float] | None = None
     in_conversation: bool = False

@@ -282,9 +282,10 @@ def party_gauge(bank: Bank, state: State, moment: Moment) -> Requests:
 
 def enemy_ranks(bank: Bank, state: State, moment: Moment) -> Requests:
     """Another enemy joins a fight that is old enough, or several become one."""
-    before, engaged, began = moment.engaged_before, state.world.engaged, state.fight.began
+    before, began = moment.engaged_before, state.fight.began
     if before is None or began is None:
         return []
-    if state.clock >= began + bank.settings.reinforcement_after_seconds and engaged - before and engaged & before:
-        return call_for_party(bank, state, "Enemy.Reinforcement", min(engaged - before))
-    return call_for_party(bank, state, "Enemy.Last", min(engaged)) if len(before) > 1 and len(engaged) == 1 else []
+    engaged, joined = state.world.engaged, state.world.joined
+    if state.clock >= began + bank.settings.reinforcement_after_seconds and 0 < len(joined) < len(engaged):
+        return call_for_party(bank, state, "Enemy.Reinforcement", min(joined))
+    return call_for_party(bank, state, "Enemy.Last", min(engaged)) if before > 1 and len(engaged) == 1 else []

@@ -91,9 +91,11 @@ def can_be_heard(bank: Bank, world: World, who: Actor) -> bool:
 
 def nearest_enemy(world: World, who: Actor) -> Actor | None:
     """Of the living. One with no position is furthest, and of two as near, the one that is fighting counts."""
-    here = place(world, who)
-
-    def remoteness(foe: Actor) -> tuple[bool, int, bool, str]:
-        return foe.pos is None, distance(foe.pos or here, here), foe.key not in world.engaged, foe.key
-
-    return min(filter(is_alive, world.enemies.values()), key=remoteness, default=None)
+    here, nearest, least = place(world, who), None, (True, 0, True, "")
+    for foe in world.enemies.values():
+        if not least[0] and not (foe.pos and is_near(foe.pos, here, least[1] + 1)):  # most of a crowd
+            continue
+        remoteness = foe.pos is None, distance(foe.pos or here, here), foe.key not in world.engaged, foe.key
+        if is_alive(foe) and (nearest is None or remoteness < least):
+            nearest, least = foe, remoteness
+    return nearest

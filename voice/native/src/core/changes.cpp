@@ -168,25 +168,25 @@ struct Changes {
         moment.fight_ended |= in_battle(state);
         fight.began.reset();
         state.banter_since = state.clock;
-        world.engaged.clear();
+        while (!world.engaged.empty()) disengage(world, Name(*world.engaged.begin()));
     }
 
     void note_ranks() {
-        if (!moment.engaged_before) moment.engaged_before.emplace(world.engaged);
+        if (!moment.engaged_before) moment.engaged_before = count_engaged(world);
     }
 
     void on_engaged(const Event& event) {
         begin_fight();
         note_ranks();
         const Actor& foe = enemy_or_new(event.id);
-        world.engaged.insert(foe.key);
+        engage(world, foe.key);
         world.unsighted.erase(foe.key);
     }
 
     void on_disengaged(const Event& event) {
         if (const Actor* foe = enemy(world, event.id)) {
             note_ranks();
-            world.engaged.erase(foe->key);
+            disengage(world, foe->key);
             moment.enemy_left = true;
         }
     }

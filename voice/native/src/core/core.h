@@ -34,6 +34,9 @@ Actor* new_actor(World& world, const Name& name, const Name& key);
 void seat_default_party(State& state);
 Actor* add_enemy(State& state, const Name& name);
 Actor* add_npc(State& state, const Name& name);
+Int count_engaged(World& world);
+void engage(World& world, const Name& key);
+void disengage(World& world, const Name& key);
 Actor* take_off_field(State& state, const Name& key);
 void forget_enemy(State& state, const Name& key);
 void forget_npc(State& state, const Name& key);
@@ -76,7 +79,7 @@ struct Moment {
     List<Blow> blows;
     Actors fallen, defeated;
     List<Name> silenced, saved, gone;
-    optional<Set> engaged_before;
+    optional<Int> engaged_before;
     optional<std::pair<Int, bool>> gauge_before;
     Name leader_before;
     Int saves_due = 0;

@@ -12,8 +12,7 @@ void foe_requests(State& state, const Moment& moment, Requests& out) {
         return true;
     };
     if (moment.engaged_before) {
-        for (const Name& key : world.engaged)
-            if (!moment.engaged_before->count(key)) ask(filed(world.enemies, key), "Foe.Engage");
+        for (const Name& key : world.joined) ask(filed(world.enemies, key), "Foe.Engage");
     }
     for (const Event* event : moment.deeds) {
         if (event->type == XV_ART) ask(enemy(world, event->id), "Foe.Art", event->art);

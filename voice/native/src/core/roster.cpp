@@ -60,9 +60,24 @@ Actor* add_npc(State& state, const Name& name) {
     return world.npcs[added->key] = added;
 }
 
+// Who joins and leaves is noted from here on, so that no event has to copy or walk a large fight.
+Int count_engaged(World& world) {
+    world.joined.clear();
+    world.left.clear();
+    return length(world.engaged);
+}
+
+void engage(World& world, const Name& key) {
+    if (world.engaged.insert(key).second && !world.left.erase(key)) world.joined.insert(key);
+}
+
+void disengage(World& world, const Name& key) {
+    if (world.engaged.erase(key) && !world.joined.erase(key)) world.left.insert(key);
+}
+
 Actor* take_off_field(State& state, const Name& key) {
     Actor* foe = filed(state.world.enemies, key);
-    state.world.engaged.erase(key);
+    disengage(state.world, key);
     state.world.unsighted.erase(key);
     state.world.enemies.erase(key);
     return foe;

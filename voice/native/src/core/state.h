@@ -31,11 +31,13 @@ struct World {
           departed(pool),
           outsiders(pool),
           engaged(pool),
+          joined(pool),
+          left(pool),
           unsighted(pool) {}
     Chain<Actor> actors;  // owns them; one who is forgotten stays at least until the moment is over
     Actors party;         // in the game's order
     Map<Actor*> enemies, npcs, departed;
-    Set outsiders, engaged, unsighted;
+    Set outsiders, engaged, joined, left, unsighted;
     Name leader;
     optional<Ear> listener;
     bool party_is_named = false, in_conversation = false, gauge_full = false;

@@ -254,13 +254,11 @@ struct Triggers {
     // Another enemy joins a fight that is old enough, or several become one.
     void enemy_ranks() {
         if (!moment.engaged_before || !in_battle(state)) return;
-        const Set &before = *moment.engaged_before, &engaged = world.engaged;
-        auto was_there = [&](const Name& key) { return before.count(key) != 0; };
-        const auto newcomer = std::find_if_not(engaged.begin(), engaged.end(), was_there);
-        if (state.clock >= *state.fight.began + settings.reinforcement_after_seconds && newcomer != engaged.end() &&
-            any(engaged, was_there))
-            call_for_party(state, "Enemy.Reinforcement", *newcomer, out);
-        else if (before.size() > 1 && engaged.size() == 1)
+        const Set &engaged = world.engaged, &joined = world.joined;
+        if (state.clock >= *state.fight.began + settings.reinforcement_after_seconds && !joined.empty() &&
+            joined.size() < engaged.size())
+            call_for_party(state, "Enemy.Reinforcement", *joined.begin(), out);
+        else if (*moment.engaged_before > 1 && engaged.size() == 1)
             call_for_party(state, "Enemy.Last", *engaged.begin(), out);
     }
 };

@@ -86,6 +86,8 @@ Actor* nearest_enemy(const World& world, const Actor& who) {
     Actor* nearest = nullptr;
     std::tuple<bool, Int, bool> least;
     for (const auto& [key, foe] : world.enemies) {
+        const bool has_place = nearest && nearest->pos;
+        if (has_place && !(foe->pos && is_near(*foe->pos, here, std::get<1>(least) + 1))) continue;  // most of a crowd
         const std::tuple<bool, Int, bool> remoteness{!foe->pos, distance(foe->pos.value_or(here), here),
                                                      !world.engaged.count(key)};
         if (is_alive(*foe) && (!nearest || remoteness < least)) {
