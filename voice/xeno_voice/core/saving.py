@@ -95,12 +95,12 @@ def read(document: Any, clock: int = 0) -> tuple[Memory, list[int]]:
 
 def _follow_renames(table: Table, rows: dict[str, LineMemory]) -> None:
     """A row that is gone hands its memory to the one new row that has its words."""
+    heirs: dict[int, list[str]] = {}
+    for key in table.lines.keys() - rows.keys():
+        heirs.setdefault(table.lines[key].wording, []).append(key)
     for key in sorted(rows.keys() - table.lines.keys()):
-        heirs = [
-            line.key for line in table.lines.values() if line.wording == rows[key].wording and line.key not in rows
-        ]
-        if rows[key].wording and len(heirs) == 1:
-            rows[heirs[0]] = rows.pop(key)
+        if (wording := rows[key].wording) and len(heirs.get(wording, ())) == 1:
+            rows[heirs[wording].pop()] = rows.pop(key)
 
 
 def _all_dice(state: State) -> list[Dice]:

@@ -1,6 +1,7 @@
 """A feed's bytes into events, and its times into a clock that only runs forward."""
 
 import io
+import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
@@ -10,12 +11,15 @@ from xeno_voice.core.events import Event, Reset
 from xeno_voice.errors import InputError
 from xeno_voice.feed.parsing import BadEvent, UnknownEvent, parse_event, parse_exact_lines
 
-MAX_LINE, MAX_LOAD = 65_536, 1_000_000  # characters; a `load` carries a whole saved state
+MAX_LINE, MAX_LOAD = 65_536, 32_000_000  # characters; a `load` carries a whole saved state
 MAX_JUMP = 3600.0  # seconds between two events
 MAX_TOGETHER = 10_000  # events judged as one moment
 _CHUNK = 65_536
 _MAX_UNKNOWN_NAMES = 100
 _REMARKS = ("#", "//")
+_PADDING = " \t\xa0\ufeff\x00\x1a"
+_OPENING = 200  # characters, in which a long line must show that it is a `load`
+_LOAD = re.compile('"(load|state)"', re.IGNORECASE | re.ASCII)
 
 Report = Callable[[InputError], None]
 Moment = tuple[float, list[Event]]
@@ -52,6 +56,22 @@ class FeedClock:
         return self.now
 
 
+class _Unfinished:
+    """A line whose end has not come yet. It is kept in pieces, since a long one would be copied again for each."""
+
+    def __init__(self) -> None:
+        self._pieces, self.opening, self.length = io.StringIO(), "", 0
+
+    def add(self, piece: str) -> None:
+        self.length += self._pieces.write(piece)
+        self.opening += piece[: _OPENING - len(self.opening)]
+
+    def take(self) -> str:
+        line = self._pieces.getvalue()
+        self._pieces, self.opening, self.length = io.StringIO(), "", 0
+        return line
+
+
 class FeedReader:
     """Takes a feed in pieces of any size. A line that is not valid is reported by number and skipped."""
 
@@ -59,17 +79,21 @@ class FeedReader:
         self._source, self._report = source, report
         self._decode = _decoder()
         self._clock = FeedClock() if timed else None
-        self._rest, self._number, self._overlong = "", 0, False
+        self._rest, self._number, self._overlong = _Unfinished(), 0, False
         self._unknown: set[str] = set()
         self.refused = 0
 
     def read(self, data: bytes, *, final: bool = False) -> list[tuple[float, Event]]:
         """The events that `data` completes, each with its time (0 if the reader is not timed)."""
-        text = self._rest + self._decode(data, final)
+        text = self._decode(data, final)
         lines = text.split("\n")
-        self._rest = "" if final else lines.pop()
+        rest = "" if final else lines.pop()
+        if lines:
+            lines[0] = self._rest.take() + lines[0]
+        self._rest.add(rest)
         found = []
-        is_plain = len(lines) > 1 and not self._overlong and "\ufffd" not in text and max(map(len, lines)) <= MAX_LINE
+        is_plain = len(lines) > 1 and not self._overlong and max(map(len, lines)) <= MAX_LINE
+        is_plain = is_plain and "\ufffd" not in text and "\ufffd" not in lines[0]
         for item in (parse_exact_lines(lines) if is_plain else None) or lines:
             self._number += 1
             try:
@@ -79,28 +103,33 @@ class FeedReader:
                 self._name_once(error)
             except BadEvent as error:
                 self._refuse(str(error), self._number)
-        if len(self._rest) > (limit := _limit(self._rest)):
+        if self._rest.length > (limit := MAX_LINE if self._overlong else _limit(self._rest.opening)):
             if not self._overlong:
                 self._refuse(f"longer than the limit of {limit} characters", self._number + 1)
-            self._rest, self._overlong = "", True
+            self._rest, self._overlong = _Unfinished(), True
         return found
+
+    def is_of_a_load(self, data: bytes) -> bool:
+        """Whether this next piece goes on with a `load`, or may begin one."""
+        is_begun = not self._overlong and _limit(self._rest.opening) == MAX_LOAD
+        return is_begun or (len(data) > MAX_LINE and any(word in data.lower() for word in (b'"load"', b'"state"')))
 
     def skip(self, data: bytes) -> None:
         """Pass over a piece unread, and the rest of any line that it leaves unfinished."""
         text = self._decode(data, False)
         self._number += text.count("\n")
-        self._rest, self._overlong = "", not text.endswith("\n")
+        self._rest, self._overlong = _Unfinished(), not text.endswith("\n")
         self.refused += 1
 
     def start_again(self) -> list[tuple[float, Event]]:
         """The file has been replaced, as when a game is run again: a reset, and a new clock."""
         self._decode = _decoder()
-        self._rest, self._number, self._overlong = "", 0, False
+        self._rest, self._number, self._overlong = _Unfinished(), 0, False
         return [(self._clock.start_again() if self._clock else 0.0, Reset())]
 
     def _event_in(self, line: str) -> Event | None:
         is_the_rest, self._overlong = self._overlong, False
-        line = line.strip(" \t\xa0\ufeff\x00\x1a")
+        line = line.strip(_PADDING)
         return _parse(line) if line and not is_the_rest and not line.startswith(_REMARKS) else None
 
     def _refuse(self, cause: str, number: int) -> None:
@@ -120,7 +149,7 @@ def _decoder() -> Callable[[bytes, bool], str]:
 
 
 def _limit(line: str) -> int:
-    return MAX_LOAD if '"load"' in line[:200] or '"state"' in line[:200] else MAX_LINE
+    return MAX_LOAD if _LOAD.search(line, 0, _OPENING) else MAX_LINE
 
 
 def _parse(line: str) -> Event:
@@ -134,6 +163,13 @@ def _parse(line: str) -> Event:
         if isinstance(error.__cause__, RecursionError):  # the decoder stops at Python's own limit
             raise BadEvent("nested too deeply") from error
         raise
+
+
+def begins_as_feed(path: Path) -> bool:
+    """Whether the file's first line, other than remarks, begins a JSON object."""
+    with path.open("rb") as file:
+        lines = (line.strip(_PADDING) for line in _decoder()(file.read(_CHUNK), True).split("\n"))
+    return next((line for line in lines if line and not line.startswith(_REMARKS)), "").startswith("{")
 
 
 def read_file(path: Path, reader: FeedReader) -> Iterator[tuple[float, Event]]:

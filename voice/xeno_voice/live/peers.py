@@ -15,6 +15,7 @@ MAX_EVENTS_A_SECOND = 10_000  # for each client, which may send one second's wor
 MAX_UNSENT = 2**20  # bytes of records that a client has not read
 MAX_BEHIND, MAX_WAITING = 0.5, 1000  # seconds and events; a client that is past both has more skipped
 _ERRORS_A_SECOND = 20
+_BYTES_AN_EVENT, _LOAD_BYTES_AN_EVENT = 1000, 10_000  # so many count as one, and the largest `load` is let through
 
 
 def error_line(message: str) -> str:
@@ -54,7 +55,8 @@ class Peer:
         """`whole` is for a message, whose last line needs no line end. False if it came too fast, and was skipped."""
         self.heard_at, arrived = time.monotonic(), time.perf_counter()
         data += b"\n" if whole and not data.endswith(b"\n") else b""
-        if not self._events.take(max(data.count(b"\n"), len(data) / 1000)):
+        weight = len(data) / (_LOAD_BYTES_AN_EVENT if self._reader.is_of_a_load(data) else _BYTES_AN_EVENT)
+        if not self._events.take(max(data.count(b"\n"), weight)):
             return self._skip(data, f"over the limit of {MAX_EVENTS_A_SECOND:,} events a second")
         if self._is_behind(arrived):
             return self._skip(data, "more events than this machine can keep up with")

@@ -9,8 +9,10 @@ from itertools import islice
 from xeno_voice.core.bank import LipSync
 from xeno_voice.core.events import Describe, Reset, Speak
 from xeno_voice.feed.logs import encode_record
+from xeno_voice.feed.reader import MAX_LOAD
 from xeno_voice.live.description import describe_project
 from xeno_voice.live.inbox import Arrival, Inbox
+from xeno_voice.live.peers import error_line
 from xeno_voice.live.session import Session
 from xeno_voice.narrator import Narrator
 from xeno_voice.present.records import Dropped, Reason, Record, Spoke, mouth_of
@@ -32,6 +34,8 @@ def serve(session: Session, inbox: Inbox, broadcast: Callable[[str], None]) -> N
             judged.add(record.ref)
             more["hints"] = hints(narrator.project, record, _kinds(narrator, record))
         line = encode_record(record, keys=False, **more)
+        if len(line) > MAX_LOAD:  # better said at the save than at the load
+            line = error_line(f"the state is past the limit of {MAX_LOAD:,} characters that a load may have")
         broadcast(f"{line[:-2]}, {_mouth(record.file, record.lip_sync)[1:]}\n" if isinstance(record, Spoke) else line)
 
     def answer(arrivals: list[Arrival]) -> None:

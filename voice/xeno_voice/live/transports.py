@@ -3,7 +3,7 @@
 import asyncio
 import re
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from http import HTTPStatus
 from typing import Any, cast
 from urllib.parse import urlsplit
@@ -14,14 +14,15 @@ from websockets.http11 import Request, Response
 from websockets.protocol import State
 
 from xeno_voice.errors import InputError
-from xeno_voice.feed.reader import MAX_LINE
+from xeno_voice.feed.reader import MAX_LINE, MAX_LOAD
 from xeno_voice.live.address import Address
 from xeno_voice.live.datagrams import MAX_DATAGRAM, allow_large
 from xeno_voice.live.peers import MAX_UNSENT, Peer, Peers, error_line
 
 UDP_FORGOTTEN = 60.0  # seconds of silence
-MAX_MESSAGE = 16 * MAX_LINE
+MAX_MESSAGE = MAX_LOAD + MAX_LINE
 _COOL_OFF = 0.1  # seconds for which a client that is over its limit is not read
+_SAVED = re.compile(r'\{"t": [^,]+, "event": "saved"')
 _HTTP = re.compile(rb"[A-Z]{3,7} [/*]")
 
 
@@ -29,15 +30,24 @@ def _name(scheme: str, place: Any) -> str:
     return str(Address(scheme, place[0], place[1])) if place else scheme
 
 
-def _keeps_up(transport: asyncio.Transport, name: str, peers: Peers) -> bool:
-    """Whether more may be sent. A client that has left too much unread is disconnected."""
-    if transport.is_closing():
-        return False
-    if transport.get_write_buffer_size() > MAX_UNSENT:
-        peers.drop_slow(name)
-        transport.abort()
-        return False
-    return True
+class _Backlog:
+    """What a client has not read. A saved state may be far longer than the limit, so there is room for it besides."""
+
+    def __init__(self, transport: asyncio.Transport, name: str, peers: Peers) -> None:
+        self._transport, self._name, self._peers, self._room = transport, name, peers, 0
+
+    def admits(self, lines: Sequence[str]) -> bool:
+        """Whether these may be sent. A client that has left too much unread is disconnected."""
+        if self._transport.is_closing():
+            return False
+        unread = self._transport.get_write_buffer_size()
+        if unread > MAX_UNSENT + self._room:
+            self._peers.drop_slow(self._name)
+            self._transport.abort()
+            return False
+        saved = sum(len(line) for line in lines if len(line) > MAX_LINE and _SAVED.match(line))
+        self._room = min(min(self._room, unread) + saved, 2 * MAX_LOAD)
+        return True
 
 
 class Tcp(asyncio.Protocol):
@@ -49,6 +59,7 @@ class Tcp(asyncio.Protocol):
             cast(asyncio.Transport, transport),
             _name("tcp", transport.get_extra_info("peername")),
         )
+        self._backlog = _Backlog(self._transport, self._name, self._peers)
         self._peer = self._peers.admit(self._name, self._send)
         if self._peer is None:
             transport.close()
@@ -74,7 +85,7 @@ class Tcp(asyncio.Protocol):
         self._peers.remove(self._peer)
 
     def _send(self, *lines: str) -> None:
-        if _keeps_up(self._transport, self._name, self._peers):
+        if self._backlog.admits(lines):
             self._transport.write("".join(lines).encode())
 
 
@@ -129,12 +140,13 @@ async def serve_websocket(address: Address, peers: Peers, origins: Collection[st
     async def talk(connection: ServerConnection) -> None:
         def send(*lines: str) -> None:
             """A message each, in one write, which unlike the connection's own `send` does not wait."""
-            if connection.state is State.OPEN and _keeps_up(connection.transport, name, peers):
+            if connection.state is State.OPEN and backlog.admits(lines):
                 for line in lines:
                     connection.protocol.send_text(line.rstrip("\n").encode())
                 connection.transport.write(b"".join(connection.protocol.data_to_send()))
 
         name = _name("ws", connection.remote_address)
+        backlog = _Backlog(connection.transport, name, peers)
         peer = peers.admit(name, send)
         try:
             while peer:

@@ -145,14 +145,18 @@ struct StateReader {
 
 // A row that is gone hands its memory to the one new row that has its words.
 XENO_SELDOM void follow_renames(const Table& table, Memories& rows) {
+    List<std::pair<Int, Name>> heirs(rows.get_allocator());  // by their wording
+    for (const auto& [key, line] : table.lines)
+        if (!rows.count(key)) heirs.emplace_back(line.wording, key);
+    auto by_wording = [](const auto& a, const auto& b) { return a.first < b.first; };
+    std::sort(heirs.begin(), heirs.end(), by_wording);
     for (auto next = rows.begin(); next != rows.end();) {
         const auto row = next++;
         if (!row->second.wording || table.lines.count(row->first)) continue;
-        List<Name> heirs(rows.get_allocator());
-        for (const auto& [key, line] : table.lines)
-            if (line.wording == row->second.wording && !rows.count(key)) heirs.push_back(key);
-        if (heirs.size() != 1) continue;
-        entry_for(rows, heirs[0]) = std::move(row->second);
+        const auto [heir, end] =
+            std::equal_range(heirs.begin(), heirs.end(), std::pair(row->second.wording, Name()), by_wording);
+        if (end - heir != 1 || rows.count(heir->second)) continue;
+        entry_for(rows, heir->second) = std::move(row->second);
         rows.erase(row);
     }
 }

@@ -197,14 +197,19 @@ XENO_SELDOM void write_description(Writer& json, const Description& entry) {
     json.close(']');
 }
 
+bool opens_as_load(View line) {
+    const View opening = line.substr(0, 200);
+    auto holds = [&](View word) {
+        auto is_same = [](char given, char wanted) { return lower(given) == wanted; };
+        return std::search(opening.begin(), opening.end(), word.begin(), word.end(), is_same) != opening.end();
+    };
+    return holds("\"load\"") || holds("\"state\"");
+}
+
 }  // namespace
 
 Fault parse_event(Names& names, View line, Event& event) {
-    const View opening = line.substr(0, 200);
-    const Int limit =
-        length(line) > MAX_LINE && (opening.find("\"load\"") != View::npos || opening.find("\"state\"") != View::npos)
-            ? MAX_LOAD
-            : MAX_LINE;
+    const Int limit = length(line) > MAX_LINE && opens_as_load(line) ? MAX_LOAD : MAX_LINE;
     if (length(line) > limit && (length(line) > 4 * limit || count_characters(line) > limit)) {
         return {XV_BAD_EVENT, names.say({"longer than the limit of ", whole_text(names, limit), " characters"})};
     }

@@ -5,7 +5,7 @@
 
 namespace xeno {
 
-constexpr Int MAX_MEMBERS = 64, MAX_NAME = 256, MAX_LINE = 65'536, MAX_LOAD = 1'000'000;
+constexpr Int MAX_MEMBERS = 64, MAX_NAME = 256, MAX_LINE = 65'536, MAX_LOAD = 32'000'000;
 constexpr double MAX_TIME = 1e10, MAX_NUMBER = 1e15;
 
 namespace field {
