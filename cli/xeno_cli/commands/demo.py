@@ -16,7 +16,8 @@ from xeno_cli.commands.shared import options
 def demo(folder: Path | None, /, scenario: str, **choices: Any) -> int:
     """Hear the party through a simulated fight.
 
-    SCENARIO is one of those that `fight --list` shows; the default is a short one.
+    SCENARIO is one of those that `fight --list` shows; the default is a short one. A feed, such as `fight` writes,
+    is played as `narrate` plays it.
     """
     from xeno_cli.commands.shared.playback import Playback
     from xeno_combat.project_fights import library_of, why_mute
@@ -24,6 +25,8 @@ def demo(folder: Path | None, /, scenario: str, **choices: Any) -> int:
     from xeno_voice import Record, Spoke, load_project
 
     project = load_project(folder)
+    if _is_feed(scenario):
+        return Playback("demo", **choices).play_feed(project, scenario)
     library = library_of(project)
     simulation = Simulation(library, library.scenario(scenario), choices["seed"])
     if cause := why_mute(project, [member.id for member in simulation.world.members]):
@@ -43,3 +46,11 @@ def demo(folder: Path | None, /, scenario: str, **choices: Any) -> int:
             "xeno-voice demo -v gives the reason for each, and xeno-voice check shows which categories have lines."
         )
     return options.INTERRUPTED if session.stopped else 0
+
+
+def _is_feed(name: str) -> bool:
+    """By its name, or else by how it begins: TOML never begins with a brace."""
+    from xeno_voice.feed.reader import begins_as_feed
+
+    path = Path(name)
+    return name == "-" or path.suffix.lower() in (".jsonl", ".ndjson") or (path.is_file() and begins_as_feed(path))

@@ -1,6 +1,5 @@
 """xeno-voice narrate"""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,7 +21,7 @@ if TYPE_CHECKING:
     "--state",
     type=click.Path(path_type=Path, dir_okay=False),
     metavar="X.json",
-    help="Load facts and what has been said from this file, if it exists, and write them to it at the end.",
+    help="Load facts and what has been said from this file, if it exists, and keep them there as they change.",
 )
 @click.option("--allow-origin", "origins", multiple=True, metavar="URL", help="Let this web page use a ws:// address.")
 @options.narration
@@ -45,7 +44,7 @@ def narrate(
     project, playback = load_project(folder), Playback("narrate", **choices)
     if on_sockets:
         return _serve_sockets(project, playback, feeds, origins)
-    return _play_feed(project, playback, feeds[0], follow)
+    return playback.play_feed(project, feeds[0], follow=follow)
 
 
 def _serve_sockets(project: "Project", playback: "Playback", feeds: tuple[str, ...], origins: tuple[str, ...]) -> int:
@@ -58,25 +57,3 @@ def _serve_sockets(project: "Project", playback: "Playback", feeds: tuple[str, .
         terminal.warn(f"Listening on {' and '.join(map(str, server.addresses))} until Ctrl-C.")
         serve(session, server.peers.inbox, server.broadcast)
     return int(server.peers.refused > 0)
-
-
-def _play_feed(project: "Project", playback: "Playback", feed: str, follow: bool) -> int:
-    from xeno_voice import InputError
-    from xeno_voice.feed.reader import FeedReader, moments, read_file
-    from xeno_voice.live.streams import follow_file, read_pipe
-
-    path, reader = Path(feed), FeedReader("standard input" if feed == "-" else feed, terminal.warn)
-    if feed != "-" and (path.is_dir() or not (follow or path.exists())):
-        raise InputError(path, "no such file")
-    if any(output.resolve() == path.resolve() for output in playback.files):
-        raise InputError(path, "is the feed, and cannot be an output too")
-    is_pipe = feed == "-" or path.is_fifo()
-    with playback.session(project, live=is_pipe or follow) as session:
-        if is_pipe:
-            session.follow(read_pipe(sys.stdin.fileno() if feed == "-" else path, reader))
-        elif follow:
-            terminal.warn(f"Following {path} until Ctrl-C.")
-            session.follow(follow_file(path, reader))
-        else:
-            session.play(moments(read_file(path, reader)))
-    return options.INTERRUPTED if session.stopped and not (is_pipe or follow) else int(reader.refused > 0)

@@ -3,16 +3,19 @@
 import json
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import TextIO
 
-from xeno_voice.errors import InputError
 from xeno_voice.files.ownership import OutputFile
 from xeno_voice.files.writing import writing_to
 from xeno_voice.present.records import Record
 
 _RECORD = rb'\{"t": [^,]+, "event": "(spoke|ended|dropped|saved)"'
+_CUE = rb"WEBVTT\n\n(\Z|1\n\S+ --> \S+\n<v )|1\n\S+ --> \S+\n.+: "
+
+# A file that may not be replaced is refused when this is made, and nothing is touched until it is entered.
+Opening = AbstractContextManager[TextIO]
 
 
 def encode_record(record: Record, *, keys: bool = False, **more: object) -> str:
@@ -20,30 +23,34 @@ def encode_record(record: Record, *, keys: bool = False, **more: object) -> str:
     return json.dumps(record.as_dict(keys=keys) | more) + "\n"
 
 
+def open_log(path: Path, *, live: bool) -> Opening:
+    """`-` is standard output."""
+    return nullcontext(sys.stdout) if str(path) == "-" else _opening(path, "a log", _RECORD, live=live)
+
+
+def open_subtitles(path: Path, *, live: bool) -> Opening:
+    return _opening(path, "a subtitle file", _CUE, live=live)
+
+
+def open_recording(path: Path) -> Opening:
+    """Nothing tells one from a game's own feed, so none is ever replaced."""
+    return _opening(path, "a file", b"", live=True)
+
+
+def _opening(path: Path, kind: str, start: bytes, *, live: bool) -> Opening:
+    is_pipe_or_device = path.exists() and not path.is_file()
+    return _written(path, None if is_pipe_or_device else OutputFile(path, kind, start), live=live)
+
+
 @contextmanager
-def open_log(path: Path, *, live: bool) -> Iterator[TextIO]:
-    """`-` is standard output. A live feed cannot be played again, so its log is kept when the next one is written."""
-    if str(path) == "-":
-        yield sys.stdout
-    elif path.exists() and not path.is_file():  # a pipe or a device
-        with open_text(path, live=live) as file:
-            yield file
-    else:
-        output = OutputFile(path, "a log", _RECORD)
+def _written(path: Path, output: OutputFile | None, *, live: bool) -> Iterator[TextIO]:
+    """A live feed cannot be played again, so what was written from it is kept when the next run writes there."""
+    if output:
         output.clear()
-        with open_text(path, live=live) as file:
-            yield file
-        if not live:
-            output.note_as_remakeable()
-
-
-def check_unused(path: Path) -> None:
-    """A recorded feed cannot be made again, and subtitles get corrected, so neither is ever replaced."""
-    if path.is_file() and path.stat().st_size:
-        raise InputError(path, "exists; choose another name, or delete it")
-
-
-def open_text(path: Path, *, live: bool) -> TextIO:
     with writing_to(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        return path.open("w", encoding="utf-8", newline="\n", buffering=1 if live else -1)
+        file = path.open("w", encoding="utf-8", newline="\n", buffering=1 if live else -1)
+    with file:
+        yield file
+    if output and not live:
+        output.note_as_remakeable()

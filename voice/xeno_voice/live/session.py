@@ -26,7 +26,8 @@ _AT_ONCE = 256  # arrivals
 
 
 class Session:
-    """`paced` waits for each event's time, as live sound must. `each_frame` runs often while the session waits.
+    """`paced` waits for each event's time, as live sound must. `each_frame` runs often while the session waits,
+    and `each_moment` after each moment, with its events.
 
     `recording` gets the feed with the times at which it was judged, so that a replay with the same seed is the same.
     `before_first` and `after_first` join the first moment, on either side of its own events, and are recorded with it.
@@ -35,6 +36,7 @@ class Session:
     def __init__(self, narrator: Narrator, *, paced: bool) -> None:
         self.narrator, self.paced = narrator, paced
         self.each_frame: list[Callable[[], None]] = []
+        self.each_moment: list[Callable[[list[Event]], None]] = []
         self.recording: TextIO | None = None
         self.before_first: list[Event] = []
         self.after_first: list[Event] = []
@@ -149,6 +151,8 @@ class Session:
         self._stepped_at = t
         if self.recording:
             self.recording.write("".join(f"{encode_event(replace(event, t=t))}\n" for event in events))
+        for task in self.each_moment:
+            task(events)
         if not self.paced and t > self.clock():
             self._offset = t - time.perf_counter()
 

@@ -5,24 +5,26 @@ import secrets
 import signal
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from xeno_cli import terminal
+from xeno_cli.commands.shared.options import INTERRUPTED
 from xeno_cli.terminal.wording import transcript_lines
 from xeno_voice import InputError, Narrator, NoDeviceError, Project, Record, Speakers, Spoke, VoiceError, WavFile
 from xeno_voice.events import Facts, Language, Load
-from xeno_voice.feed.logs import check_unused, encode_record, open_log, open_text
+from xeno_voice.feed.logs import encode_record, open_log, open_recording, open_subtitles
 from xeno_voice.feed.parsing import encode_event
-from xeno_voice.feed.reader import MAX_LOAD
+from xeno_voice.feed.reader import MAX_LOAD, FeedReader, moments, read_file
 from xeno_voice.feed.schema import MAX_TIME
-from xeno_voice.files.writing import check_unlocked, fresh_path
+from xeno_voice.files.writing import fresh_path
 from xeno_voice.live.address import Address
 from xeno_voice.live.remote import typed_facts
 from xeno_voice.live.session import Session
-from xeno_voice.live.state_file import read_state, write_state
+from xeno_voice.live.state_file import StateFile, StateKeeper, held_state_file
+from xeno_voice.live.streams import follow_file, read_pipe
 from xeno_voice.plain_text import count
 from xeno_voice.present.rigs import load_rig
 from xeno_voice.present.subtitles import Subtitles, check_subtitle_path
@@ -80,14 +82,16 @@ class Playback:
         seed = secrets.randbelow(10**6) if self.seed is None else self.seed
         if self.subtitles:
             check_subtitle_path(self.subtitles)
-        for kept in filter(None, (self.record, self.subtitles)):
-            check_unused(kept)
-        facts, state = typed_facts(self.facts, to_set=True), self._read_state()
-        languages = Languages().then(self.voice, self.text)
+        recording_file = open_recording(self.record) if self.record else nullcontext()
+        log_file = open_log(self.log, live=live) if self.log else nullcontext()
+        subtitle_file = open_subtitles(self.subtitles, live=live) if self.subtitles else nullcontext()
+        facts, languages = typed_facts(self.facts, to_set=True), Languages().then(self.voice, self.text)
         project.edition(*languages)  # a fault in a locale is found before any file is opened
         with ExitStack() as stack:
-            recording = stack.enter_context(open_text(self.record, live=True)) if self.record else None
-            log = stack.enter_context(open_log(self.log, live=live)) if self.log else None
+            kept = stack.enter_context(held_state_file(self.state)) if self.state else None
+            if kept and self.record:
+                _check_recordable(kept)
+            recording, log = stack.enter_context(recording_file), stack.enter_context(log_file)
             # Before the device is open, since starting to watch a large project holds up every other thread.
             may_wait = live or self.realtime or bool(faces) or not (self.mute or self.out)
             reloader = _watch(project, languages, stack) if may_wait and reload and not project.read_only else None
@@ -100,7 +104,7 @@ class Playback:
             )
             session.recording = recording
             session.after_first = [Facts(facts)] if facts else []
-            if state:
+            if kept and (state := kept.state):
                 session.narrator.load(state)  # at once too, so that it is kept if no event ever comes
                 session.before_first = [Load(state)]
             if recording:
@@ -110,15 +114,12 @@ class Playback:
                 session.narrator.subscribe(
                     lambda r: print(encode_record(r), end="", file=log, flush=live or session.paced)
                 )
-            if self.subtitles:
-                file = stack.enter_context(open_text(self.subtitles, live=live))
+            if self.subtitles and (file := stack.enter_context(subtitle_file)):
                 session.narrator.subscribe(Subtitles(lambda: session.narrator.began, file, self.subtitles))
-            for number in (signal.SIGINT, signal.SIGTERM):
+            for number in _stopping_signals():
                 stack.callback(signal.signal, number, signal.signal(number, lambda *_: session.stop()))
-            if path := self.state:
-                if not state:  # a place that cannot be written is better found now than after an hour's play
-                    write_state(path, session.narrator.save())
-                stack.callback(lambda: write_state(path, session.narrator.save()))
+            if kept:
+                stack.enter_context(closing(StateKeeper(kept, session)))
             for member, address in faces:
                 from xeno_voice.live.vmc import FaceSender
 
@@ -131,15 +132,23 @@ class Playback:
                 stack.enter_context(tuned_for_real_time())
             yield session
 
-    def _read_state(self) -> dict[str, Any] | None:
-        if self.state is None or (state := read_state(self.state)) is None:
-            return None
-        check_unlocked(self.state)
-        if self.record and len(encode_event(Load(state, t=-MAX_TIME))) > MAX_LOAD:
-            raise InputError(
-                self.state, f"is past a feed's limit of {MAX_LOAD:,} characters, so --record cannot hold it"
-            )
-        return state
+    def play_feed(self, project: Project, feed: str, *, follow: bool = False) -> int:
+        """`feed` is a file, or - for standard input. Gives the exit status."""
+        path, reader = Path(feed), FeedReader("standard input" if feed == "-" else feed, terminal.warn)
+        if feed != "-" and (path.is_dir() or not (follow or path.exists())):
+            raise InputError(path, "no such file")
+        if any(output.resolve() == path.resolve() for output in self.files):
+            raise InputError(path, "is the feed, and cannot be an output too")
+        is_pipe = feed == "-" or path.is_fifo()
+        with self.session(project, live=is_pipe or follow) as session:
+            if is_pipe:
+                session.follow(read_pipe(sys.stdin.fileno() if feed == "-" else path, reader))
+            elif follow:
+                terminal.warn(f"Following {path} until Ctrl-C.")
+                session.follow(follow_file(path, reader))
+            else:
+                session.play(moments(read_file(path, reader)))
+        return INTERRUPTED if session.stopped and not (is_pipe or follow) else int(reader.refused > 0)
 
     def _open_output(self, live: bool) -> Output | None:
         if self.mute:
@@ -171,6 +180,17 @@ class Playback:
                     say(line)
 
         session.narrator.subscribe(show)
+
+
+def _check_recordable(kept: StateFile) -> None:
+    if kept.state and len(encode_event(Load(kept.state, t=-MAX_TIME))) > MAX_LOAD:
+        raise InputError(kept.path, f"is past a feed's limit of {MAX_LOAD:,} characters, so --record cannot hold it")
+
+
+def _stopping_signals() -> list[signal.Signals]:
+    """Ctrl-C, a request to end, and the closing of the terminal, unless nohup has asked for that to be ignored."""
+    closings = [number for number in signal.Signals if number.name in ("SIGHUP", "SIGBREAK")]
+    return [signal.SIGINT, signal.SIGTERM, *(own for own in closings if signal.getsignal(own) != signal.SIG_IGN)]
 
 
 def _watch(project: Project, languages: Languages, stack: ExitStack) -> "Reloader":
