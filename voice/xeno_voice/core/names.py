@@ -7,6 +7,7 @@ from functools import lru_cache
 ROOT = "XenoCore.Voice"
 _PREFIX = re.compile(r"^\s*xenocore\.voice(\.|\s*$)", re.IGNORECASE)
 _ART_PREFIX = re.compile(r"^da_xenocore_")
+_PLAIN = str.maketrans(dict.fromkeys(" -‐‒–—−", "_") | dict.fromkeys("‘’‚‛ʼ", "'") | dict.fromkeys("“”„‟«»", '"'))
 
 
 @lru_cache(maxsize=4096)
@@ -50,5 +51,5 @@ def parent_of(key: str) -> str:
 
 @lru_cache(maxsize=4096)
 def fact_key(name: str) -> str:
-    """A fact's name, or a word that one holds: also the same with a space, a hyphen or an underscore."""
-    return fold(name).replace(" ", "_").replace("-", "_")
+    """A fact's name, or a word that one holds: also the same with a space, any dash or `_`, and with curly quotes."""
+    return fold(name).translate(_PLAIN)

@@ -148,11 +148,18 @@ Name parent_of(const Name& key) {
     });
 }
 
+static char32_t plain(char32_t c) {
+    auto is_among = [c](std::u32string_view signs) { return signs.find(c) != signs.npos; };
+    if (is_among(U" -\u2010\u2012\u2013\u2014\u2212")) return '_';
+    if (is_among(U"\u2018\u2019\u201A\u201B\u02BC")) return '\'';
+    return is_among(U"\u201C\u201D\u201E\u201F\u00AB\u00BB") ? U'"' : c;
+}
+
 Name fact_key(const Name& name) {
     return name.in_form(Name::FACT_KEY, [](const Name& own) {
-        Text key = own.names().unicode.fold(own);
-        for (char& c : key)
-            if (c == ' ' || c == '-') c = '_';
+        const Text folded = own.names().unicode.fold(own);
+        Text key(own.names().pool);
+        for (View rest = folded; !rest.empty();) put_character(key, plain(take_character(rest)));
         return own.names()(key);
     });
 }
