@@ -16,7 +16,8 @@ STORY = ["Story", "Story.A", "Story.B", "Field", "BattleStart", "Victory"]
 TESTS = """zone = swamp; zone != "dark wood"; zone in (swamp, cave); chapter >= 2; chapter < 2.5; not met; met
 speaker.hp <= 0.5; to.hp > 0.3; speaker.level > enemy.level; enemy.kind = goblin; enemy.boss; enemies > 1; in_battle
 party.size = 3; party.Zoë; fight.seconds > 2; wins > 0; wipes = 0; said.Kael.r1 < 2; speaker.mood = glad; to.mood
-jokes > 1; zone not in (cave, 3); zone = mood; speaker.kind != goblin"""
+jokes > 1; zone not in (cave, 3); zone = mood; speaker.kind != goblin
+zone != 'King’s «Road» – East'; chapter in (1, 2-3); chapter is not between 2 and 3; met = {boss}; met = WAHR; FALSE"""
 CHANGES = ["met = true", "jokes += 1", "jokes -= 0.25", "speaker.mood = glad", "to.mood = 2", "enemy.boss = false"]
 LANGUAGES = ["en", "pt", "pt-BR", "PT_br", "Japanese", "ja", "de"]
 
@@ -98,6 +99,7 @@ def random_feed(dice, count, state):
 
     def facts():
         values = [True, False, None, 1, 2.5, 1e-5, 1e12, "swamp", "Dark Wood", "3", "-007.50", "yes", "", "glad"]
+        values += ["King's “Road” — East", "kingʼs „road‟ - east"]
         return {name: dice.choice(values) for name in dice.sample(["zone", "Chapter", "met", "boss", "mood"], 2)}
 
     def maybe(share=0.6, **fields):

@@ -10,13 +10,30 @@ from xeno_voice.files.writing import is_litter
 from xeno_voice.project.lines import Character, Line
 from xeno_voice.project.takes import stem_of
 
-_UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f]|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE)
+_FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f]')
+_DEVICE = re.compile(r"(con|conin\$|conout\$|prn|aux|nul|(?:com|lpt)[0-9¹²³]) *(\.|$)", re.IGNORECASE)
+_LONGEST = 200  # bytes, which leaves room for a number and an extension
 _LOOSELY_NUMBERED = re.compile(r"(.+?)(?:[\W_]+(?:take|tk|t|v))?[\W_]*(\d{1,4})\)?", re.IGNORECASE)
 
 
 def is_safe(stem: str) -> bool:
     """Whether it can be a file's name on every system, and names no other folder."""
-    return 0 < len(stem.encode(errors="replace")) <= 200 and not _UNSAFE.search(stem) and not is_litter(stem)
+    return not why_unsafe(stem)
+
+
+def why_unsafe(name: str, *, is_folder: bool = False) -> str:
+    """Why it cannot be a folder's name, or a file's before its extension, on every system. Empty if it can."""
+    if found := _FORBIDDEN.search(name):
+        return f"Windows cannot store a name with {found[0]!r} in it"
+    if found := _DEVICE.match(name):
+        return f"Windows cannot store the name {found[1]}, which it keeps for a device"
+    if is_folder and name.endswith((".", " ")):
+        return "Windows cannot store a folder whose name ends in a dot or a space"
+    if is_litter(name):
+        return f"a file called {name} is taken for a hidden one"
+    return (
+        "" if 0 < len(name.encode(errors="replace")) <= _LONGEST else f"a file's name needs from 1 to {_LONGEST} bytes"
+    )
 
 
 def numbered_stems(character: Character, line: Line) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Conditions that cannot hold, and facts and values that are not declared."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 
 from xeno_pipeline.check.domains import ANYTHING, HEALTH, KEPT, UNSET, Declared, Domain, domain_of
@@ -12,14 +13,16 @@ from xeno_voice.core.conditions import tests_in, written
 from xeno_voice.core.names import fact_key
 from xeno_voice.core.units import ONE
 from xeno_voice.core.values import Value, comparable, shown
-from xeno_voice.project.story import facts_in
-from xeno_voice.suggestions import suggest
+from xeno_voice.project.story import facts_in, read_condition
+from xeno_voice.project.story_clauses import NEVER, Clause
+from xeno_voice.suggestions import Names, suggest
 
 Fault = tuple[str, str, str]  # its kind, its message, and the fact that it is about
 
 
 def check_conditions(project: Project, declared: dict[str, Declared] | None) -> Iterator[Finding]:
     rows = {_table_key(who.name): {fact_key(line.name) for line in who.lines} for who in project.cast.values()}
+    row_names = {table: Names(sorted(names)) for table, names in rows.items()}
     party = set(map(fact_key, project.party))
 
     def domain(fact: str) -> Domain:
@@ -32,7 +35,7 @@ def check_conditions(project: Project, declared: dict[str, Declared] | None) -> 
         if head == "said" and rest and table not in rows:
             return "never_holds", f"{fact} names no table. {suggest(table, project.names)}", fact
         if head == "said" and rest and row not in rows[table]:
-            return "never_holds", f"{fact} names no row. {suggest(row, rows[table])}", fact
+            return "never_holds", f"{fact} names no row. {row_names[table].suggest(row)}", fact
         if fact in KEPT or fact in (declared or ()):
             return None
         if head == "party" and rest and rest not in party:
@@ -56,11 +59,23 @@ def check_conditions(project: Project, declared: dict[str, Declared] | None) -> 
         elif can_hold(test, domain) is False or (test.values and own.words and not own.ranges):
             yield "never_holds", f"{written(test)} cannot hold; {test.fact} is {own.text}", test.fact
 
+    def clause_faults(clause: Clause) -> Iterator[Fault]:
+        if not isinstance(meaning := clause.meaning, Condition):
+            return
+        if not any(operand.is_also_text for operand in clause.operands):
+            yield from (fault for test in tests_in(meaning) for fault in test_faults(test))
+        elif can_hold(meaning, domain) is False:  # of its two readings, one is enough
+            fact = next(tests_in(meaning)).fact
+            yield "never_holds", f"{written(meaning)} cannot hold; {fact} is {domain(fact).text}", fact
+
     @cache
-    def faults(story: Story, own_count: str) -> list[Fault]:
-        found = [fault for fact in sorted(facts_in(story)) if (fault := name_fault(fact))]
-        if condition := story.condition:
-            found += [fault for test in tests_in(condition) for fault in test_faults(test)]
+    def faults(story: Story, cell: str, own_count: str) -> list[Fault]:
+        facts = facts_in(replace(story, condition=None) if story.condition is NEVER else story)
+        found = [fault for fact in sorted(facts) if (fault := name_fault(fact))]
+        if story.condition is NEVER:
+            found.append(("never_holds", f"its Condition is always false: {cell}; empty it to let the row play", ""))
+        elif condition := story.condition:
+            found += [fault for clause in read_condition(cell).clauses for fault in clause_faults(clause)]
             verdict = bool(found) or can_hold(condition, lambda fact: UNSET if fact == own_count else domain(fact))
             if verdict is None:
                 found.append(("too_tangled", "its Condition has too many cases to tell whether it can hold", ""))
@@ -76,7 +91,8 @@ def check_conditions(project: Project, declared: dict[str, Declared] | None) -> 
     for line in project.lines:
         if line.story:
             own = f"said.{_table_key(line.character)}.{fact_key(line.name)}"  # 0 until the row has been said
-            for kind, message, fact in faults(line.story, own if own in facts_in(line.story) else ""):
+            cell = line.story_cells.get("Condition", "")
+            for kind, message, fact in faults(line.story, cell, own if own in facts_in(line.story) else ""):
                 yield Finding.at(project, line, kind, message, is_fault=kind != "too_tangled", about=fact)
 
 

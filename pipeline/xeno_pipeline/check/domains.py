@@ -8,6 +8,7 @@ from xeno_voice import Project
 from xeno_voice.core.names import fact_key, fold
 from xeno_voice.core.units import ONE, millionths
 from xeno_voice.core.values import LARGEST, comparable, value_of
+from xeno_voice.project.story_clauses import excel_switch
 from xeno_voice.tables import values
 from xeno_voice.tables.sheet import Row, find_sheets, read_sheet
 
@@ -18,6 +19,7 @@ _MOST = LARGEST * ONE
 _NUMBER = values.Number(-LARGEST, LARGEST, (("%", 0.01),))
 _END = r"[-+]?\d+(?:\.\d+)?\s*%?"
 _RANGE = re.compile(rf"({_END})?\s*(?:\.{{2,3}}|…)\s*({_END})?|({_END})\s*(?:[-–]|to)\s*({_END})")
+_DECIMAL_COMMAS = re.compile(r"(?:[-+]?\d+(?:,\d+)?\s*(?:;\s*|$)){2,}")  # 0,5; 0,25
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,10 @@ def parse_domain(text: str) -> Domain:
     if named := _NAMED.get(fold(text)):
         return named
     ranges, words = [], set()
-    for item in filter(None, (item.strip().strip("\"'“”‘’") for item in re.split(r"[,;|\n]", text))):
+    listed = re.sub(r"(?<=\d),(?=\d)", ".", text) if _DECIMAL_COMMAS.fullmatch(text) else text
+    for item in filter(None, (item.strip().strip("\"'“”‘’") for item in re.split(r"[,;|\n]", listed))):
+        if excel_switch(item):
+            ranges.append((ONE, ONE))
         if found := _RANGE.fullmatch(item):
             first, last = found[1] or found[3], found[2] or found[4]
             low, high = millionths(_NUMBER(first)) if first else -_MOST, millionths(_NUMBER(last)) if last else _MOST

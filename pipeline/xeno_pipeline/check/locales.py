@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from xeno_pipeline.check.columns import check_columns
 from xeno_pipeline.check.dubs import check_lengths
+from xeno_pipeline.check.file_names import check_file_names
 from xeno_pipeline.check.finding import Finding
 from xeno_pipeline.check.takes import check_takes
 from xeno_pipeline.check.translations import check_translations
@@ -20,6 +21,7 @@ def check_locales(project: Project) -> Iterator[Finding]:
         try:
             locale = project.in_locale(tag)
             yield from check_takes(locale)
+            yield from check_file_names(locale)
             yield from check_columns(locale)
             yield from check_lengths(locale)
             yield from check_translations(record := Originals(locale))

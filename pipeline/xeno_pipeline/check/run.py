@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 
+from xeno_pipeline.check.ambiguity import check_ambiguity
 from xeno_pipeline.check.columns import check_columns
 from xeno_pipeline.check.conditions import check_conditions
 from xeno_pipeline.check.domains import load_declared
 from xeno_pipeline.check.dubs import check_mixed_languages
+from xeno_pipeline.check.file_names import check_file_names
 from xeno_pipeline.check.finding import Finding
 from xeno_pipeline.check.locales import check_locales
 from xeno_pipeline.check.replies import check_replies
@@ -27,7 +29,7 @@ def check(project: Project, known_arts: Collection[str] = ()) -> list[Finding]:
     """Faults first. `known_arts` are spellings to trust over the tables' own."""
     findings = [*check_takes(project), *check_rows(project, known_arts), *check_replies(project)]
     findings += [*check_columns(project), *check_mixed_languages(project), *check_locales(project)]
-    findings += check_rigs(project)
+    findings += [*check_rigs(project), *check_file_names(project)]
     if drafts := Counter(line.character for line in project.lines if not line.category):
         each = ", ".join(f"{name} {number:,}" for name, number in drafts.items())
         message = f"{count(drafts.total(), 'row')} with no Category yet, which no event asks for: {each}"
@@ -35,7 +37,7 @@ def check(project: Project, known_arts: Collection[str] = ()) -> list[Finding]:
     try:
         declared = load_declared(project)
         findings += [*check_conditions(project, declared), *check_slips(project, declared)]
-        findings += check_running_dry(project, declared)
+        findings += [*check_ambiguity(project, declared), *check_running_dry(project, declared)]
     except InputError as error:
         findings.append(Finding.of_error(error, project.root))
     try:
