@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 from xeno_pipeline.check.finding import Finding
 from xeno_pipeline.scenes import answerers, is_a_kind
@@ -10,10 +10,11 @@ from xeno_voice import Project
 from xeno_voice.core.names import ROOT, art_key, category_key, fold, is_within
 from xeno_voice.project.categories import CATEGORIES, FOE_CATEGORIES, built_in
 from xeno_voice.project.lines import EXPRESSIONS, Line
-from xeno_voice.suggestions import nearest, suggest
+from xeno_voice.suggestions import Names, nearest, suggest
 
 _LIKE = 0.84
 _RANK = re.compile(r"(\d+|[ivx]+|plus)$")  # Fire II is not a slip for Fire I
+_WORD_BREAK = re.compile(r"[\s._-]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _BUILT_IN = [category.name for category in CATEGORIES.values()]
 _BRANCHES = sorted({name.rsplit(".", depth)[0] for name in _BUILT_IN for depth in range(3)})
 _FOE_BRANCHES = ["Foe", *(category.name for category in FOE_CATEGORIES.values())]
@@ -26,12 +27,12 @@ def check_rows(project: Project, known_arts: Collection[str]) -> Iterator[Findin
     for rule in project.rules.all():
         if rule.art:
             arts[art_key(rule.art)] += 0  # so that any row's spelling is the commoner
-    art_slips = {key: spelt[close] for key in arts if (close := _commoner(key, arts))}
+    art_slips = _slips(arts, {art_key(rule.art): rule.art for rule in project.rules.all()} | spelt)
     own = Counter(
         category_key(line.category) for line in project.lines if line.category and not built_in(line.category)
     )
     own.update(own.keys() & {category_key(rule.category) for rule in project.rules.all()})
-    own_slips = {key: close for key in own if (close := _commoner(key, own))}
+    own_slips = _slips(own, {category_key(line.category): line.category for line in project.lines})
     members = {line.character for line in project.lines if category_key(line.category) in CATEGORIES}
     for line in (line for line in project.lines if line.category):
         faults = [*_rule_faults(project, line), *_addressee_faults(project, line)]
@@ -66,10 +67,22 @@ def check_rows(project: Project, known_arts: Collection[str]) -> Iterator[Findin
         yield from (Finding(kind, message, table, row.number, about=(category, art)) for kind, message in faults)
 
 
-def _commoner(key: str, counts: Counter[str]) -> str | None:
-    """A name very like this one that is used more."""
-    rivals = [other for other in counts if counts[other] > counts[key] and _RANK.sub("", other) != _RANK.sub("", key)]
-    return next(iter(nearest(key, rivals, cutoff=_LIKE)), None)
+def _slips(counts: Counter[str], spelt: Mapping[str, str]) -> dict[str, str]:
+    """For each key, a name very like it that is used more."""
+    commoner = {uses: Names(key for key in counts if counts[key] > uses) for uses in set(counts.values())}
+    found: dict[str, str] = {}
+    for key, uses in counts.items():
+        for other in commoner[uses].nearest(key, cutoff=_LIKE):
+            if _RANK.sub("", other) != _RANK.sub("", key) and not _is_another_name(spelt[key], spelt[other]):
+                found.setdefault(key, spelt[other])
+    return found
+
+
+def _is_another_name(one: str, other: str) -> bool:
+    """Whether they differ by a whole word, as `HQ.Spotted` does from `Spotted` and from `AI.Spotted`."""
+    ours, theirs = (Counter(map(fold, _WORD_BREAK.split(name))) for name in (one, other))
+    own, rest = "".join((ours - theirs).elements()), "".join((theirs - ours).elements())
+    return sorted(own) != sorted(rest) and not nearest(own, [rest])
 
 
 def _slip_for(category: str, branches: list[str] = _BRANCHES) -> str | None:
