@@ -71,4 +71,9 @@ class Settings(BakeConfig):
         # Keys name their lip model, which is the same from any folder. What the encoding changes shows in the words.
         own = asdict(replace(self, encoding=""))
         shaping = [value for name, value in own.items() if name not in ("lip_model", "whisper_folder")]
+        if not self.is_english and "-" in self.language:
+            from xeno_pipeline.words.espeak import voice_for
+
+            if (voice := voice_for(self.language)) != voice_for(self.language.partition("-")[0]):
+                shaping.append(voice)  # a region's own voice gives other phones
         return digest_value([REVISION, *shaping, self.is_english or bool(find_spec("espeakng_loader"))])
