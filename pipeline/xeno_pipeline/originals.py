@@ -14,7 +14,7 @@ import msgspec
 
 from xeno_voice import InputError, Project
 from xeno_voice.core.names import fold
-from xeno_voice.files.writing import write_atomically
+from xeno_voice.files.locking import write_if_unchanged
 from xeno_voice.project.lines import Line
 from xeno_voice.project.locales import read_translation
 from xeno_voice.suggestions import nearest
@@ -63,6 +63,7 @@ class Originals:
 
     def __init__(self, locale: Project) -> None:
         self.locale, self.path = locale, locale.home / FILE
+        self._as_loaded = read_bytes(self.path) if self.path.exists() else None
         self._saved = self._read()
         self._entries = {who: dict(rows) for who, rows in self._saved.items()}
         for key, who in locale.cast.items():
@@ -86,7 +87,7 @@ class Originals:
 
     def _read(self) -> dict[str, dict[str, Entry]]:
         try:
-            data = read_bytes(self.path).removeprefix(codecs.BOM_UTF8) if self.path.exists() else b"{}"
+            data = b"{}" if self._as_loaded is None else self._as_loaded.removeprefix(codecs.BOM_UTF8)
             return msgspec.json.decode(data, type=dict[str, dict[str, Entry]])
         except (ValueError, RecursionError) as error:
             remedy = "mend it, or delete it to take every translation as up to date"
@@ -127,7 +128,9 @@ class Originals:
         entries = {who: rows for who, rows in self._entries.items() if rows}
         if self.locale.read_only or entries == self._saved:
             return False
-        write_atomically(self.path, msgspec.json.format(msgspec.json.encode(entries, order="sorted"), indent=1) + b"\n")
+        data = msgspec.json.format(msgspec.json.encode(entries, order="sorted"), indent=1) + b"\n"
+        write_if_unchanged(self.path, data, self._as_loaded)
+        self._as_loaded = data
         self._saved = {who: dict(rows) for who, rows in entries.items()}
         return True
 

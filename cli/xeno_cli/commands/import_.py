@@ -47,10 +47,12 @@ def import_(
 def _translations(folder: Path | None, paths: list[Path], language: str | None, prefer_file: bool) -> int:
     from xeno_pipeline.bake.project import check_writable
     from xeno_pipeline.exchange.po.importing import import_catalogues
+    from xeno_pipeline.line_table import editing
     from xeno_voice import load_project
 
     check_writable(project := load_project(folder))
-    results = import_catalogues(project, list(dict.fromkeys(paths)), language, prefer_file=prefer_file)
+    with editing(project) as project:
+        results = import_catalogues(project, list(dict.fromkeys(paths)), language, prefer_file=prefer_file)
     for result in results:
         for line in result.replaced:
             terminal.say(line)
@@ -68,12 +70,15 @@ def _data_tables(folder: Path | None, tables: list[Path], character: str | None,
     import shutil
 
     from xeno_pipeline.exchange.unreal.importing import import_tables
+    from xeno_voice.files.locking import turn_at
     from xeno_voice.plain_text import count
     from xeno_voice.project.loading import child, find_project, sample_root
     from xeno_voice.tables.sheet import find_sheets
 
     root = folder or find_project(Path.cwd()) or Path()
-    for path, rows in import_tables(tables, root, character=character, overwrite=overwrite):
+    with turn_at(root):
+        imported = import_tables(tables, root, character=character, overwrite=overwrite)
+    for path, rows in imported:
         terminal.say(f"Wrote {path} ({count(rows, 'row')}).")
     if "rules" not in find_sheets(child(root, "rules")):
         written = shutil.copyfile(sample_root() / "rules/rules.csv", child(root, "rules") / "rules.csv")

@@ -26,6 +26,7 @@ from xeno_pipeline.pace.wishes import read_wishes
 from xeno_pipeline.review.doubt import FAULT_DOUBT
 from xeno_voice import Project, VoiceError, load_project
 from xeno_voice.feed.reader import Moment
+from xeno_voice.files.locking import turn_at
 from xeno_voice.present.rigs import load_rig, rig_names
 from xeno_voice.project.loading import Languages, child
 from xeno_voice.project.rig import Rig
@@ -95,7 +96,7 @@ class Studio:
     @contextmanager
     def _changing(self, locale: str) -> Iterator[Project]:
         """The project as it is on disk, for one change at a time."""
-        with self._writing:
+        with self._writing, turn_at(self._root):
             try:
                 yield in_locale(self._load(), locale)
             finally:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from xeno_voice.errors import InputError
-from xeno_voice.files.writing import write_atomically
+from xeno_voice.files.locking import write_if_unchanged
 from xeno_voice.project import rules
 from xeno_voice.tables import csv_edit, values
 from xeno_voice.tables.sheet import Sheet, guard, unguard
@@ -44,7 +44,7 @@ def save(sheet: Sheet, changes: Changes, as_loaded: bytes) -> None:
     data, outdated = _encode(sheet, changes, as_loaded)
     _expect(sheet, as_loaded)  # again, because a large workbook takes a while
     if data != as_loaded:
-        write_atomically(sheet.path.resolve(), data)
+        write_if_unchanged(sheet.path, data, as_loaded)
     if outdated:
         advice = "recalculate when you next open it (Ctrl+Alt+F9 in Excel, Ctrl+Shift+F9 in LibreOffice)"
         log.warning("%s: formulas on %s use what was edited; %s", sheet.path, " and ".join(outdated), advice)

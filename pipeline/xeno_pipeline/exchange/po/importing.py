@@ -14,7 +14,8 @@ from xeno_pipeline.exchange.unreal.names import text_key
 from xeno_pipeline.originals import Originals, Step, likely_row, mark_of, same_text, source_text
 from xeno_voice import InputError, Project, VoiceError, load_project
 from xeno_voice.core.names import fold
-from xeno_voice.files.writing import check_unlocked, write_atomically
+from xeno_voice.files.locking import write_if_unchanged
+from xeno_voice.files.writing import check_unlocked
 from xeno_voice.project.lines import Character, Line
 from xeno_voice.project.loading import checked_language
 from xeno_voice.project.locales import COLUMNS, read_translation
@@ -137,7 +138,7 @@ class _Plan:
                     columns = ["Subtitle", *["Spoken"] * any(column == "Spoken" for _, column in cells)]
                     names = dict.fromkeys(name for name, _ in cells)
                     rows = [[name, *(cells.get((name, column), "") for column in columns)] for name in names]
-                    write_atomically(who.table, encode_sheet([["Name", *columns], *rows]))
+                    write_if_unchanged(who.table, encode_sheet([["Name", *columns], *rows]), None)
 
     def _edit(self, who: Character, cells: dict[tuple[str, str], str], *, only_try: bool) -> None:
         check_unlocked(who.table)
