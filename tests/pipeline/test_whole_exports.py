@@ -139,6 +139,14 @@ def test_two_exports_do_not_write_one_folder_at_once(tmp_path):
     assert (list(first), seen(tmp_path)) == ([], {"index": b"first"})
 
 
+def test_a_bank_has_no_keys_of_a_sound_that_was_replaced(tmp_path):
+    write_project(tmp_path, {"Kael": [row("go", "Art", seconds=2)]})
+    run("export", "bank", "-o", "keyless", cwd=tmp_path)
+    (tmp_path / "lines/Kael/go_1.keys.json").write_text('{"duration": 1, "curves": {"aa": [[0.2, 0.8], [0.4, 0]]}}')
+    assert "no keys of its present sound" in run("export", "bank", "-o", "outdated", cwd=tmp_path).stderr
+    assert seen(tmp_path / "outdated") == seen(tmp_path / "keyless")
+
+
 def test_a_runtime_stays_and_is_brought_up_to_date_with_the_bank(tmp_path):
     write_project(tmp_path, {"Kael": [row("go", "Art")]})
     out = tmp_path / "export/bank"

@@ -3,7 +3,7 @@
 import json
 import struct
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Any
 
 from xeno_voice.core import bank
@@ -13,6 +13,7 @@ from xeno_voice.present.face import flap
 from xeno_voice.present.rigs import load_rig, rig_names
 from xeno_voice.project.bank_json import bank_as_json
 from xeno_voice.project.compiling import compile_line, compile_takes
+from xeno_voice.project.keys import Keys
 from xeno_voice.project.loading import Project
 from xeno_voice.project.matching import locales_for, match_table
 from xeno_voice.project.takes import Take
@@ -37,7 +38,8 @@ class TakeList:
         return {**bank_as_json(line), "takes": self.numbers(line.takes)}
 
 
-def project_file(project: Project) -> bytes:
+def project_file(project: Project, keyless: Container[str] = ()) -> bytes:
+    """`keyless` names the takes whose keys are not to be used. Like those that have none, they get a plain flap."""
     takes, locales = TakeList(), [project.in_locale(tag) for tag in project.locales]
 
     def rows(key: str) -> Iterable[dict[str, Any]]:
@@ -51,7 +53,7 @@ def project_file(project: Project) -> bytes:
 
     lines = {key: list(rows(key)) for key in project.cast}
     sections = _sections(project.bank, lines, takes, project.language, [locale.language for locale in locales])
-    return pack(sections | _faces(project, takes))
+    return pack(sections | _faces(project, takes, keyless))
 
 
 def edition_file(compiled: bank.Bank) -> bytes:
@@ -61,8 +63,12 @@ def edition_file(compiled: bank.Bank) -> bytes:
     return pack(_sections(compiled, lines, takes, "en", []) | _faces(None, takes))
 
 
-def _faces(project: Project | None, takes: TakeList) -> dict[bytes, bytes]:
-    keys = ((project and Take(project.root, take.name).keys) or flap(take.length / ONE) for take in takes.numbered)
+def _faces(project: Project | None, takes: TakeList, keyless: Container[str] = ()) -> dict[bytes, bytes]:
+    def keys_for(take: bank.Take) -> Keys:
+        own = Take(project.root, take.name).keys if project and take.name not in keyless else None
+        return own or flap(take.length / ONE)
+
+    keys = map(keys_for, takes.numbered)
     return {b"FACE": face_section([load_rig(project, name) for name in rig_names(project)], keys)}
 
 

@@ -20,7 +20,8 @@ _SOURCES = (
 
 def files(project: Project, takes: list[Exported]) -> list[File]:
     sounds = {item.take.name: item.take.path.read_bytes for item in takes}  # two rows may share a take
-    return [*sounds.items(), (NAME, partial(project_file, project))]
+    keyless = {item.take.name for item in takes if not item.keys()}
+    return [*sounds.items(), (NAME, partial(project_file, project, keyless))]
 
 
 def runtime_files() -> list[File]:
