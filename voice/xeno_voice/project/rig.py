@@ -96,7 +96,7 @@ def shipped_rig(name: str) -> Rig:
 
 
 def read_rig(path: Path, page: CodePage = ENGLISH) -> Rig:
-    sheet = read_sheet(path, COLUMNS, "Control", page)
+    sheet = read_sheet(path, COLUMNS, "Control", page, most_rows=MOST_ROWS)
     if "Input" not in sheet.columns:
         raise InputError(path, f"has no Input column; the columns are {', '.join(COLUMNS)}")
     terms: dict[tuple[str, str, str], Term] = {}

@@ -5,7 +5,8 @@ import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -22,6 +23,7 @@ SUFFIXES = (".csv", ".tsv", ".xlsx")
 _NOT_READ = (".xls", ".ods", ".numbers", ".xlsm")
 _DELIMITERS = ",;\t|"
 _TITLE_ROWS = 50  # how far down the header may be
+_LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")  # a StringIO would hold the text again, at four bytes a letter
 _GUARD = re.compile(r"^'(?='*[=+\-@])")
 # A user's own column may be called something like these, such as Conditions or Weights. `check` points it out.
 _MAY_BE_RESEMBLED = ("Condition", "Once", "Remember", "Cooldown", "Weight", "Reply From", "Wait", "Channel", "Meaning")
@@ -115,31 +117,63 @@ def find_sheets(folder: Path) -> dict[str, Path]:
     return found
 
 
-def read_sheet(path: Path, columns: Sequence[str], key: str, page: CodePage = ENGLISH) -> Sheet:
-    """Read a table whose header is the row, near the top, that has the column `key` and most of `columns`."""
+def read_sheet(
+    path: Path, columns: Sequence[str], key: str, page: CodePage = ENGLISH, *, most_rows: int | None = None
+) -> Sheet:
+    """Read a table whose header is the row, near the top, that has the column `key` and most of `columns`.
+
+    One that is well past `most_rows` is refused before the rest of it is read. The exact count is for the caller.
+    """
     if path.suffix.lower() == ".xlsx":
-        return _read_workbook(path, columns, key)
+        return _read_workbook(path, columns, key, most_rows)
     text, encoding = decode_text(path, read_bytes(path), page)
-    sheet = split_sheet(path, text, _likeness(columns, key))
+    sheet = split_sheet(path, text, _likeness(columns, key), most_rows)
     if sheet is None:
         raise _no_header(path, columns, key)
     placed = _place_columns(path, sheet.header, sheet.grid[sheet.header], columns)
     return replace(sheet, columns=placed, encoding=encoding, page=page)
 
 
-def split_sheet(path: Path, text: str, likeness: Likeness) -> Sheet | None:
+def split_sheet(path: Path, text: str, likeness: Likeness, most_rows: int | None = None) -> Sheet | None:
     """Cut text into cells at the separator that gives the likeliest header. Its columns are not yet placed."""
     headers = {delimiter: _find_header(_top_rows(text, delimiter), likeness) for delimiter in _DELIMITERS}
     delimiter = max(headers, key=lambda candidate: headers[candidate][0])
     score, header = headers[delimiter]
-    return Sheet(path, _split(path, text, delimiter, header), header, {}, delimiter) if score else None
+    if not score:
+        return None
+    grid = _up_to(most_rows, _split(path, text, delimiter, header))
+    _check_length(path, grid, most_rows)
+    return Sheet(path, grid, header, {}, delimiter)
 
 
-def _read_workbook(path: Path, columns: Sequence[str], key: str) -> Sheet:
+def _up_to(most_rows: int | None, rows: Iterable[list[str]]) -> list[list[str]]:
+    """All the rows, or else just enough of them for `_check_length` to refuse."""
+    if most_rows is None:
+        return list(rows)
+    grid, count = [], 0
+    for cells in rows:
+        grid.append(cells)
+        count += _is_entry(cells)
+        if count > most_rows + _TITLE_ROWS:
+            break
+    return grid
+
+
+def _check_length(path: Path, grid: list[list[str]], most_rows: int | None) -> None:
+    if most_rows is not None and sum(map(_is_entry, grid)) > most_rows + _TITLE_ROWS:
+        raise InputError(path, f"has more than {most_rows:,} rows")
+
+
+def _is_entry(cells: list[str]) -> bool:
+    """A cell on its own may be a note."""
+    return _holds_data(cells) and sum(bool(cell.strip()) for cell in cells) > 1
+
+
+def _read_workbook(path: Path, columns: Sequence[str], key: str, most_rows: int | None) -> Sheet:
     """The one sheet that has such a header; or, of several, the one that is called as the file is."""
     from xeno_voice.tables.workbook import read_grids  # slow to import
 
-    grids = read_grids(path)
+    grids = read_grids(path, partial(_up_to, most_rows))
     headers = {title: _find_header(grid[:_TITLE_ROWS], _likeness(columns, key)) for title, grid in grids.items()}
     titles = [title for title, (score, _) in headers.items() if score]
     titles = [title for title in titles if headers[title][0] > 1] or titles
@@ -149,6 +183,7 @@ def _read_workbook(path: Path, columns: Sequence[str], key: str) -> Sheet:
     if len(titles) > 1:
         raise InputError(path, f"the sheets {' and '.join(titles)} both hold a table; name the one to use {path.stem}")
     grid, header = grids[titles[0]], headers[titles[0]][1]
+    _check_length(path, grid, most_rows)
     return Sheet(path, grid, header, _place_columns(path, header, grid[header], columns), title=titles[0])
 
 
@@ -195,17 +230,16 @@ def _find_header(rows: list[list[str]], likeness: Likeness) -> tuple[int, int]:
     return (max(scores), scores.index(max(scores))) if scores else (0, 0)
 
 
-def _split(path: Path, text: str, delimiter: str, header: int) -> list[list[str]]:
-    source, grid = io.StringIO(text.rstrip("\x1a"), newline=""), []
+def _split(path: Path, text: str, delimiter: str, header: int) -> Iterator[list[str]]:
+    source, count = (line[0] for line in _LINE.finditer(text.rstrip("\x1a"))), 0
+    titles = islice(csv.reader(source, delimiter=delimiter, skipinitialspace=True), header)  # may have stray quotes
     try:
-        for _ in range(header):  # a title may have stray quotes
-            grid.append(next(csv.reader(source, delimiter=delimiter, skipinitialspace=True)))
-        for cells in csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=True):
-            grid.append(cells)
+        for cells in chain(titles, csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=True)):
+            count += 1
+            yield cells
     except csv.Error as error:
         cause = f'a quote is not closed, or text follows a closing one; write a quote inside text as "" ({error})'
-        raise InputError(path, cause, f"row {len(grid) + 1}") from error
-    return grid
+        raise InputError(path, cause, f"row {count + 1}") from error
 
 
 def _place_columns(path: Path, header: int, titles: list[str], columns: Sequence[str]) -> dict[str, int]:

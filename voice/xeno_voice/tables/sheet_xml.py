@@ -32,6 +32,13 @@ def without_blanks(xml: bytes) -> bytes:
     return xml[: data.end()] + rows + xml[end:]
 
 
+def last_row(xml: bytes) -> int:
+    """The number of a sheet's last row, if it plainly holds a value; otherwise 0."""
+    start = xml.rfind(b"<row ")
+    row = xml[start : xml.find(b"</row>", start)] if start >= 0 else b""
+    return int(number) if re.search(rb"<[vt]>[^<]", row) and (number := _get(row, b"r")).isdigit() else 0
+
+
 def _get(element: bytes, name: bytes) -> bytes:
     found = re.match(rb"""<[\w:.-]+%b?\s+%b\s*=\s*["']([^"']*)""" % (_ATTRIBUTES, name), element)
     return found[1] if found else b""
