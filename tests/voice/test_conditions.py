@@ -75,3 +75,13 @@ def test_released_cells_mean_what_they_did():
             assert [[change.fact, change.value, change.adds] for change in parse_remember(cell)] == meaning, cell
         else:
             assert [written(parse_condition(cell)), len(read_condition(cell).clauses)] == meaning, cell
+
+
+def test_a_released_state_with_curly_names_is_still_remembered(tmp_path):
+    rows = [row("king’s", "A", Once="ever"), row("b", "B", Condition="said.D’Arcy.king’s and king's_seal")]
+    narrator = Narrator(make_project(tmp_path, {"D’Arcy": rows}))
+    narrator.load(
+        {"version": 1, "facts": {"king’s_seal": True}, "lines": {"d’arcy": {"king’s": [1, 0, -1, 0, 1, 0, 1]}}}
+    )
+    assert narrator.speak("D’Arcy", "A").reason == "spent"
+    assert isinstance(narrator.speak("D’Arcy", "B"), Spoke)

@@ -4,6 +4,7 @@ from typing import Any, TypeVar
 
 from xeno_voice.core.bank import Bank, Table
 from xeno_voice.core.dice import Dice
+from xeno_voice.core.names import fact_key
 from xeno_voice.core.state import LineMemory, Memory, State
 from xeno_voice.core.units import LONG_AGO, ONE
 from xeno_voice.core.values import Value, as_given, value_of
@@ -81,7 +82,10 @@ def read(document: Any, clock: int = 0) -> tuple[Memory, list[int]]:
         own_facts={owner: _facts(facts, "own_facts") for owner, facts in part("own_facts")},
         fights=_whole(document.get("fights", 0), "fights"),
         turns=_whole(document.get("turns", 0), "turns"),
-        lines={table: {key: _row(row, clock) for key, row in _entries(rows, "lines")} for table, rows in part("lines")},
+        lines={
+            fact_key(table): {fact_key(key): _row(row, clock) for key, row in _entries(rows, "lines")}
+            for table, rows in part("lines")
+        },
         category_began=began(document.get("categories", {}), "categories"),
         speaker_began={speaker: began(ages, "speakers") for speaker, ages in part("speakers")},
     )
@@ -127,7 +131,7 @@ def _whole(number: Any, where: str, least: int = 0) -> int:
 def _facts(part: Any, where: str) -> dict[str, Value]:
     if not all(isinstance(value, bool | int | float | str) and value == value for _, value in _entries(part, where)):
         raise ValueError(f"the state's {where} should hold numbers, words and switches")
-    return {name: value_of(value) for name, value in part.items()}
+    return {fact_key(name): value_of(value) for name, value in part.items()}
 
 
 def _row(entry: Any, clock: int) -> LineMemory:

@@ -73,7 +73,7 @@ struct StateReader {
         for (const Json& entry : entries(part, where)) {
             const Value value = value_of(given_in(names, entry).value_or(Given()));
             if (!value.is_set()) fail(where, "hold numbers, words and switches");
-            facts[names(entry.key)] = value;
+            facts[fact_key(names(entry.key))] = value;
         }
     }
 
@@ -133,8 +133,8 @@ struct StateReader {
         memory.fights = whole(root->find("fights"), "fights");
         memory.turns = whole(root->find("turns"), "turns");
         for (const Json& table : entries(root->find("lines"), "lines")) {
-            Memories& rows = entry_for(memory.lines, names(table.key));
-            for (const Json& row : entries(&table, "lines")) read_row(row, entry_for(rows, names(row.key)));
+            Memories& rows = entry_for(memory.lines, fact_key(names(table.key)));
+            for (const Json& row : entries(&table, "lines")) read_row(row, entry_for(rows, fact_key(names(row.key))));
         }
         read_ages(root->find("categories"), "categories", memory.category_began);
         for (const Json& own : entries(root->find("speakers"), "speakers"))
