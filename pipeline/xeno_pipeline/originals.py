@@ -17,7 +17,6 @@ from xeno_voice.core.names import fold
 from xeno_voice.files.locking import write_if_unchanged
 from xeno_voice.project.lines import Line
 from xeno_voice.project.locales import read_translation
-from xeno_voice.suggestions import nearest
 from xeno_voice.tables.text import read_bytes
 
 FILE = "originals.json"
@@ -191,22 +190,3 @@ def orphans(record: Originals) -> Iterator[Orphan]:
         for key, row in read_translation(who.table, record.locale.config.code_page).rows.items():
             if key not in names:
                 yield Orphan(who.name, row["Name"], row.number, row["Subtitle"], record.original_of(who.name, key))
-
-
-def likely_row(locale: Project, character: str, name: str, original: str) -> str:
-    """A sentence on what a row that is gone may now be called: by its words, else by its name. It may be empty."""
-    who = locale.character(character)
-    free = [line for line in (who.lines if who else ()) if not line.is_translated]
-    by_words = {source_text(line): line for line in reversed(free)}
-    by_name = {line.name: line for line in free}
-    found = [
-        line for line in (*free, *locale.lines) if original and not line.is_translated and source_text(line) == original
-    ]
-    if found and (alike := nearest(name, [line.name for line in found])):
-        found = [line for line in found if line.name == alike[0]]
-    found = found or [by_words[words] for words in (nearest(original, by_words, cutoff=0.8) if original else ())]
-    found = found or [by_name[close] for close in nearest(name, by_name)]
-    if not found:
-        return ""
-    owner = "" if fold(found[0].character) == fold(character) else f"{found[0].character}'s "
-    return f" Is it now {owner}{found[0].name}?"

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from xeno_pipeline.check.finding import Finding
 from xeno_pipeline.check.placeholders import differences, marks_in
-from xeno_pipeline.originals import Originals, likely_row, orphans, source_text
+from xeno_pipeline.originals import Originals, orphans, source_text
+from xeno_pipeline.renames import Renames
 from xeno_voice.core.names import fold
 from xeno_voice.files.writing import is_litter
 from xeno_voice.project.loading import child
@@ -26,8 +27,9 @@ def check_translations(record: Originals) -> Iterator[Finding]:
         has_marks = line.is_translated and (marks_in(source_text(line)) or marks_in(line.subtitle))
         if has_marks and (faults := list(differences(source_text(line), line.subtitle))):
             yield Finding.at(locale, line, "lost_placeholder", f"the translation {', and '.join(faults)}")
+    renames = Renames(locale)
     for orphan in orphans(record):
-        guess = likely_row(locale, orphan.character, orphan.name, orphan.original)
+        guess = renames.likely_row(orphan.character, orphan.name, orphan.original)
         file = locale.select([orphan.character])[0].table.relative_to(locale.root).as_posix()
         message = f"{orphan.name}: {orphan.character} has no such row in lines/.{guess}"
         yield Finding("no_row", message, file, orphan.row, about=(orphan.name,))

@@ -11,7 +11,8 @@ from xeno_pipeline.exchange.po.merging import Changed, who_changed
 from xeno_pipeline.exchange.po.reading import language_of, read_catalogue
 from xeno_pipeline.exchange.po.writing import SENT, SPOKEN
 from xeno_pipeline.exchange.unreal.names import text_key
-from xeno_pipeline.originals import Originals, Step, likely_row, mark_of, same_text, source_text
+from xeno_pipeline.originals import Originals, Step, mark_of, same_text, source_text
+from xeno_pipeline.renames import Renames
 from xeno_voice import InputError, Project, VoiceError, load_project
 from xeno_voice.core.names import fold
 from xeno_voice.files.locking import write_if_unchanged
@@ -74,6 +75,7 @@ class _Plan:
         by_context = {fold(",".join(text_key(line.character, line.name))): line for line in locale.lines}
         by_context |= {fold(f"{line.character}/{line.name}"): line for line in locale.lines}
         seen: dict[tuple[Line, str], int] = {}
+        renames = Renames(locale)
         for entry in catalogue:
             context = entry.msgctxt or ""
             column = "Spoken" if context.startswith(SPOKEN) else "Subtitle"
@@ -85,7 +87,7 @@ class _Plan:
                 continue
             elif entry.obsolete or not line:
                 character, _, name = context.partition("/")
-                guess = "" if line else likely_row(locale, character, name, entry.msgid)
+                guess = "" if line else renames.likely_row(character, name, entry.msgid)
                 fault = f"{'is obsolete' if entry.obsolete else 'has no row in lines/'}; not taken.{guess}"
             elif (first := seen.setdefault((line, column), entry.linenum)) != entry.linenum:
                 raise InputError(path, f"{context} is already translated at line {first}", f"line {entry.linenum}")
