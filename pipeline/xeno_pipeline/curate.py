@@ -7,12 +7,13 @@ from pathlib import Path
 from xeno_pipeline.bake import run
 from xeno_pipeline.bake.current import forms_of
 from xeno_pipeline.bake.languages import settings_of
-from xeno_pipeline.bake.plan import SUFFIXES, JobMaker, Listing
+from xeno_pipeline.bake.listing import Listing
+from xeno_pipeline.bake.plan import SUFFIXES, JobMaker
 from xeno_pipeline.bake.project import check_writable, recordings_folder
 from xeno_pipeline.bake.record import Record
 from xeno_pipeline.line_table import Table
 from xeno_pipeline.review.rejections import note_replacement, reason_in, unreplaced
-from xeno_pipeline.take_names import file_places, is_safe, is_safe_place, numbered_stems
+from xeno_pipeline.take_names import next_place
 from xeno_voice import Project, VoiceError
 from xeno_voice.core.names import fold
 from xeno_voice.files.ownership import Standing, judge, remove
@@ -52,19 +53,14 @@ def recording_folder(project: Project, character: Character) -> Path:
     return child(recordings_folder(project), character.name)
 
 
-def free_place(character: Character, line: Line, folder: Path) -> str:
+def _free_place(character: Character, line: Line, folder: Path) -> str:
     """A path in `folder` for a new recording of the row, less the extension, that no recording and no real take has."""
     recordings = (path.relative_to(folder).with_suffix("").as_posix() for path in folder.rglob("*") if path.is_file())
     scratch = {take for take in line.takes if Record(take.path).origin == "scratch"}
     takes = (character.takes.place_of(take) for take in character.takes.all() if take not in scratch)
     taken = set(map(fold, itertools.chain(recordings, takes)))
     stems = {place.rpartition("/")[2] for place in taken}
-    listed = (place for place in file_places(character, line, 0) if fold(place) not in taken)
-    numbered = (stem for stem in numbered_stems(character, line) if fold(stem) not in stems)
-    place = next(itertools.chain(listed, numbered))
-    if not (is_safe_place(place) if line.listed else is_safe(place)):
-        raise VoiceError(f"the row's name, {line.name}, cannot be a file name; rename it in {character.table.name}")
-    return place
+    return next_place(character, line, taken, stems)
 
 
 def add_recording(project: Project, who: str, name: str, file_name: str, data: bytes, on: str = "") -> Addition:
@@ -78,14 +74,14 @@ def add_recording(project: Project, who: str, name: str, file_name: str, data: b
     if line is None or suffix not in SUFFIXES:
         raise VoiceError(f"{file_name} is not a recording" if line else f"{file_name}: {who} has no row {name}")
     folder, settings = recording_folder(project, character), settings_of(project)
-    place = free_place(character, line, folder)
+    place = _free_place(character, line, folder)
     source = folder / f"{place}{suffix}"
     job = JobMaker(settings, project).job(source, character.folder / f"{place}.{settings.take_format}")
     owed = sorted(unreplaced(character, line), key=lambda take: take.name != on)[:1]
     entry = f"{place}{job.take.suffix}" if line.listed and character.line_for(place) is not line else ""
     table = Table(project, character.table)
     if entry:
-        _list_takes(table, line, (*line.listed, entry))
+        table.list_takes(line, (*line.listed, entry))
         table.check()
     source.parent.mkdir(parents=True, exist_ok=True)
     with source.open("xb") as file:
@@ -118,7 +114,7 @@ def take_back(project: Project, added: Addition) -> None:
     elif added.entry:
         table = Table(project, character.table)
         for line in (line for line in character.lines if added.entry in line.listed):
-            _list_takes(table, line, tuple(entry for entry in line.listed if entry != added.entry))
+            table.list_takes(line, tuple(entry for entry in line.listed if entry != added.entry))
         table.save()
     if added.source.exists():
         remove(added.source, Standing.KEEP, "a recording")
@@ -130,13 +126,6 @@ def take_back(project: Project, added: Addition) -> None:
             remove(path, Standing.FREE if _content(path) == new else Standing.KEEP, "a take")
         if old is not None:
             write_atomically(path, old)
-
-
-def _list_takes(table: Table, line: Line, entries: tuple[str, ...]) -> None:
-    if line.row:
-        table.change(line.row, {"Takes": "|".join(entries)})
-    else:  # a row that this locale has not translated
-        table.add({"Name": line.name, "Takes": "|".join(entries)})
 
 
 def _content(path: Path) -> bytes | None:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from xeno_voice import VoiceError
 from xeno_voice.core.names import fold, squash
 from xeno_voice.files.writing import is_litter
 from xeno_voice.project.lines import Character, Line
@@ -34,6 +35,16 @@ def why_unsafe(name: str, *, is_folder: bool = False) -> str:
     return (
         "" if 0 < len(name.encode(errors="replace")) <= _LONGEST else f"a file's name needs from 1 to {_LONGEST} bytes"
     )
+
+
+def next_place(character: Character, line: Line, places: set[str], stems: set[str]) -> str:
+    """Where a new recording of the row goes, less its extension. `places` and `stems` are those in use, folded."""
+    listed = (place for place in file_places(character, line, 0) if fold(place) not in places)
+    numbered = (stem for stem in numbered_stems(character, line) if fold(stem) not in stems)
+    place = next(itertools.chain(listed, numbered))
+    if not (is_safe_place(place) if line.listed else is_safe(place)):
+        raise VoiceError(f"the row's name, {line.name}, cannot be a file name; rename it in {character.table.name}")
+    return place
 
 
 def numbered_stems(character: Character, line: Line) -> Iterator[str]:

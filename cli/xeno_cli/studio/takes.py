@@ -12,7 +12,8 @@ import numpy as np
 from xeno_cli.studio.spectrogram import spectrogram
 from xeno_pipeline.audio.decode import decode
 from xeno_pipeline.bake.flags import MEANINGS
-from xeno_pipeline.bake.plan import JobMaker, take_key
+from xeno_pipeline.bake.job import take_key
+from xeno_pipeline.bake.plan import JobMaker
 from xeno_pipeline.bake.project import recording_jobs
 from xeno_pipeline.bake.provenance import Fixes, read_stamp
 from xeno_pipeline.bake.revising import is_reviewed

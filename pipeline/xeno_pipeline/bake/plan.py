@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import reduce
 from pathlib import Path
 
-from xeno_pipeline.bake.job import Job, take_key
+from xeno_pipeline.bake.job import Job
 from xeno_pipeline.bake.listing import Listing
 from xeno_pipeline.bake.pickups import with_pickups
 from xeno_pipeline.bake.provenance import Origin
@@ -18,8 +18,6 @@ from xeno_voice.files.digests import digest_value
 from xeno_voice.files.writing import is_litter
 from xeno_voice.project.loading import child
 from xeno_voice.project.takes import SUFFIXES as TAKE_SUFFIXES
-
-__all__ = ["SUFFIXES", "JobMaker", "Listing", "find_recordings", "plan_folders", "take_key"]
 
 SUFFIXES = (*TAKE_SUFFIXES, ".m4a", ".aac", ".mp4", ".wma", ".webm", ".oga", ".aifc", ".caf", ".w64", ".bwf", ".wave")
 

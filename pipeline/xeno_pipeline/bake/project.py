@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from xeno_pipeline.bake.decisions import is_replaceable
-from xeno_pipeline.bake.job import Job
+from xeno_pipeline.bake.job import Job, take_key
 from xeno_pipeline.bake.mixed import mixed_languages
 from xeno_pipeline.bake.pickups import pickup_notes, with_pickups
-from xeno_pipeline.bake.plan import SUFFIXES, JobMaker, find_recordings, take_key
+from xeno_pipeline.bake.plan import SUFFIXES, JobMaker, find_recordings
 from xeno_pipeline.bake.provenance import made_before
 from xeno_pipeline.bake.record import Record
 from xeno_pipeline.bake.settings import Settings

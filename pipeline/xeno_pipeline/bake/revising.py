@@ -16,9 +16,9 @@ import msgspec
 
 from xeno_pipeline.bake import corrections
 from xeno_pipeline.bake.current import digest_source, is_outdated, words_of
-from xeno_pipeline.bake.job import Job, Request
+from xeno_pipeline.bake.job import Job, Request, take_key
 from xeno_pipeline.bake.languages import settings_of
-from xeno_pipeline.bake.plan import JobMaker, take_key
+from xeno_pipeline.bake.plan import JobMaker
 from xeno_pipeline.bake.project import check_writable, recording_jobs
 from xeno_pipeline.bake.provenance import Fixes, made_before, made_by
 from xeno_pipeline.bake.record import Record, State

@@ -6,8 +6,8 @@ from pathlib import Path
 from xeno_pipeline.bake.corrections import fault_in
 from xeno_pipeline.bake.current import digest_source, has_its_words, is_outdated
 from xeno_pipeline.bake.flags import MEANINGS, Flag
-from xeno_pipeline.bake.job import Job
-from xeno_pipeline.bake.plan import JobMaker, take_key
+from xeno_pipeline.bake.job import Job, take_key
+from xeno_pipeline.bake.plan import JobMaker
 from xeno_pipeline.bake.project import recording_jobs
 from xeno_pipeline.bake.provenance import Made, made_by, read_stamp
 from xeno_pipeline.bake.settings import Settings

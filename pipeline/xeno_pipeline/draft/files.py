@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from xeno_pipeline.bake.listing import Listing
 from xeno_pipeline.bake.mixed import is_language
-from xeno_pipeline.bake.plan import SUFFIXES, Listing, find_recordings
+from xeno_pipeline.bake.plan import SUFFIXES, find_recordings
 from xeno_pipeline.draft.names import in_order, names_language, without
 from xeno_pipeline.take_names import is_safe_place
 from xeno_voice import InputError

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from pathlib import Path
 
-from xeno_pipeline.bake.plan import Listing
+from xeno_pipeline.bake.listing import Listing
 from xeno_pipeline.split.naming import Shelves
 from xeno_voice.core.names import fold
 from xeno_voice.files.seal import tag_of

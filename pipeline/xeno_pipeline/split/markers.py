@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from xeno_pipeline.bake.plan import Listing
+from xeno_pipeline.bake.listing import Listing
 from xeno_pipeline.split.riff import BadChunks, read_chunks
 from xeno_voice import InputError
 from xeno_voice.tables.text import CodePage, read_text

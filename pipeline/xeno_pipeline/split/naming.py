@@ -10,7 +10,7 @@ from pathlib import Path
 from xeno_pipeline.bake.plan import find_recordings
 from xeno_pipeline.bake.project import recordings_folder
 from xeno_pipeline.split.matching import Match
-from xeno_pipeline.take_names import file_places, is_safe, is_safe_place, numbered_stems
+from xeno_pipeline.take_names import is_safe, is_safe_place, next_place
 from xeno_voice import Project, VoiceError
 from xeno_voice.core.names import fold
 from xeno_voice.project.lines import Character, Line
@@ -69,7 +69,7 @@ def name_pieces(matches: dict[int, Match], session: Path, shelves: Shelves, take
         match = matches[at]
         if who and match.line:
             is_free = at in labelled and fold(match.label.rpartition("/")[2]) not in stems
-            place = match.label if is_free else _free_place(who, shelves.line(match.line.name), places, stems)
+            place = match.label if is_free else next_place(who, shelves.line(match.line.name), places, stems)
             places.add(fold(place))
             stems.add(fold(place.rpartition("/")[2]))
             paths[at] = shelves.out / f"{place}.wav"
@@ -83,15 +83,6 @@ def name_pieces(matches: dict[int, Match], session: Path, shelves: Shelves, take
 def _names_a_take(who: Character, match: Match) -> bool:
     line = who.line_for(match.label) if is_safe_place(match.label) else None
     return bool(line and match.line and line.name == match.line.name)
-
-
-def _free_place(who: Character, line: Line, places: set[str], stems: set[str]) -> str:
-    listed = (place for place in file_places(who, line, 0) if fold(place) not in places)
-    numbered = (stem for stem in numbered_stems(who, line) if fold(stem) not in stems)
-    place = next(itertools.chain(listed, numbered))
-    if not (is_safe_place(place) if line.listed else is_safe(place)):
-        raise VoiceError(f"the row's name, {line.name}, cannot be a file name; rename it in {who.table.name}")
-    return place
 
 
 def _free_stem(label: str, otherwise: str, taken: set[str]) -> str:
