@@ -55,7 +55,7 @@ def arrivals_of(recordings: list[tuple[Path, str]], folder: Path, page: CodePage
         other = found[fold(place)].source if fold(place) in found else there.get(fold(place))
         if not is_safe_place(place) or place != place.strip():
             faults.append(f"{source} has a name that not every system allows, and was left out")
-        elif other and not filecmp.cmp(source, other, shallow=False):
+        elif other and not any(filecmp.cmp(source, own, shallow=False) for own in listing.with_stem(other, SUFFIXES)):
             faults.append(f"{source} was left out, since another recording has its name: {other}")
         elif fold(place) not in found:
             transcript = next(iter(listing.with_stem(source, (".txt",))), None)
