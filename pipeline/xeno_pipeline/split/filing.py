@@ -17,7 +17,7 @@ from xeno_pipeline.split.pairing import pair, row_of, stands_for
 from xeno_pipeline.split.record import Earlier, Entry, Record, Session
 from xeno_voice.core.names import fold
 from xeno_voice.files.digests import digest
-from xeno_voice.files.ownership import Standing, make_way, remove
+from xeno_voice.files.ownership import Standing, make_way, remove, rename
 from xeno_voice.files.writing import check_unlocked, write_atomically, writing_to
 from xeno_voice.project.takes import stem_of
 
@@ -129,7 +129,7 @@ class _Filing:
             self._done.replaced.append(new)
         with writing_to(new):
             new.parent.mkdir(parents=True, exist_ok=True)
-            kept.rename(new)
+        rename(kept, new)
         with suppress(OSError):
             kept.parent.rmdir()
 

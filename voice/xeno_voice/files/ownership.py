@@ -11,6 +11,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from enum import Enum, auto
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -18,7 +19,7 @@ import msgspec
 
 from xeno_voice.errors import InputError
 from xeno_voice.files.digests import digest
-from xeno_voice.files.writing import check_unlocked, fresh_path, holds, write_atomically, writing_to
+from xeno_voice.files.writing import check_unlocked, fresh_path, holds, patiently, write_atomically, writing_to
 
 KEPT_FOLDER = ".replaced"
 LEDGER = ".xeno-voice-files.json"
@@ -58,7 +59,7 @@ def make_way(path: Path, standing: Standing, kind: str) -> Path | None:
     try:
         with writing_to(path):
             folder.mkdir(exist_ok=True)
-        return _rename(path, fresh_path(folder / path.name, "".join(path.suffixes)))
+        return rename(path, fresh_path(folder / path.name, "".join(path.suffixes)))
     except InputError:
         _remove_if_empty(folder)
         raise
@@ -66,14 +67,18 @@ def make_way(path: Path, standing: Standing, kind: str) -> Path | None:
 
 def remove(path: Path, standing: Standing, kind: str) -> Path | None:
     kept = make_way(path, standing, kind)
-    with writing_to(path):
-        path.unlink(missing_ok=True)
+    _delete(path)
     return kept
 
 
-def _rename(path: Path, to: Path) -> Path:
+def _delete(path: Path) -> None:
     with writing_to(path):
-        return path.rename(to)
+        patiently(partial(path.unlink, missing_ok=True))
+
+
+def rename(path: Path, to: Path) -> Path:
+    with writing_to(path):
+        return patiently(partial(path.rename, to))
 
 
 def _remove_if_empty(folder: Path) -> None:
@@ -106,17 +111,16 @@ class Changes:
 
     def remove(self, path: Path, standing: Standing) -> None:
         self._make_way(path, standing)
-        with writing_to(path):
-            path.unlink(missing_ok=True)
+        _delete(path)
 
     def rename(self, path: Path, to: Path) -> None:
-        _rename(path, to)
-        self._undo.append(lambda: _rename(to, path))
+        rename(path, to)
+        self._undo.append(lambda: rename(to, path))
 
     def _make_way(self, path: Path, standing: Standing) -> None:
         if kept := make_way(path, standing, self._kind):
             self.kept.append(kept)
-            self._undo += [lambda: _remove_if_empty(kept.parent), lambda: _rename(kept, path)]
+            self._undo += [lambda: _remove_if_empty(kept.parent), lambda: rename(kept, path)]
         elif path.exists():
             old = path.read_bytes()
             self._undo.append(lambda: write_atomically(path, old))

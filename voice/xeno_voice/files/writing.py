@@ -40,16 +40,16 @@ def writing_to(path: Path) -> Iterator[None]:
         raise InputError(path, f"cannot be written ({error.strerror}){locked if path.exists() else ''}") from error
 
 
-def patiently(change: Callable[..., T], *arguments: object) -> T:
+def patiently(change: Callable[[], T]) -> T:
     """Windows will not rename, replace or delete a file that is open. A virus scanner or a reader soon lets it go."""
     for pause in _PAUSES:
         try:
-            return change(*arguments)
+            return change()
         except PermissionError as error:
             if getattr(error, "winerror", None) not in _HELD_OPEN:
                 raise
         time.sleep(pause)
-    return change(*arguments)
+    return change()
 
 
 @contextmanager
@@ -66,7 +66,7 @@ def replacing(path: Path) -> Iterator[Path]:
             check_unlocked(path)
             if path.exists():
                 shutil.copymode(path, partial)
-            patiently(partial.replace, path)
+            patiently(lambda: partial.replace(path))
     finally:
         with suppress(OSError):
             partial.unlink()

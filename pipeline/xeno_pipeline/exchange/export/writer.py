@@ -6,8 +6,10 @@ exports, and its ledger is true at every step. Where the system allows, even tho
 """
 
 import json
+import os
 import shutil
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +18,7 @@ from xeno_voice.core.names import fold
 from xeno_voice.errors import refuse
 from xeno_voice.files.holding import holding
 from xeno_voice.files.ownership import Ledger, Standing, digest_content
-from xeno_voice.files.writing import check_unlocked, writing_to
+from xeno_voice.files.writing import check_unlocked, patiently, writing_to
 
 File = tuple[str, Callable[[], bytes]]  # a path in the export, and how to make what is in it
 _WORK, _LOCK = ".xeno-voice-work", ".xeno-voice.lock"
@@ -70,14 +72,14 @@ def _move_all_or_none(moves: list[_Move], folder: Path, out: Path) -> None:
         for name, source, target, _ in moves:
             with writing_to(out / name):
                 (folder / target).parent.mkdir(parents=True, exist_ok=True)
-                (folder / source).replace(folder / target)
+                patiently(partial(os.replace, folder / source, folder / target))
     except BaseException:
         for _, source, target, backup in reversed(moves):
             was_made = (folder / target).exists() and not (folder / source).exists()
             if was_made and backup:
-                (folder / backup).replace(folder / target)
+                patiently(partial(os.replace, folder / backup, folder / target))
             elif was_made:
-                (folder / target).replace(folder / source)
+                patiently(partial(os.replace, folder / target, folder / source))
         raise
 
 
