@@ -5,28 +5,51 @@ import os
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from xeno_voice.errors import InputError
 from xeno_voice.files.digests import digest_value
-from xeno_voice.files.writing import holds, write_atomically
+from xeno_voice.files.writing import holds, write_atomically, writing_to
 
 log = logging.getLogger(__name__)
 _QUIET_WAIT = 3.0  # seconds
+
+
+def lock_for(folder: Path, purpose: str) -> Path:
+    """In the temporary folder, so that nothing is left among the user's files."""
+    user = 0 if sys.platform == "win32" else os.getuid()  # Windows gives each user a temporary folder
+    name = digest_value([user, str(folder.resolve()).casefold()])
+    return Path(tempfile.gettempdir(), f"xeno-voice-{purpose}-{name}.lock")
+
+
+@contextmanager
+def holding(path: Path, lock: Path, if_held: str) -> Iterator[None]:
+    """Raises InputError at once, with the cause `if_held`, if another process holds `path`.
+
+    The hold is the system's lock on the empty file `lock`. It ends with the process, though the file may stay.
+    """
+    from filelock import FileLock, Timeout  # slow to import
+
+    with ExitStack() as stack:
+        with writing_to(path):
+            lock.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                stack.enter_context(FileLock(lock, timeout=0))
+            except Timeout as error:
+                raise InputError(path, if_held) from error
+        yield
 
 
 @contextmanager
 def turn_at(folder: Path) -> Iterator[None]:
     """Waits until no other process or thread of this user has a turn at the folder. A thread may nest its turns.
 
-    The lock is the system's, so it ends with its process. Its file is in the temporary folder, and not in the project.
+    The lock is the system's, so it ends with its process.
     """
     from filelock import FileLock, Timeout  # slow to import
 
-    user = 0 if sys.platform == "win32" else os.getuid()  # Windows gives each user a temporary folder
-    name = digest_value([user, str(folder.resolve()).casefold()])
-    lock = FileLock(Path(tempfile.gettempdir(), f"xeno-voice-{name}.lock"), is_singleton=True)
+    lock = FileLock(lock_for(folder, "turn"), is_singleton=True)
     try:
         lock.acquire(timeout=_QUIET_WAIT)
     except Timeout:

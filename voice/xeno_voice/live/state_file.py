@@ -14,7 +14,7 @@ from xeno_voice.core import saving
 from xeno_voice.core.events import Describe, Event, Listener, Move, Ping
 from xeno_voice.core.state import new_state
 from xeno_voice.errors import InputError
-from xeno_voice.files.holding import holding
+from xeno_voice.files.locking import holding
 from xeno_voice.files.writing import check_unlocked, holds, write_atomically
 from xeno_voice.live.session import Session
 from xeno_voice.present.records import Dropped, Record

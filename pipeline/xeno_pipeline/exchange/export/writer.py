@@ -16,12 +16,12 @@ from typing import NamedTuple
 from xeno_pipeline.exchange.export import stand_in
 from xeno_voice.core.names import fold
 from xeno_voice.errors import refuse
-from xeno_voice.files.holding import holding
+from xeno_voice.files.locking import holding, lock_for
 from xeno_voice.files.ownership import Ledger, Standing, digest_content
 from xeno_voice.files.writing import check_unlocked, patiently, writing_to
 
 File = tuple[str, Callable[[], bytes]]  # a path in the export, and how to make what is in it
-_WORK, _LOCK = ".xeno-voice-work", ".xeno-voice.lock"
+_WORK = ".xeno-voice-work"
 
 
 def ledger_name(form: str) -> str:
@@ -40,7 +40,7 @@ def write_export(
     seen: dict[str, int] = {}
     twins = [name for at, (name, _) in enumerate(files) if seen.setdefault(fold(name), at) != at]
     refuse("exported", [f"two files would be called {name}" for name in twins])
-    with holding(out, out / _LOCK, "is being written by another export; wait for that to end"):
+    with holding(out, lock_for(out, "export"), "is being written by another export; wait for that to end"):
         _clear_up(out)
         try:
             change = _Change(out, form)
@@ -146,7 +146,7 @@ class _Change:
     def _stage(self, name: str, data: bytes, under: str) -> str:
         path, staged = self._out / name, f"{_WORK}/{under}"
         with writing_to(path):
-            (self._out / _WORK).mkdir(exist_ok=True)
+            (self._out / _WORK).mkdir(parents=True, exist_ok=True)
             (self._out / staged).write_bytes(data)
             if path.is_file():
                 shutil.copymode(path, self._out / staged)
