@@ -178,6 +178,18 @@ def test_event_objects_are_checked_as_any_event_is(trio):
     assert (said(records), narrator.party()[0].pos) == ([(0, "Kael", "Critical")], (1, 2, 3))
 
 
+def test_numpys_switches_and_facts_are_taken_as_pythons(trio):
+    narrator = Narrator(trio)
+    narrator.feed(events.Gauge(3, np.True_), events.Facts({"kills": np.int64(2), "met": np.True_}))
+    assert narrator.facts() == {"kills": 2, "met": True}
+
+
+def test_load_gives_the_end_of_the_line_that_it_stops(trio):
+    narrator = Narrator(trio)
+    narrator.speak("Kael", "Critical")
+    assert [(type(record), record.cut) for record in narrator.load(narrator.save())] == [(Ended, True)]
+
+
 def waiting_rules(project, random):
     def rule(category):
         cells = {"Category": category, "Priority": random.randrange(6), "Wait": random.choice([0, 0.3, 2, 6])}

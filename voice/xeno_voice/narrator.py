@@ -111,8 +111,8 @@ class Narrator:
         """Facts and what has been said, as JSON for the game's own save file."""
         return saving.save(self._state)
 
-    def load(self, state: Mapping[str, Any]) -> None:
-        """Stop all speech, and replace facts and memory with what `save` gave.
+    def load(self, state: Mapping[str, Any]) -> list[Record]:
+        """Stop all speech, and replace facts and memory with what `save` gave. Gives the records of what it stops.
 
         Raises BadEvent, and changes nothing, if it is not that.
         """
@@ -122,9 +122,9 @@ class Narrator:
         except ValueError as error:
             raise BadEvent(str(error)) from error
         if self.has_begun:
-            self.step(self.now, [Load(document)])
-        else:  # nothing is being said, and the feed's first time is still to come
-            saving.load(self._bank, self._state, document)
+            return self.step(self.now, [Load(document)])
+        saving.load(self._bank, self._state, document)  # nothing is being said, and the feed's first time is to come
+        return []
 
     def use(self, project: Project) -> None:
         """Go on with a project that has been loaded again."""

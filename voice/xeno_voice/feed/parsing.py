@@ -117,8 +117,12 @@ def as_mapping(event: Event) -> dict[str, Any]:
 
 def _plain(value: Any) -> Any:
     """A game's own kinds of number and vector, such as NumPy's, as Python's."""
-    if value is None or isinstance(value, str | bool | Mapping):
+    if value is None or isinstance(value, str | bool):
         return value
+    if isinstance(value, Mapping):
+        return {name: _plain(own) for name, own in value.items()}
+    if hasattr(value, "tolist"):
+        return value.tolist()
     if isinstance(value, PartyMember):
         return {name: _plain(getattr(value, name)) for name, _ in _DEFAULTS[PartyMember]}
     if isinstance(value, Real):
