@@ -152,8 +152,9 @@ def test_a_bank_that_is_cut_damaged_or_later_is_refused(library, story):
     for at in dice.sample(range(16, len(bank)), 30):
         with pytest.raises(ValueError, match="damaged"):
             Native(library, bank[:at] + bytes([bank[at] ^ 4]) + bank[at + 1 :])
-    with pytest.raises(ValueError, match="version 2 needs a newer"):
-        Native(library, bank[:8] + struct.pack("<I", 2) + bank[12:])
+    for version, cause in ((3, "version 3 needs a newer"), (1, "version 1 is too old; export it again")):
+        with pytest.raises(ValueError, match=cause):
+            Native(library, bank[:8] + struct.pack("<I", version) + bank[12:])
     with pytest.raises(ValueError, match="not a bank"):
         Native(library, b"")
 

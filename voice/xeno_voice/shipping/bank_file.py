@@ -21,7 +21,7 @@ from xeno_voice.shipping.bank_faces import face_section
 from xeno_voice.shipping.folding import folding_tables
 from xeno_voice.tables.values import LANGUAGE_NAMES
 
-MAGIC, VERSION = b"XENOBANK", 1
+MAGIC, VERSION = b"XENOBANK", 2
 _HEADER = struct.Struct("<8sIII")
 
 

@@ -6,7 +6,7 @@ namespace xeno {
 namespace {
 
 constexpr View MAGIC = "XENOBANK";
-constexpr std::uint32_t BANK_VERSION = 1;
+constexpr std::uint32_t BANK_VERSION = 2;
 constexpr size_t HEADER_SIZE = 20;
 constexpr Int MOST = LARGEST * ONE, LONGEST_TAKE = 3600 * ONE, MILLION_TIMES = ONE * ONE;
 
@@ -250,8 +250,9 @@ struct BankReader {
 XENO_SELDOM Name Project::read(View file) {
     if (!starts_with(file, MAGIC)) return names("not a bank, which `xeno-voice export bank` writes");
     if (file.size() < HEADER_SIZE) return names("the bank is cut short");
-    if (const std::uint32_t version = little_endian(file, 8); version > BANK_VERSION) {
-        return names.say({"a bank of version ", whole_text(names, version), " needs a newer xeno-voice"});
+    if (const std::uint32_t version = little_endian(file, 8); version != BANK_VERSION) {
+        const View remedy = version > BANK_VERSION ? " needs a newer xeno-voice" : " is too old; export it again";
+        return names.say({"a bank of version ", whole_text(names, version), remedy});
     }
     if (file.size() < little_endian(file, 12)) return names("the bank is cut short");
     const bool is_whole = little_endian(file, 8) && file.size() == little_endian(file, 12) &&
@@ -260,7 +261,6 @@ XENO_SELDOM Name Project::read(View file) {
     const Json* core =
         is_whole && names.unicode.read(section(file, "FOLD")) ? document.read(section(file, "CORE")) : nullptr;
     if (!core) return names("the bank is damaged");
-    if (!core->find("matches")) return names("the bank is from an older xeno-voice; export it again");
     BankReader reader{*this};
     reader.read_core(*core);
     reader.require(!reader.fault && faces.read(names, section(file, "FACE"), takes.size()), "FACE");
