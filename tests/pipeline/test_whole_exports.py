@@ -5,10 +5,10 @@ import json
 import os
 import shutil
 import signal
-import sys
 
 import pytest
 
+from kills import killed_at, seen, watched
 from projects import row, run, tone, write_project
 from xeno_pipeline.exchange.export.writer import write_export
 from xeno_voice import VoiceError
@@ -18,18 +18,11 @@ OLD = {"a/same.wav": b"same", "a/redone.wav": b"old", "a/rejected.wav": b"bad", 
 NEW = {"a/same.wav": b"same", "a/redone.wav": b"new", "b/added.wav": b"more", "index": b"same new more"}
 THIRD = {"a/same.wav": b"changed", "a/redone.wav": b"third", "index": b"changed third"}
 MINE = {"a/same.wav.meta": b"guid", "notes/todo.txt": b"ship it"}
-CHANGES = ("open", "os.rename", "os.remove", "os.link", "ctypes.dlsym")
 needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="it needs fork")
 
 
 def export(state, out):
     return list(write_export([(name, lambda data=data: data) for name, data in state.items()], out, "bank"))
-
-
-def seen(out):
-    """What a game or an engine sees, to which hidden files are nothing."""
-    files = {path.relative_to(out).as_posix(): path for path in out.rglob("*") if path.is_file()}
-    return {name: path.read_bytes() for name, path in files.items() if not name.startswith(".")}
 
 
 def old_export(out):
@@ -41,28 +34,7 @@ def old_export(out):
 
 
 def watched_export(out, watch):
-    """Exports NEW in another process, which calls `watch` before each step on the disk. Gives its exit status."""
-    if child := os.fork():
-        return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    status = 1
-    try:
-        sys.addaudithook(lambda event, details: event in CHANGES and watch(event, details))
-        export(NEW, out)
-        status = 0
-    except VoiceError:
-        status = 2
-    finally:
-        os._exit(status)
-
-
-def killed_at(step):
-    steps = itertools.count()
-
-    def watch(event, details):
-        if (event != "open" or details[2] & os.O_CREAT) and next(steps) == step:
-            os.kill(os.getpid(), signal.SIGKILL)
-
-    return watch
+    return watched(lambda: export(NEW, out), watch)
 
 
 @needs_fork
