@@ -125,15 +125,15 @@ def test_a_dropped_recording_is_baked_and_listed(page, studio, game, tmp_path):
 def test_an_edited_rule_changes_the_figures_and_is_saved(page, studio, game):
     page.goto(f"{studio}/#pacing")
     page.locator("#pace-source").select_option("played.jsonl")
-    expect(page.locator("#pace-figures dd").last).to_have_text("100%")
+    expect(page.locator("#pace-figures dd").nth(3)).to_have_text("100%")
     chance = page.get_by_label("Art Chance", exact=True)
     chance.fill("often")
     expect(chance).to_have_attribute("aria-invalid", "true")
     chance.fill("0")
-    expect(page.locator("#pace-figures dd").last).to_have_text("100% → 0%")
+    expect(page.locator("#pace-figures dd").nth(3)).to_have_text("100% → 0%")
     assert (game / "rules/rules.csv").read_text() == RULES
     page.get_by_role("button", name="Save").click()
-    expect(page.locator("#pace-figures dd").last).to_have_text("0%")
+    expect(page.locator("#pace-figures dd").nth(3)).to_have_text("0%")
     assert (game / "rules/rules.csv").read_text() == RULES.replace("60,,", "60,0,")
 
 
