@@ -31,6 +31,9 @@ def rows_of(cells):
 @pytest.mark.parametrize(
     ("cells", "advice"),
     [
+        (["zone = Rock and Roll"], '"Rock and Roll", or {Roll}'),
+        (["player.hp < 50%"], "speaker.hp"),
+        (["hour = 08-12"], "two dots"),
         (["place = swamp or marsh"], "place in (swamp, marsh), or {marsh}"),
         (["place != swamp and marsh", "place = marsh"], "place not in (swamp, marsh)"),
         (["kills = goal"], '{goal} for the fact, or "goal"'),

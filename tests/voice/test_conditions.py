@@ -85,3 +85,8 @@ def test_a_released_state_with_curly_names_is_still_remembered(tmp_path):
     )
     assert narrator.speak("D’Arcy", "A").reason == "spent"
     assert isinstance(narrator.speak("D’Arcy", "B"), Spoke)
+
+
+@pytest.mark.parametrize("cell", ["quest = More Than Words", "quest is More Than Words", "quest = more than words"])
+def test_a_name_that_reads_like_a_comparison_is_still_a_word(cell):
+    assert parse_condition(cell) == parse_condition('quest = "more than words"')

@@ -18,7 +18,7 @@ _SWITCHES = EXCEL_SWITCHES | {"oui": True, "non": False, "nein": False}
 _MAYBE_SWITCHES = dict.fromkeys(("ja", "sand", "si", "sí", "да", "y"), True) | {"нет": False, "n": False}
 _NUMBERS = re.compile(r"zero|one|two|three|four|five|six|seven|eight|nine|ten|half|full")
 _AMOUNTS = {"goal", "target", "max", "maximum", "min", "minimum", "limit", "total", "count", "quota", "needed"}
-_RANGE = re.compile(r"0-[1-9]\d*|[\d.]+\.\.[\d.]+")
+_RANGE = re.compile(r"0-[1-9]\d*|0\d-\d+|[\d.]+\.\.[\d.]+")
 _COMPARISON = re.compile(
     r"(?:at least|at most|equal to|(?:more|less|fewer|greater) than|between|n?either|(?:one|any|none) of) .+"
     r"|(?:over|under|above|below|before|after|past|up to|about|around) (?P<limit>.+)"
@@ -61,6 +61,9 @@ def _values_or_facts(cell: str, usage: Usage) -> Iterator[Doubt]:
                 first = head.operands[0].bare or f'"{head.operands[0].values[0]}"'
                 listed = f"{head.subject} {'in' if head.sign in ('=', 'is') else 'not in'} ({first}, {typed})"
                 yield Doubt(f"{typed} is read as a fact of its own; write {listed}, or {{{typed}}} for the fact", name)
+            elif head.operands[0].bare.istitle() and typed.istitle() and not usage.is_given(name):
+                whole = f'"{head.operands[0].bare} {joint} {typed}"'
+                yield Doubt(f"{typed} is read as a fact of its own; write {whole}, or {{{typed}}} for the fact", name)
 
 
 def _unset_facts(test: Clause, usage: Usage) -> Iterator[Doubt]:
@@ -83,7 +86,7 @@ def _health(name: str, usage: Usage) -> str:
     if found := _HEALTH.fullmatch(name):
         if (owner := {"target": "enemy", "foe": "enemy"}.get(found["owner"], found["owner"])) in ROLES:
             return f"write {owner}.hp for their health"
-        if owner in (None, "self", "my") or owner in usage.tables:
+        if owner in (None, "self", "my", "player") or owner in usage.tables:
             return "write speaker.hp, to.hp or enemy.hp for someone's health"
     return ""
 
@@ -152,7 +155,8 @@ def _as_fact(typed: str, test: Clause, usage: Usage) -> str:
         if names_an_amount or (usage.is_fact(word) and not is_a_flag):
             return f"write {{{typed}}} for the fact"
     if fact in usage.numbers:
-        return f"{test.subject} is a number elsewhere, so write a number, {{{typed}}} for a fact"
+        as_a_fact = "" if typed[0].isdigit() else f", {{{typed}}} for a fact"
+        return f"{test.subject} is a number elsewhere, so write a number{as_a_fact}"
     return ""
 
 

@@ -136,7 +136,7 @@ def _stretch(*ways: str) -> Any:
     open_end = token(r"\+", "a number").result(">=") | _one_of(_OPEN_ENDS)
     others = (
         *map(_ranges, ways),
-        _compared(_ORDERS, limit, fact),
+        _compared(_ORDERS, limit, kept_fact | braced),  # `quest = More Than Words` is a name
         phrase("exactly") >> as_operand(limit),
         seq(limit, open_end).combine(lambda value, op: number_test(op, value)),
     )
@@ -150,4 +150,8 @@ _dashed = regex(rf"({_SMALL})-({_SMALL}){EDGE}(?!\s*%)\s*", group=(1, 2))
 _may_stretch = ahead(r"[-+]?[\d.…]|[a-z]+\s+(?!and\b|or\b)\S", "a number")  # for speed: a single word is none
 stretch, lone_stretch = _stretch(_SMALL), _stretch(_SMALL_COMMA, _SMALL)
 _lone_limit = token(rf"[-+]?(?:{_SMALL_COMMA}|{_SMALL}){_SHARE}{EDGE}", "a number", _number)
-over_or_under = (_compared(_PREPOSITIONS, _lone_limit, kept_fact | braced) << ends).desc("a number")
+_in_small_letters = regex(r"(?=[a-z]+\s+[a-z])")
+_after_is = _compared(_PREPOSITIONS, _lone_limit, kept_fact | braced) | (
+    _in_small_letters >> _compared(_ORDERS, _lone_limit, fact)
+)
+over_or_under = (_after_is << ends).desc("a number")
