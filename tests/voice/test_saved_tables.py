@@ -2,7 +2,7 @@
 
 import pytest
 
-from projects import write_project
+from projects import row, write_project
 from xeno_voice import InputError, load_project
 from xeno_voice.project.lines import COLUMNS
 from xeno_voice.tables import sheet_edit
@@ -95,3 +95,15 @@ def test_a_number_with_one_reading_loads(tmp_path):
     assert (rule.priority, rule.chance, rule.ai_chance, rule.speaker_cooldown) == (1.5, 0.25, 1, 0.125)
     assert (rule.category_cooldown, rule.volume, rule.wait) == (1.125, -1.2, 2.5)
     assert with_rule(tmp_path, 'Category,Priority,Notes\nArt,1.200,"1,000 men"').priority == 1.2
+
+
+@pytest.mark.parametrize(("language", "text"), [("fr", "CoupÉclair"), ("de", "KampfÜberraschung"), ("en", "Òscar")])
+def test_a_name_with_an_accented_capital_is_not_taken_for_a_macs(tmp_path, language, text):
+    write_project(tmp_path, {}, config=f'language = "{language}"')
+    (tmp_path / "lines/Kael.csv").write_bytes(f"Name,Category,Art\ngo,Art,{text}\n".encode("cp1252"))
+    assert load_project(tmp_path).lines[0].art == text
+
+
+def test_a_note_does_not_make_a_table_one_of_decimal_commas(tmp_path):
+    write_project(tmp_path, {"Kael": [row("go", "Art", 0, Cooldown="1.500", Notes="1,2")]})
+    assert load_project(tmp_path).lines[0].story.cooldown == 1_500_000

@@ -75,7 +75,8 @@ class Sheet:
     @cached_property
     def has_decimal_commas(self) -> bool:
         """Excel separates by semicolons where the comma is the decimal sign. A workbook holds numbers as numbers."""
-        cells = (cell for cells in self.grid[self.header + 1 :] for cell in cells)
+        known = self.columns.values() or range(len(self.grid[self.header]))  # and not the user's own notes
+        cells = (cells[at] for cells in self.grid[self.header + 1 :] for at in known if at < len(cells))
         return self.delimiter == ";" or (not self.title and any(map(_DECIMAL_COMMA.fullmatch, cells)))
 
     def body(self) -> Iterator[tuple[int, list[str]]]:

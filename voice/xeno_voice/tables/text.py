@@ -29,8 +29,8 @@ _CODECS = {language: codec for codec, languages in _LANGUAGES.items() for langua
 # What a word looks like when its bytes were meant for another code page.
 _SYMBOL_INSIDE = r"\w[¡-©¬¯±³¶¸¹¼-¿ƒˆ˜ˇ˘˙˛˝¤€‡†‰]+\w|[a-z][¹¿]|Ã[\xa0-¿]"
 _CAPITAL = f"[{''.join(filter(str.isupper, map(chr, range(0xC0, 0x180))))}]"
-# As a Mac's quotes, dashes and dots come out. Irish has hÉireann.
-_CAPITAL_INSIDE = rf"[a-z](?<!^[hnt]){_CAPITAL}|[A-Z]{_CAPITAL}[a-z]|{_CAPITAL}[A-Z][a-z]"
+# As a Mac's quotes, dashes and dots come out. Irish has hÉireann, and a name may be CoupÉclair.
+_CAPITAL_INSIDE = rf"[a-z](?<!^[hnt])(?:[ÕÑ]|{_CAPITAL}(?![a-zß-ÿ][^\W\d]))|[A-Z]{_CAPITAL}[a-z]|{_CAPITAL}[A-Z][a-z]"
 _MIXED_WITH_LATIN = r"[a-z][^\W\da-zA-Z_]|[^\W\da-zA-Z_][a-z]"
 _FOREIGN_WORD = {
     "cp1252": rf"{_SYMBOL_INSIDE}|{_CAPITAL_INSIDE}|[¡-ª¬-º¼-ÿ]{{3}}",
@@ -42,7 +42,7 @@ _FOREIGN_WORD = {
     **dict.fromkeys(("gbk", "cp950"), r"[a-zA-Z][一-鿿][a-z]|[\ue000-\uf8ff]"),
 }
 # Turkish, Czech and Polish letters, and a Mac's apostrophe, quotes and dash, as cp1252 shows them.
-_NOT_ENGLISH = "[ðþýÐÞÝìø³œŒŸ]|æ$|^[£¯][a-z]|^[ÕÒ]|Õ$|^Ñ$"
+_NOT_ENGLISH = "[ðþýÐÞÝìø³œŒŸ]|æ$|^[£¯][a-z]|^Õ|^Ò[A-Z]|Õ$|^Ñ$"
 _WORD = re.compile(r"[^\0-@\[-`{-\x7f]+")
 _LINE_END = re.compile(r"\r\n?|\n")
 _MOST_FOREIGN = 0.25  # of the words that are not ASCII; a name or a typing slip is not a wrong code page
