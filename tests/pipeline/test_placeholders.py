@@ -2,6 +2,7 @@
 
 from locales import write_locale
 from projects import row, write_project
+from xeno_pipeline.check.placeholders import differences
 from xeno_pipeline.check.run import check
 from xeno_voice import load_project
 
@@ -55,3 +56,7 @@ def test_check_faults_only_what_the_game_would_fill_wrongly(tmp_path):
     found = {each.row - 2: each.message for each in check(load_project(tmp_path)) if each.kind == "lost_placeholder"}
     for at, (original, translation, fault) in enumerate(CASES):
         assert fault in found.get(at, "") if fault else at not in found, (original, translation, found.get(at))
+
+
+def test_a_placeholder_may_touch_japanese():
+    assert [*differences("%1の勝ち", "%1 wins"), *differences("%1 wins", "%1の勝ち")] == []

@@ -13,7 +13,7 @@ _OTHERS = r"""
         | \[/\w*\] | \[\w+=[^\]]*\] | \[(?P<code>\w+)\](?=.*\[/(?P=code)\])  # BBCode, but not [sighs]
         | \{(?:/\w*|\w+=[^{}]*|\#\w+)\} | \{(?P<style>\w+)\}(?=.*\{/(?P=style)\}) )  # Ren'Py's
     | \{\s*(?P<name>[\w.$-]*)\s*(?:[,:!][^{}]*)?\}                      # {name}, {0:N2}, {} and {n, number}
-    | (?<!\d)%(?P<qt>\d)\b(?![.,]\d)
+    | (?<!\d)%(?P<qt>\d)(?![0-9a-z_]|[.,]\d)
     | [{}\#]
 """
 _FLAGS = re.VERBOSE | re.IGNORECASE | re.DOTALL
