@@ -56,9 +56,10 @@ def test_a_correction_outlasts_the_same_file(desk, before, correction):
     assert [desk.take(path), desk.take(path)] == [("Spring", "")] * 2
     desk.type(correction)
     for _ in range(2):
-        held, report = desk.take(path, prefer_file=True)
+        held, report = desk.take(path)
         assert (held, "nothing new" in report) == (correction, True)
         desk.send()
+    assert desk.take(path, prefer_file=True) == ("Spring", "")
 
 
 def test_an_older_file_does_not_undo_a_newer_one(desk):
@@ -131,6 +132,7 @@ def test_the_engines_files_undo_no_correction(tmp_path):
         ("no", "no.po", "nb_NO", "no"),
         ("pt", "pt.po", "pt_PT", "pt"),
         ("pt", "pt_BR.po", "pt_BR", "pt-BR"),
+        ("pt", "pt-BR/pt.po", "pt_BR", "pt-BR"),
         ("zh-Hans zh-Hant", "zh_TW.po", "zh_TW", "zh-Hant"),
         ("zh", "zh.po", "zh_TW", "zh-TW"),
         ("sr", "sr.po", "sr@latin", "sr-Latn"),

@@ -12,9 +12,7 @@ from xeno_cli import terminal
 @click.option("--as", "character", metavar="MEMBER", help="Whose lines they are. Default: from the file's name.")
 @click.option("--overwrite", is_flag=True, help="Replace tables that exist, keeping each as .bak.")
 @click.option("--text", metavar="LANG", help="The language of a PO file. Default: from its header.")
-@click.option(
-    "--prefer-file", is_flag=True, help="Where a PO file and a cell have both changed, take the file's words."
-)
+@click.option("--prefer-file", is_flag=True, help="Take a PO file's translations even over cells that were corrected.")
 @click.pass_obj
 def import_(
     folder: Path | None,

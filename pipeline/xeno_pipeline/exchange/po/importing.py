@@ -110,12 +110,14 @@ class _Plan:
         # With its table gone, a locale is being made again from the file.
         history = self._record.history(line, column) if self._rows[line.character] else []
         changed = who_changed(held, step, history) if held != text else None
-        if changed is Changed.IN_TABLE:
-            return f"has '{text}', which is nothing new, and the table has been changed since; kept '{held}'"
+        is_as_sent = step.text == step.sent
+        if changed is Changed.IN_TABLE and (is_as_sent or not self._prefer_file):
+            kept = f"has '{text}', which is nothing new, and the table has been changed since; kept '{held}'"
+            return kept if is_as_sent else f"{kept}. --prefer-file takes the file's"
         if not is_current and (column == "Spoken" or (held and line not in self._stale)):
             return "" if held == text else f"{older}; not taken"
         if changed is Changed.IN_BOTH and not self._prefer_file:
-            remedy = "type the one that you want, or import again with --prefer-file"
+            remedy = "send the translator a new export, or take theirs with --prefer-file"
             return f"has '{text}', and the table has been changed too; kept '{held}'. To settle it, {remedy}"
         if held != text or (history and history[-1].text != step.text):
             self._steps[line.character, line.name, column] = step

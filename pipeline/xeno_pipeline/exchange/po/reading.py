@@ -55,10 +55,13 @@ def language_of(path: Path, catalogue: Any, project: Project) -> str:
         raise InputError(path, "its header has no Language; say which it is with --text")
     if tag in project.languages:
         return tag
-    filed_as = named or _tag(path.stem) or _tag(path.absolute().parent.name)
-    if filed_as in project.languages and _may_be_one(tag, filed_as):
-        return filed_as
+    folder = _tag(path.absolute().parent.name)
+    filed_as = folder if folder == tag else named or _tag(path.stem) or folder
     # To CLDR, pt alone is Brazil's, and to gettext it is Portugal's.
+    if filed_as in project.languages and _may_be_one(tag, filed_as):
+        if (tag, filed_as) == ("pt-BR", "pt"):
+            raise InputError(path, "is named for pt, and its header says pt-BR; say which it is with --text")
+        return filed_as
     return next((own for own in project.locales if "pt" not in (tag, own) and distance(tag, own) == 0), tag)
 
 
