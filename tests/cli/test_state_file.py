@@ -90,6 +90,13 @@ def test_subtitles_are_written_again_unless_that_would_lose_something(game, name
     assert (run("narrate", "feed", *options, cwd=game).returncode, path.read_text()) == (2, corrected)
 
 
+def test_somebody_elses_subtitles_and_a_log_are_not_replaced_by_other_things(game):
+    (game / "feed").write_text(as_feed([party("Kael"), ask(1, "Kael", "Art")]))
+    (game / "own.srt").write_text("1\n00:00:01,000 --> 00:00:02,000\nNARRATOR: my own trailer\n")
+    options = [("--subtitles", "own.srt"), ("--log", "l.jsonl"), ("--record", "l.jsonl")]
+    assert [run("narrate", "feed", "--mute", *each, cwd=game).returncode for each in options] == [2, 0, 2]
+
+
 def test_demo_plays_a_feed_whatever_it_is_called(game):
     (game / "feed.jsonl").write_text("# a fight\n" + as_feed([party("Kael"), ask(1, "Kael", "Art")]), "utf-16")
     shutil.copy(game / "feed.jsonl", game / "fight.txt")

@@ -211,8 +211,5 @@ def test_subtitles_are_timed_as_the_wav_and_stay_text(tmp_path, name, expected):
         tmp_path, {"Kael": [row("a", "Art", Subtitle="<b>a\n\n--> &")], "Mira": [row("ow", "Hurt", seconds=0.2)]}
     )
     feed = as_feed([at(100, "ping"), ask(101, "Kael", "Art"), ask(101.1, "Mira", "Hurt"), at(101.5, "stop")])
-    assert [run("narrate", "-", "--mute", "--subtitles", name, cwd=tmp_path, input=feed).returncode for _ in "ab"] == [
-        0,
-        2,
-    ]
+    assert run("narrate", "-", "--mute", "--subtitles", name, cwd=tmp_path, input=feed).returncode == 0
     assert (tmp_path / name).read_text(encoding="utf-8") == expected

@@ -69,7 +69,7 @@ def preview(
         with replacing(out) as partial, writing_to(out):
             write_movie(partial, progress(stage.pictures(), len(shots), "Drawing"), wav)
             film.clear()
-    film.note_as_remakeable()
+    film.note(remakeable=True)
     terminal.say(f"Wrote {out} ({len(shots) / FPS:.1f} s{f', {shots[0].featured.take.name}' * bool(row)}).")
     if missing := "".join(sorted(stage.lettering.missing)):
         terminal.warn(f"No font here has {missing[:20]} with the rest of its line, so boxes are shown. Install one.")

@@ -7,12 +7,11 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import TextIO
 
-from xeno_voice.files.ownership import OutputFile
+from xeno_voice.files.ownership import OutputFile, Standing, check_way
 from xeno_voice.files.writing import writing_to
 from xeno_voice.present.records import Record
 
 _RECORD = rb'\{"t": [^,]+, "event": "(spoke|ended|dropped|saved)"'
-_CUE = rb"WEBVTT\n\n(\Z|1\n\S+ --> \S+\n<v )|1\n\S+ --> \S+\n.+: "
 
 # A file that may not be replaced is refused when this is made, and nothing is touched until it is entered.
 Opening = AbstractContextManager[TextIO]
@@ -29,12 +28,13 @@ def open_log(path: Path, *, live: bool) -> Opening:
 
 
 def open_subtitles(path: Path, *, live: bool) -> Opening:
-    return _opening(path, "a subtitle file", _CUE, live=live)
+    return _opening(path, "a subtitle file", b"", live=live)
 
 
 def open_recording(path: Path) -> Opening:
     """Nothing tells one from a game's own feed, so none is ever replaced."""
-    return _opening(path, "a file", b"", live=True)
+    check_way(path, Standing.FOREIGN if path.is_file() and path.stat().st_size else Standing.FREE, "a file")
+    return _written(path, None, live=True)
 
 
 def _opening(path: Path, kind: str, start: bytes, *, live: bool) -> Opening:
@@ -52,5 +52,5 @@ def _written(path: Path, output: OutputFile | None, *, live: bool) -> Iterator[T
         file = path.open("w", encoding="utf-8", newline="\n", buffering=1 if live else -1)
     with file:
         yield file
-    if output and not live:
-        output.note_as_remakeable()
+    if output:
+        output.note(remakeable=not live)

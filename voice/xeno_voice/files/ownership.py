@@ -7,6 +7,7 @@ cannot be proved unchanged, or cannot be made again, is moved into `.replaced/` 
 
 import codecs
 import json
+import logging
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,8 +22,10 @@ from xeno_voice.errors import InputError
 from xeno_voice.files.digests import digest
 from xeno_voice.files.writing import check_unlocked, fresh_path, holds, patiently, write_atomically, writing_to
 
+log = logging.getLogger(__name__)
 KEPT_FOLDER = ".replaced"
 LEDGER = ".xeno-voice-files.json"
+_ONLY_COPY = "only copy "  # before the hash of a file that cannot be made again
 
 
 class Standing(Enum):
@@ -144,14 +147,15 @@ class Ledger:
         if not path.is_file() or self._path.parent.resolve() not in path.resolve().parents:
             return Standing.FOREIGN
         if name in self.entries:
-            data = path.read_bytes()
-            return judge(ours=True, unchanged=not data or self.entries[name] in (digest_content(data), digest(data)))
+            data, noted = path.read_bytes(), self.entries[name].removeprefix(_ONLY_COPY)
+            unchanged = not data or noted in (digest_content(data), digest(data))
+            return judge(ours=True, unchanged=unchanged, remakeable=noted == self.entries[name])
         with path.open("rb") as file:
             start = file.read(400).removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
         return judge(ours=bool(opening and re.match(opening, start)), unchanged=None) if start else Standing.FREE
 
-    def note(self, name: str, data: bytes) -> None:
-        self.entries[name] = digest_content(data)
+    def note(self, name: str, data: bytes, *, remakeable: bool) -> None:
+        self.entries[name] = digest_content(data) if remakeable else _ONLY_COPY + digest_content(data)
 
     def save(self) -> None:
         folder = self._path.parent
@@ -175,18 +179,19 @@ class OutputFile:
     def write(self, data: bytes) -> None:
         self.clear()
         write_atomically(self.path, data)
-        self.note_as_remakeable()
+        self.note(remakeable=True)
 
     def clear(self) -> None:
-        """Before the file is written. Until `note_as_remakeable`, a later run keeps what is written there."""
+        """Before the file is written. Until `note`, a later run does not write over what is there."""
         ledger = self._ledger()
-        make_way(self.path, ledger.standing(self.path.name, self._opening), self._kind)
+        if kept := make_way(self.path, ledger.standing(self.path.name, self._opening), self._kind):
+            log.warning("the earlier %s may be the only copy, and is kept as %s", self.path.name, kept)
         if ledger.entries.pop(self.path.name, None):
             ledger.save()
 
-    def note_as_remakeable(self) -> None:
+    def note(self, *, remakeable: bool) -> None:
         ledger = self._ledger()
-        ledger.note(self.path.name, self.path.read_bytes())
+        ledger.note(self.path.name, self.path.read_bytes(), remakeable=remakeable)
         ledger.save()
 
     def _ledger(self) -> Ledger:
