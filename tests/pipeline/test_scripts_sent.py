@@ -44,6 +44,11 @@ def words(root, voice="en", member="Kael"):
     ("voice", "sheet"),
     [
         ("de", "File,Text,Translation\ngo,Go on!,RIGHT"),
+        ("de", "File,Text,Translated\ngo,RIGHT,yes"),
+        ("de", "File,Text,Target\ngo,RIGHT,Mira"),
+        ("de", "File,Cat,Text,Language,Role\ngo,bark,RIGHT,,Tank"),
+        ("de", "File,Character,Text\ngo,KAEL V.O.,RIGHT"),
+        ("de", "File,Character,Text\ngo,Mira and Kael,RIGHT"),
         ("fr", "File,Text,French,German\ngo,Go on!,RIGHT,no"),
         ("fr", "Datei;Englisch;Französisch\ngo;Go on!;RIGHT"),
         ("de", "No,ID,English,Deutsch,German notes\n1,go,Go on!,RIGHT,no"),
@@ -83,6 +88,8 @@ def test_the_column_of_the_language_is_read(root, voice, sheet):
         ("de", {"French": "File,Text\ngo,Va"}, "in fr and not de"),
         ("de", {"Mira": "File,Text\ngo,Los"}, "no sheet is plainly Kael's"),
         ("de", "File,Character,Text\ngo,Cael,Los", "no row for Kael. Did you mean Cael"),
+        ("de", "File,Text,Deutsch final\ngo,Go now!,Los", "no column is plainly in de"),
+        ("de", "File,Line,Deutscher Text\ngo,12,Los", "no column is plainly in de"),
         ("de", "File,Role,Text\na,Mira,A\nb,Mira,B\ngo,,Los\nstop,Kael,Halt", "row 4 names no character"),
         ("en", "Faili,Maneno\na.wav,A\nb.wav,B", "may be a title"),
     ],
@@ -131,6 +138,12 @@ def test_a_translation_is_stale_once_its_original_is_reworded_before_or_after_th
     table.write_text(table.read_text().replace("Go on!", "Run!"))
     bring(root, "File,German\ngo,Los!\nstop,Warte!", "de")
     assert stale() == {"go": "Go on!", "stop": "Wait!"}
+
+
+def test_a_source_beside_plain_text_is_neither_the_words_nor_their_original(root):
+    bring(root, "File,Text,Source\ngo,Los!,Studio A", "de")
+    bring(root, "File,Text,Source\nrun,Run!,Studio A")
+    assert (stale_rows(load_project(root).in_locale("de")), words(root)["run"]) == ({}, "Run!")
 
 
 def test_drafts_at_once_keep_everyones_rows_and_leave_no_other_file(root):

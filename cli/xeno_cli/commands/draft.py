@@ -28,7 +28,7 @@ def draft(folder: Path | None, sources: tuple[Path, ...], member: str, voice: st
     """
     from xeno_pipeline.draft import run
     from xeno_voice import load_project
-    from xeno_voice.plain_text import count
+    from xeno_voice.plain_text import count, some
 
     if not sources and not sheet:
         raise click.UsageError("give a FOLDER and a MEMBER, or a MEMBER and --words")
@@ -42,17 +42,21 @@ def draft(folder: Path | None, sources: tuple[Path, ...], member: str, voice: st
     if done.other_languages:
         others = "/, ".join(done.other_languages)
         terminal.warn(f"note: took the folders of {language.language}, and not {others}/; give --voice for each")
+    if done.other_names:
+        terminal.warn(f"note: passed over the rows of {some(done.other_names, _MOST_NAMED)} in {sheet}")
     if done.other_characters:
         terminal.warn(f"note: left out {count(done.other_characters, 'recording')} of other characters in {sheet}")
     if done.untranslated:
         rows = count(len(done.untranslated), "row")
-        terminal.warn(f"note: {sheet} has the original's own words for {rows}: {_some(done.untranslated)}")
+        terminal.warn(f"note: {sheet} has the original's own words for {rows}: {some(done.untranslated, _MOST_NAMED)}")
     if done.kept:
         rows = count(len(done.kept), "row")
-        terminal.warn(f"note: some words were not used, since {rows} had others already: {_some(done.kept)}")
+        terminal.warn(
+            f"note: some words were not used, since {rows} had others already: {some(done.kept, _MOST_NAMED)}"
+        )
     if done.unused:
         names = count(len(done.unused), "name")
-        terminal.warn(f"note: nothing of {member}'s matches {names} in {sheet}: {_some(done.unused)}")
+        terminal.warn(f"note: nothing of {member}'s matches {names} in {sheet}: {some(done.unused, _MOST_NAMED)}")
     if sources:
         present = f"; {done.present:,} there already" * bool(done.present)
         terminal.say(f"Copied {count(done.copied, 'recording')} into {done.folder.relative_to(project.root)}{present}.")
@@ -63,7 +67,3 @@ def draft(folder: Path | None, sources: tuple[Path, ...], member: str, voice: st
     if steps:
         terminal.say(f"Now {', and '.join(steps)}.")
     return int(bool(done.faults))
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:_MOST_NAMED]) + ", ..." * (len(names) > _MOST_NAMED)

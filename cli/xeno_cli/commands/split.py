@@ -58,7 +58,7 @@ def split(
     from xeno_pipeline.split.markers import find_markers
     from xeno_pipeline.split.script import Script
     from xeno_voice import load_project
-    from xeno_voice.plain_text import columns, count
+    from xeno_voice.plain_text import columns, count, some
     from xeno_voice.tables.text import ENGLISH
 
     if labels and pause:
@@ -101,7 +101,7 @@ def split(
     if unread:
         terminal.say(f"Not heard: {', '.join(unread)}")
     if superseded := done.filed.replaced:
-        names = _some([path.name for path in superseded])
+        names = some([path.name for path in superseded], _MOST_NAMED)
         terminal.say(f"Moved {count(len(superseded), 'superseded file')} into the .replaced/ beside each: {names}")
     how = " by its markers" * bool(markers) + f", {flagged} to listen to" * bool(flagged)
     terminal.say(f"Cut {count(len(pieces), 'piece')}{how}. Now bake them.")
@@ -109,7 +109,7 @@ def split(
 
 
 def _warn_of(done: "Split") -> None:
-    from xeno_voice.plain_text import count
+    from xeno_voice.plain_text import count, some
 
     for fault in done.filed.faults:
         terminal.warn(fault)
@@ -120,11 +120,6 @@ def _warn_of(done: "Split") -> None:
             f"{match.span[0]:.2f}-{match.span[1]:.2f} s" + (f" (sounds like {match.line.name})" if match.line else "")
             for match in done.left_out
         ]
-        said = f"left out {count(len(stretches), 'piece')} of voice outside the regions: {_some(stretches)}"
+        said = f"left out {count(len(stretches), 'piece')} of voice outside the regions: {some(stretches, _MOST_NAMED)}"
         remedy = "Mark them, or give --pause to cut at the pauses instead"
         terminal.warn(f"{said}. {remedy}" if done.misses_lines else f"note: {said}")
-
-
-def _some(names: list[str]) -> str:
-    more = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")

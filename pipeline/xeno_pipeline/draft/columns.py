@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from xeno_pipeline.draft.language_titles import distance, nearest_languages
+from xeno_pipeline.draft.language_titles import distance, nearest_languages, words_in
 from xeno_pipeline.draft.titles import SPEECH, Holds, Title, read_title, speaks_of_words
 from xeno_voice.core.names import squash
 
@@ -81,17 +81,18 @@ def words_column(titles: list[Title], wanted: Wanted) -> Title:
     elif wanted.original:
         found = [title for title in unnamed if title.holds is Holds.TRANSLATION]
         others = [title for title in speech if title.language and not _is_in(title, wanted.original)]
+        others += [title for title in titles if title.holds is Holds.OTHER and _mentions(title, wanted)]
         if plain and not found and not others:  # beside another translation, plain `Text` is the original
             found = [plain]
     else:
-        found = [title for title in (plain, first(unnamed, Holds.ORIGINAL)) if title]
+        found = [title for title in (plain or first(unnamed, Holds.ORIGINAL),) if title]
     if len(found) == 1:
         return found[0]
     if found:
         either = " and ".join(f"'{title.text}'" for title in found)
         remedy = f"give the right one the title '{wanted.language}', and no other a title that names it"
         raise Unclear(f"{either} could each be the words in {wanted.language}; {remedy}")
-    there = ", ".join(f"'{title.text}'" for title in speech)
+    there = ", ".join(f"'{title.text}'" for title in titles if title.holds in (*SPEECH, Holds.OTHER))
     remedy = f"give the right one the title '{wanted.language}', or give the sheet's language with --voice"
     raise Unclear(f"no column is plainly in {wanted.language}, among {there}; {remedy}")
 
@@ -103,10 +104,14 @@ def original_column(titles: list[Title], words: Title, wanted: Wanted) -> Title 
     others = [title for title in titles if title != words]
     named = [title for title in others if _is_in(title, wanted.original)]
     unnamed = [title for title in others if not title.language]
-    is_plain = words.holds is Holds.WORDS and not words.language
-    return (
-        first(named, *SPEECH) or first(unnamed, Holds.ORIGINAL) or (None if is_plain else first(unnamed, Holds.WORDS))
-    )
+    if words.holds is Holds.WORDS and not words.language:  # beside plain `Text`, a `Source` may be the studio
+        unnamed = [title for title in unnamed if title.holds is Holds.ORIGINAL and squash(title.text) != "source"]
+    return first(named, *SPEECH) or first(unnamed, Holds.ORIGINAL, Holds.WORDS)
+
+
+def _mentions(title: Title, wanted: Wanted) -> bool:
+    """As `Deutsch final` does German."""
+    return bool(wanted.among({wanted.language_in(word) for word in words_in(title.text)}))
 
 
 def _is_in(title: Title, language: str) -> bool:

@@ -97,4 +97,8 @@ def _names(locales: dict[str, Locale]) -> Iterator[tuple[str, str]]:
     for code in locales:
         yield code, code
         with suppress(LookupError):
-            yield from ((Language.get(code).to_alpha3(variant), code) for variant in "BT")
+            names = {Language.get(code).to_alpha3(variant) for variant in "BT"} - {
+                "cat",
+                "per",
+            }  # as in Cat, Text
+            yield from ((name, code) for name in names)

@@ -38,6 +38,7 @@ class Drafted:
     kept: list[str] = field(default_factory=list)
     unused: list[str] = field(default_factory=list)
     other_languages: list[str] = field(default_factory=list)  # folders that were passed over
+    other_names: list[str] = field(default_factory=list)  # the characters whose rows were passed over
     other_characters: int = 0  # recordings that the sheet gives to them
     untranslated: list[str] = field(default_factory=list)  # rows that were given the original's very words
 
@@ -54,6 +55,7 @@ def _draft(project: Project, member: str, sources: Sequence[Path], sheet: Path |
     job = _Draft(project, member, read_words_sheet(sheet, project.config.code_page, wanted) if sheet else Words())
     delivered, job.done.other_languages = find_delivery(sources, job.done.folder, project.language)
     found = [(path, place) for path, place in delivered if not job.is_anothers(place)]
+    job.done.other_names = sorted({entry.character for entry in job.sheet.others})
     job.done.other_characters = len(delivered) - len(found)
     arrivals = arrivals_of(found, job.done.folder, project.config.code_page, job.done.faults)
     if not (arrivals or job.done.faults or sheet) or (
@@ -97,10 +99,10 @@ class _Draft:
         self._copies: list[tuple[Arrival, bool]] = []
 
     def is_anothers(self, place: str) -> bool:
-        """Whether the sheet gives the recording to another character, or it is in a folder that has their name."""
-        if not self._other_names.isdisjoint(map(squash, place.split("/")[:-1])):
-            return True
+        """Whether the sheet gives the recording to another character, or leaves it to a folder that has their name."""
         found = self._anyones.find(place) or self._anyones.find(family_of(place))
+        if not self._other_names.isdisjoint(map(squash, place.split("/")[:-1])):
+            return not any("/" in entry.name.replace("\\", "/") for entry in self._own.intersection(found))
         return bool(found) and self._own.isdisjoint(found)
 
     def words_for(self, place: str) -> str:

@@ -29,11 +29,11 @@ _TITLES = {
         имяфайла ファイル ファイル名 文件 文件名 檔案 檔名 檔案名稱 파일 파일명 파일이름""",
     Holds.KEY: """recording audio take name id key lineid stringid textid cue asset assetname wav
         aufnahme schlüssel nom clé nombre clave nome naam nazwa název имя ключ 名前 名称 이름""",
-    Holds.CHARACTER: """character charactername char speaker speakername role
+    Holds.CHARACTER: """character charactername char speaker speakername
         figur charakter rolle personnage rôle personaje personaggio
         personagem personage postać postava szereplő karakter karaktär hahmo персонаж роль キャラクター キャラクター名
         キャラ キャラ名 役名 角色 角色名 캐릭터""",
-    Holds.PERSON: "who member actor voice sprecher locuteur hablante spreker 話者 说话人 화자",
+    Holds.PERSON: "who role member actor voice sprecher locuteur hablante spreker 話者 说话人 화자",
     Holds.LANGUAGE: "language lang locale sprache langue idioma lingua taal język jazyk язык 言語 语言 언어",
     Holds.WORDS: """subtitle subtitles text words transcript line lines dialogue dialog sentence script
         untertitel zeile texte réplique soustitre texto diálogo subtítulo testo battuta fala tekst kwestia replika

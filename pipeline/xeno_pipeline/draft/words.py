@@ -2,13 +2,13 @@
 
 import itertools
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from xeno_pipeline.draft.columns import Unclear, Wanted, first, original_column, titles_in, words_column
 from xeno_pipeline.draft.names import place_in
 from xeno_pipeline.draft.sheets import pairs_in, read_sheets
-from xeno_pipeline.draft.titles import Holds, Title
+from xeno_pipeline.draft.titles import SPEECH, Holds, Title
 from xeno_voice import InputError
 from xeno_voice.core.names import squash
 from xeno_voice.suggestions import suggest
@@ -65,12 +65,13 @@ def _read(sheet: Sheet, wanted: Wanted) -> tuple[list[Entry], bool]:
         _check_name(sheet, wanted)
         return entries, False
     titles, rows = titles_in(sheet.grid[sheet.header], wanted), list(sheet.body())
+    titles = _by_content(titles, rows, wanted)
     who, words = _character_column(titles, rows, wanted), words_column(titles, wanted)
     name = first([title for title in titles if title != who], Holds.FILE, Holds.KEY)
     original, language = original_column(titles, words, wanted), first(titles, Holds.LANGUAGE)
     rows = [(number, cells) for number, cells in rows if _cell(cells, name)]
     characters = _characters(rows, who)
-    if language and not words.language:
+    if language and not words.language and any(_cell(cells, language) for _, cells in rows):
         rows = _in_language(rows, language, wanted)
     elif not words.language:
         _check_name(sheet, wanted)
@@ -80,6 +81,21 @@ def _read(sheet: Sheet, wanted: Wanted) -> tuple[list[Entry], bool]:
         files = filter(None, map(str.strip, _cell(cells, name).split("|")))
         entries += [Entry(place_in(file), _cell(cells, words), source, characters[number]) for file in files]
     return entries, bool(words.language)
+
+
+def _by_content(titles: list[Title], rows: Rows, wanted: Wanted) -> list[Title]:
+    """`Line` may hold numbers, `Translated` ticks, and `Target` characters. Then they are not the words."""
+    marks = {"yes", "no", "y", "n", "x", "true", "false", "ok", "done", *map(squash, wanted.cast)}
+    speech = [title for title in titles if title.holds in SPEECH]
+
+    def holds_no_words(title: Title) -> bool:
+        cells = [text for _, cells in rows if (text := _cell(cells, title))]
+        is_mark = [bool(_NO_SENTENCE.fullmatch(text)) or (len(speech) > 1 and squash(text) in marks) for text in cells]
+        return len(titles) > 2 and not title.language and bool(cells) and all(is_mark)
+
+    return [
+        replace(title, holds=Holds.OTHER) if title in speech and holds_no_words(title) else title for title in titles
+    ]
 
 
 def _cell(cells: list[str], column: Title | None) -> str:
@@ -133,6 +149,6 @@ def _characters(rows: Rows, column: Title | None) -> dict[int, str]:
 
 
 def _names(cell: str, member: str) -> bool:
-    """`KAEL`, `Kael (shouting)` and `Kael & Mira` all name Kael."""
-    names = re.split(r"[,/&+|;]", re.sub(r"[(\[].*?[)\]]", "", cell))
+    """`KAEL`, `Kael (shouting)`, `Kael V.O.` and `Kael & Mira` all name Kael."""
+    names = re.split(r"[,/&+|;]| and ", re.sub(r"[(\[].*?[)\]]| (?:V\.?O|O\.?[SC]|CONT['’]?D)\b\.?", "", cell))
     return squash(member) in map(squash, (cell, *names))
