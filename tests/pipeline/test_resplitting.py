@@ -187,3 +187,33 @@ def test_lines_outside_the_regions_need_a_look_and_a_slate_does_not(tmp_path):
     first = f"{ends[1] - 0.5}\t{ends[3] - 0.1}\tmap\n"
     assert split_by(first) == ([None, "sword"], 1)
     assert split_by(f"{first}{ends[3] - 0.1}\t{ends[5]}\tsword\n") == ([None], 0)
+
+
+@pytest.mark.parametrize("is_recorded", [True, False])
+def test_a_piece_that_has_a_pickup_does_not_come_back(root, is_recorded):
+    cut(root, "hi bye")
+    bake_project(root)
+    save(root / "recordings/Kael/hi.flac", vowel(0.5, pitch=200))
+    bake_project(root)
+    if not is_recorded:
+        (root / "recordings/Kael" / FILE).unlink()
+    before = visible(root)
+    assert (cut(root, "hi bye").faults, visible(root)) == ([], before)
+
+
+def test_cutting_a_reading_again_lifts_no_rejection(root):
+    cut(root, "hi bye")
+    bake_project(root)
+    (root / "lines/Kael/hi.rejected").touch()
+    (fault,) = cut(root, "hi bye", 0.05).faults
+    bake_project(root)
+    assert ("its take is rejected" in fault, takes(root)["hi"], takes(root)["bye"]) == (True, [], ["bye"])
+
+
+def test_one_session_is_split_for_two_members_into_one_folder(tmp_path):
+    cast = {"Kael": [row("hi", "Art", 0, Subtitle="")], "Mira": [row("bye", "Art", 0, Subtitle="")]}
+    session, project = record(tmp_path), load_project(write_project(tmp_path, cast))
+    for at, (who, label) in enumerate([("Kael", "hi"), ("Mira", "bye")]):
+        script = Script(project, project.character(who), settings_of(project))
+        split(session, [Marker(at + 0.1, at + 0.9, label)], tmp_path / "out", tmp_path / "out/unmatched", script, None)
+    assert sorted(path.name for path in (tmp_path / "out").glob("*.wav")) == ["bye.wav", "hi.wav"]

@@ -31,6 +31,9 @@ class Companions:
         place = fold(self._shelves.place_of(piece))
         return [take.path for take in self._takes.get(place, ())] if self._shelves.is_in_project else []
 
+    def is_rejected(self, piece: Path) -> bool:
+        return any(rejection_path(take).exists() for take in self.takes(piece))
+
     def edited_takes(self, piece: Path) -> list[Path]:
         """Those whose seal is broken or gone."""
         return [take for take in self.takes(piece) if not (tag := tag_of(take)) or tag.intact is False]

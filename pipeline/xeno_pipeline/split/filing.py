@@ -45,12 +45,17 @@ class _Filing:
         self._done, self._companions = Filed(), Companions(shelves)
         self._digests = [digest(session.piece(match.span)) for match in matches]
         files = shelves.recordings()
-        self._record = Record(shelves.out, session, [path for path in files if not path.samefile(session.path)])
+        member = shelves.character.name if shelves.character else ""
+        self._record = Record(shelves.out, session, [path for path in files if not path.samefile(session.path)], member)
         self._listed = {(entry.row, stem_of(entry.file)) for entry in self._record.own if entry.listed}
         found = list(
             self._record.earlier({held: match.span for held, match in zip(self._digests, matches, strict=True)})
         )
         self._pairs = pair(matches, self._digests, found, shelves)
+        for at, old in self._pairs.items():
+            is_recut = self._digests[at] != old.entry.digest and shelves.row_of(old.path) == row_of(matches[at])
+            if is_recut and old.path.exists() and self._companions.is_rejected(old.path):
+                self._pairs[at] = replace(old, is_rejected=True)
         self._earlier = {old.path: old for old in (*found, *self._pairs.values())}
         self._successors = {old.path: at for at, old in self._pairs.items()}
         self._ours = [old for old in self._earlier.values() if old.standing is Standing.KEEP]
@@ -165,10 +170,12 @@ class _Filing:
 
     def _name_left(self, old: Earlier) -> None:
         at = self._successors.get(old.path)
-        left = f"{old.path} was {'changed' if old.is_changed else 'moved'} after it was cut, so it was left"
-        if at is None and old.entry.digest in self._digests and not old.is_changed:
+        left = f"{old.path} has been {'changed or picked up' if old.is_changed else 'moved'}, so it was left"
+        if old.is_rejected and not old.is_changed:
+            self._done.faults.append(f"{old.path} was left, since its take is rejected; restore it to cut again")
+        elif at is None and old.entry.digest in self._digests and not old.is_changed:
             self._done.notes.append(f"{old.path} is someone's copy of a piece, and was left")
-        elif not old.is_recorded:
+        elif not old.is_recorded and not old.is_changed:
             doubt = "is not where its label or its words would put it, and may have been put there by hand"
             self._done.faults.append(f"{old.path} {doubt}, so it was left; if it is wrong there, move it away")
         elif at is None:

@@ -1,6 +1,7 @@
 """Which files in a folder were cut from a session, and what has been done to them since."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -46,6 +47,7 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     row: str = ""
     listed: bool = False  # it was put in the row's Takes cell
     moved: bool = False  # someone else gave it this name
+    member: str = ""  # for whom the session was split
 
 
 @dataclass(frozen=True)
@@ -56,49 +58,57 @@ class Earlier:
     entry: Entry
     is_changed: bool = False
     is_recorded: bool = True
+    is_rejected: bool = False  # its take is, and cutting it again would lift that
 
     @property
     def standing(self) -> Standing:
         """A piece is a recording, so it is never thrown away."""
-        return judge(ours=True, unchanged=not (self.is_changed or self.entry.moved), remakeable=False)
+        return judge(
+            ours=True, unchanged=not (self.is_changed or self.entry.moved or self.is_rejected), remakeable=False
+        )
 
 
 class Record:
     """`files` are all the recordings that could be pieces. Nothing else outside `folder` is acted on."""
 
-    def __init__(self, folder: Path, session: Session, files: list[Path]) -> None:
-        self.path, self._session = folder / FILE, session
+    def __init__(self, folder: Path, session: Session, files: list[Path], member: str) -> None:
+        self.path, self._session, self._member = folder / FILE, session, fold(member)
         self._place = digest_value(fold(_way(folder, session.path)))
-        self._files = {_key(_way(folder, path)): path for path in files}
+        self._files: dict[str, list[Path]] = defaultdict(list)  # a piece may have a pickup beside it
+        for path in sorted(files, key=lambda path: path.suffix.lower() != ".wav"):
+            self._files[_key(_way(folder, path))].append(path)
         try:
             entries = msgspec.json.decode(self.path.read_bytes(), type=list[Entry])
         except (FileNotFoundError, msgspec.DecodeError):
             entries = []
-        spans = self._spans_in_session(entries)
+        spans = self._spans_in_session([entry for entry in entries if entry.member == self._member])
         self.own = [replace(entry, span=span) for entry, span in spans.items()]
         self._others = [entry for entry in entries if entry not in spans]
 
     def entry(self, path: Path, data_digest: str, span: Span, row: str = "", *, listed: bool = False) -> Entry:
-        return Entry(_way(self.path.parent, path), data_digest, span, self._session.digest, self._place, row, listed)
+        way = _way(self.path.parent, path)
+        return Entry(way, data_digest, span, self._session.digest, self._place, row, listed, member=self._member)
 
     def _spans_in_session(self, entries: list[Entry]) -> dict[Entry, Span]:
         """When the file at the session's path has other samples, its pieces are those that can still be found in it."""
         sound = self._session.sound
         spans = {entry: entry.span for entry in entries if entry.sound == self._session.digest}
         unsure = (entry for entry in entries if entry.place == self._place and entry not in spans)
-        paths = {entry: path for entry in unsure if (path := self._files.get(_key(entry.file)))}
+        paths = {entry: found[0] for entry in unsure if (found := self._files.get(_key(entry.file)))}
         spans |= {entry: entry.span for entry, path in paths.items() if resembles(sound, entry.span, path)}
-        found = locate(sound, (path for entry, path in paths.items() if entry not in spans))
-        return spans | {entry: found[path] for entry, path in paths.items() if path in found}
+        located = locate(sound, (path for entry, path in paths.items() if entry not in spans))
+        return spans | {entry: located[path] for entry, path in paths.items() if path in located}
 
     def earlier(self, today: dict[str, Span]) -> Iterator[Earlier]:
         """`today` has the digest of each piece that is about to be filed."""
         known = {_key(entry.file) for entry in (*self.own, *self._others)}
-        strangers = {path: digest_file(path) for key, path in self._files.items() if key not in known}
+        strangers = {
+            path: digest_file(path) for key, paths in self._files.items() if key not in known for path in paths
+        }
         renamed = set(strangers.values())
         for entry in self.own:
-            if path := self._files.get(_key(entry.file)):
-                yield Earlier(path, entry, is_changed=digest_file(path) != entry.digest)
+            if paths := self._files.get(_key(entry.file)):
+                yield Earlier(paths[0], entry, is_changed=len(paths) > 1 or digest_file(paths[0]) != entry.digest)
             elif is_safe_place(entry.file) and not entry.moved and entry.digest not in renamed:
                 yield Earlier(self.path.parent / entry.file, entry)  # it is gone, but its take may not be
         written = {entry.digest: entry for entry in self.own}
@@ -108,7 +118,8 @@ class Record:
             if first := written.get(held):
                 yield Earlier(path, replace(self.entry(path, held, first.span, first.row), moved=True))
             elif span and digest(self._session.piece(span)) == held:
-                yield Earlier(path, self.entry(path, held, span), is_recorded=False)
+                has_pickup = len(self._files[_key(_way(self.path.parent, path))]) > 1
+                yield Earlier(path, self.entry(path, held, span), is_changed=has_pickup, is_recorded=False)
 
     def save(self, own: list[Entry]) -> None:
         keys = {_key(entry.file) for entry in own}
