@@ -156,8 +156,8 @@ const takesView = (() => {
     if (model) avatar.load(model[0]);
     drops.add(take, files.filter((pair) => !isModel(pair)), project.max_upload, async (added) => {
       if (added) $("by-fault").value = "";
-      status(added ? `Added ${added}.` : "");
       await load(added);
+      status(added ? `Added ${added}.` : "");
     });
   }
 
