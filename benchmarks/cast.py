@@ -20,8 +20,8 @@ import numpy as np
 from ctranslate2.converters import TransformersConverter
 from faster_whisper import WhisperModel
 
-from xeno_pipeline.words.english import expand
-from xeno_pipeline.words.script import split_words, spoken_text
+from xeno_pipeline.takes.words.english import expand
+from xeno_pipeline.takes.words.script import split_words, spoken_text
 from xeno_voice import load_project
 
 

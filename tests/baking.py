@@ -5,14 +5,14 @@ from pathlib import Path
 from unittest import mock
 
 from recordings import RATE, phrase
-from xeno_pipeline.audio.decode import Recording
-from xeno_pipeline.audio.sound import Sound
-from xeno_pipeline.bake import run
-from xeno_pipeline.bake.project import plan_project
-from xeno_pipeline.bake.settings import Settings
-from xeno_pipeline.check.takes import check_takes
-from xeno_pipeline.synth.plan import plan_scratch
-from xeno_pipeline.synth.run import synthesise
+from xeno_pipeline.script.check.takes import check_takes
+from xeno_pipeline.takes.audio.decode import Recording
+from xeno_pipeline.takes.audio.sound import Sound
+from xeno_pipeline.takes.bake import run
+from xeno_pipeline.takes.bake.project import plan_project
+from xeno_pipeline.takes.bake.settings import Settings
+from xeno_pipeline.takes.synth.plan import plan_scratch
+from xeno_pipeline.takes.synth.run import synthesise
 from xeno_voice import load_project
 
 
@@ -47,5 +47,8 @@ def synth(root):
 
     project = load_project(root)
     plan = plan_scratch(project, list(project.cast.values()), 1)
-    with mock.patch("xeno_pipeline.synth.run._perform", perform), mock.patch("xeno_pipeline.synth.run.piper_voice"):
+    with (
+        mock.patch("xeno_pipeline.takes.synth.run._perform", perform),
+        mock.patch("xeno_pipeline.takes.synth.run.piper_voice"),
+    ):
         return list(synthesise(plan.takes, root, workers=1))

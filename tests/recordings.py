@@ -7,9 +7,9 @@ import pyloudnorm
 import soundfile
 from scipy import fft, signal
 
-from xeno_pipeline.bake import run
-from xeno_pipeline.bake.plan import plan_folders
-from xeno_pipeline.bake.settings import Settings
+from xeno_pipeline.takes.bake import run
+from xeno_pipeline.takes.bake.plan import plan_folders
+from xeno_pipeline.takes.bake.settings import Settings
 from xeno_voice.project.keys import keys_path, load_keys
 
 RATE = 16_000

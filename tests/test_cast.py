@@ -13,8 +13,8 @@ from xeno_pipeline.pace.bench import Bench
 from xeno_pipeline.pace.measures import Runs
 from xeno_pipeline.pace.variants import Variant
 from xeno_pipeline.pace.wishes import read_wishes
-from xeno_pipeline.synth.delivery import CALL_PACE, delivery_for
-from xeno_pipeline.synth.plan import plan_all_scratch
+from xeno_pipeline.takes.synth.delivery import CALL_PACE, delivery_for
+from xeno_pipeline.takes.synth.plan import plan_all_scratch
 from xeno_voice import Ended, Narrator, Spoke, load_project
 from xeno_voice.project.categories import CATEGORIES, built_in
 

@@ -9,7 +9,7 @@ import pytest
 from projects import ROOT
 
 PACKAGES = ["xeno_voice", "xeno_combat", "xeno_pipeline", "xeno_cli"]
-STAGES = ["audio", "words", "speech", "lips", "bake", "review", "pace", "exchange", "preview"]
+STAGES = ["pool", "names", "audio", "words", "speech", "lips", "bake", "deliveries", "split", "synth", "review"]
 # From the bottom up. A module imports none that comes after its own.
 LAYERS = [
     PACKAGES,
@@ -17,7 +17,8 @@ LAYERS = [
         f"xeno_voice.{name}"
         for name in ("core", "tables", "project", "present", "shipping", "sound", "narrator", "live")
     ],
-    [f"xeno_pipeline.{name}" for name in STAGES],
+    [f"xeno_pipeline.{name}" for name in ("takes", "script", "pace", "exchange", "preview")],
+    [f"xeno_pipeline.takes.{name}" for name in STAGES],
     [f"xeno_cli.{name}" for name in ("terminal", "studio", "commands", "main")],
 ]
 # The only imports that go upward.
@@ -61,7 +62,7 @@ def imports_of(package):
             yield from ((module, name) for name in names if within(name, *PACKAGES))
 
 
-@pytest.mark.parametrize("layers", LAYERS, ids=["packages", "voice", "pipeline", "cli"])
+@pytest.mark.parametrize("layers", LAYERS, ids=["packages", "voice", "pipeline", "takes", "cli"])
 def test_a_layer_imports_none_above_it(layers):
     for number, layer in enumerate(layers, 1):
         upward = [(module, name) for module, name in imports_of(layer) if within(name, *layers[number:])]

@@ -1,1 +1,1 @@
-"""Offline work on takes: decode, trim, level and key."""
+"""Offline work on a project: its takes, its tables, its pacing, and its exports."""

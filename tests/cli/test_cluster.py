@@ -14,7 +14,7 @@ from recordings import phrase, save
 pytest.importorskip("distributed")
 IMPATIENT = """
 from xeno_cli.main import main
-from xeno_pipeline.bake import cluster
+from xeno_pipeline.takes.bake import cluster
 cluster.PATIENCE, cluster._ANSWER = 3, 3
 main()
 """

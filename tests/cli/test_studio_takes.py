@@ -18,7 +18,7 @@ import browsing
 from projects import row, write_project
 from recordings import WORDS, phrase, save, silence
 from xeno_cli.main import cli
-from xeno_pipeline.actor_script import cues
+from xeno_pipeline.script.actor_script import cues
 from xeno_voice import load_project
 from xeno_voice.files import seal
 from xeno_voice.project.keys import load_keys, sample

@@ -15,7 +15,7 @@ import pytest
 
 from live import running
 from projects import row, write_project
-from xeno_pipeline import pool
+from xeno_pipeline.takes import pool
 from xeno_voice.files.writing import write_atomically
 
 REGISTRY = """
@@ -61,10 +61,13 @@ NARROW(fopen)
 NARROW(fopen64)
 """
 USES = {
-    "espeakng_loader": "from xeno_pipeline.words.espeak import *; print(ascii(pronounce(['Feuer'], voice_for('de'))))",
+    "espeakng_loader": """
+from xeno_pipeline.takes.words.espeak import pronounce, voice_for
+print(ascii(pronounce(["Feuer"], voice_for("de"))))
+""",
     "piper": """
 import json, pathlib, onnxruntime
-from xeno_pipeline.synth.piper_voice import _load
+from xeno_pipeline.takes.synth.piper_voice import _load
 onnxruntime.InferenceSession = lambda *arguments: None  # words become phonemes without the model
 config = {"num_symbols": 1, "num_speakers": 1, "audio": {"sample_rate": 1}, "phoneme_id_map": {}}
 pathlib.Path("v.onnx.json").write_text(json.dumps(config | {"espeak": {"voice": "en-us"}}))

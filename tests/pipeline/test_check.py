@@ -9,7 +9,7 @@ import pytest
 import soundfile
 
 from projects import ROOT, run
-from xeno_pipeline.check.run import check
+from xeno_pipeline.script.check.run import check
 from xeno_voice import load_project
 
 KEPT = {"Kael": ("back_slash", "light_heal", "miss", "ask_mira"), "Mira": ("wild_down", "answer_kael")}

@@ -7,9 +7,9 @@ import pytest
 
 from locales import write_locale
 from projects import row, tone, write_project
-from xeno_pipeline.bake.mixed import is_language
-from xeno_pipeline.check.run import check
-from xeno_pipeline.renames import Renames
+from xeno_pipeline.script.check.run import check
+from xeno_pipeline.script.renames import Renames
+from xeno_pipeline.takes.bake.mixed import is_language
 from xeno_voice import load_project
 
 

@@ -8,11 +8,11 @@ from types import SimpleNamespace
 import pytest
 
 from projects import make_project, row, run, write_project
-from xeno_pipeline.actor_script import cues
-from xeno_pipeline.check.domains import ANYTHING
-from xeno_pipeline.check.run import check
-from xeno_pipeline.check.solving import can_hold
 from xeno_pipeline.exchange.unreal.importing import import_tables
+from xeno_pipeline.script.actor_script import cues
+from xeno_pipeline.script.check.domains import ANYTHING
+from xeno_pipeline.script.check.run import check
+from xeno_pipeline.script.check.solving import can_hold
 from xeno_voice import load_project
 from xeno_voice.core.conditions import holds
 from xeno_voice.project.story import parse_condition

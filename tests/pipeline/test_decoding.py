@@ -15,8 +15,8 @@ from scipy import signal
 
 from recordings import RATE, assert_on_level, bake, phrase, save, silence
 from xeno_cli.studio.takes import as_wav
-from xeno_pipeline.audio.decode import decode
-from xeno_pipeline.audio.sound import BLOCK, BadRecording
+from xeno_pipeline.takes.audio.decode import decode
+from xeno_pipeline.takes.audio.sound import BLOCK, BadRecording
 from xeno_voice.audio.files import BadAudio, duration_of, read_audio
 from xeno_voice.project.takes import Take
 from xeno_voice.sound.clips import FULL_SCALE, Clips

@@ -14,10 +14,10 @@ from openpyxl import Workbook
 from baking import contents
 from projects import ROOT, ask, narrate, party, row, run, said, tone, write_project
 from recordings import save, silence, vowel
-from xeno_pipeline.draft.columns import Wanted
-from xeno_pipeline.draft.names import family_of
-from xeno_pipeline.draft.run import draft
-from xeno_pipeline.draft.words import read_words_sheet
+from xeno_pipeline.script.draft.columns import Wanted
+from xeno_pipeline.script.draft.run import draft
+from xeno_pipeline.script.draft.words import read_words_sheet
+from xeno_pipeline.takes.deliveries import family_of
 from xeno_voice import VoiceError, load_project
 from xeno_voice.tables.text import CodePage
 

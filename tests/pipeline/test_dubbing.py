@@ -8,10 +8,10 @@ import pytest
 from locales import write_locale
 from projects import row, run, write_project
 from recordings import save, silence, vowel
-from xeno_pipeline import curate
-from xeno_pipeline.actor_script import cues
-from xeno_pipeline.bake.languages import plan_languages
-from xeno_pipeline.synth.plan import plan_all_scratch
+from xeno_pipeline.script.actor_script import cues
+from xeno_pipeline.takes.bake.languages import plan_languages
+from xeno_pipeline.takes.review import curate
+from xeno_pipeline.takes.synth.plan import plan_all_scratch
 from xeno_voice import VoiceError, load_project
 
 

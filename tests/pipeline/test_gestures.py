@@ -5,9 +5,9 @@ import pytest
 
 from projects import ROOT
 from recordings import RATE, noise, vowel
-from xeno_pipeline.audio.sound import Sound
-from xeno_pipeline.bake.corrections import is_edited
-from xeno_pipeline.lips.gestures import blinks, pitch, stresses
+from xeno_pipeline.takes.audio.sound import Sound
+from xeno_pipeline.takes.bake.corrections import is_edited
+from xeno_pipeline.takes.lips.gestures import blinks, pitch, stresses
 from xeno_voice.project.keys import load_keys
 from xeno_voice.project.track import Cue, Track
 

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from projects import run
 from recordings import RATE, assert_on_level, at_loudness, bake, bake_one, lufs, noise, phrase, save, silence, vowel
-from xeno_pipeline.audio.level import level
-from xeno_pipeline.audio.sound import Sound
+from xeno_pipeline.takes.audio.level import level
+from xeno_pipeline.takes.audio.sound import Sound
 
 
 @pytest.mark.parametrize("pieces", [[vowel(0.25)], [silence(0.4), vowel(0.2), silence(0.4)]], ids=["whole", "trimmed"])

@@ -9,11 +9,11 @@ import pytest
 
 from projects import row, run, write_project
 from recordings import RATE, WORDS, bake, bake_one, opening, phrase, save, silence
-from xeno_pipeline.audio.sound import Sound
-from xeno_pipeline.speech import whisper
-from xeno_pipeline.speech.model import load_model
-from xeno_pipeline.speech.shipped import shipped
-from xeno_pipeline.speech.weights import read_weights
+from xeno_pipeline.takes.audio.sound import Sound
+from xeno_pipeline.takes.speech import whisper
+from xeno_pipeline.takes.speech.model import load_model
+from xeno_pipeline.takes.speech.shipped import shipped
+from xeno_pipeline.takes.speech.weights import read_weights
 from xeno_voice.project.keys import load_keys
 
 

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from scipy import signal
 
 from recordings import RATE, WORDS, at_loudness, bake_one, noise, opening, phrase, silence, vowel
-from xeno_pipeline.lips import motion
-from xeno_pipeline.lips.thin import thin
-from xeno_pipeline.speech.odds import INDEX
+from xeno_pipeline.takes.lips import motion
+from xeno_pipeline.takes.lips.thin import thin
+from xeno_pipeline.takes.speech.odds import INDEX
 from xeno_voice.project.keys import SHAPES, VISEMES, sample
 
 AH, EE, OO, OH = (800, 1250, 2700), (290, 2300, 3000), (320, 750, 2400), (480, 880, 2500)

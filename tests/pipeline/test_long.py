@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recordings import RATE, assert_on_level, bake_one, noise, phrase, save
-from xeno_pipeline.audio.decode import decode
-from xeno_pipeline.audio.sound import BLOCK, by_blocks, moving_mean
+from xeno_pipeline.takes.audio.decode import decode
+from xeno_pipeline.takes.audio.sound import BLOCK, by_blocks, moving_mean
 from xeno_voice.project.takes import Take
 from xeno_voice.sound.clips import FULL_SCALE, Clips
 

@@ -10,8 +10,8 @@ import soundfile
 from locales import write_locale
 from projects import row, run, write_project
 from recordings import RATE, save, silence, vowel
-from xeno_pipeline.split.markers import Marker, find_markers
-from xeno_pipeline.split.run import split
+from xeno_pipeline.takes.split.markers import Marker, find_markers
+from xeno_pipeline.takes.split.run import split
 from xeno_voice import InputError
 from xeno_voice.tables.text import ENGLISH
 

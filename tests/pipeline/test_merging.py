@@ -7,7 +7,7 @@ from locales import write_locale
 from projects import row, run, write_project
 from xeno_pipeline.exchange.po import writing
 from xeno_pipeline.exchange.po.importing import import_catalogues
-from xeno_pipeline.originals import note_originals
+from xeno_pipeline.script.originals import note_originals
 from xeno_voice import InputError, load_project
 
 

@@ -8,8 +8,8 @@ import pytest
 import soxr
 
 from recordings import RATE, bake, phrase, save, silence, vowel
-from xeno_pipeline.audio.meter import loudness
-from xeno_pipeline.audio.sound import Sound
+from xeno_pipeline.takes.audio.meter import loudness
+from xeno_pipeline.takes.audio.sound import Sound
 
 
 def ebur128(path):

@@ -19,17 +19,17 @@ from kills import killed_at, seen, watched
 from locales import write_locale
 from projects import row, write_project
 from recordings import phrase, save, silence, vowel
-from xeno_pipeline import curate
-from xeno_pipeline.bake.languages import settings_of
-from xeno_pipeline.draft.run import draft
 from xeno_pipeline.exchange.export import bank, manifest
 from xeno_pipeline.exchange.export.source import project_source
 from xeno_pipeline.exchange.export.writer import write_export
 from xeno_pipeline.exchange.po import writing
 from xeno_pipeline.exchange.po.importing import import_catalogues
-from xeno_pipeline.split.markers import Marker
-from xeno_pipeline.split.run import split
-from xeno_pipeline.split.script import Script
+from xeno_pipeline.script.draft.run import draft
+from xeno_pipeline.takes.bake.languages import settings_of
+from xeno_pipeline.takes.review import curate
+from xeno_pipeline.takes.split.markers import Marker
+from xeno_pipeline.takes.split.run import split
+from xeno_pipeline.takes.split.script import Script
 from xeno_voice import VoiceError, load_project
 
 SOUNDS = (".wav", ".flac", ".ogg", ".mp3")

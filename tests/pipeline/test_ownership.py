@@ -14,7 +14,8 @@ import soundfile
 from baking import bake_project, contents, faults, released_project, statuses, synth
 from projects import command, row, run, write_project
 from recordings import bake, phrase, save, silence, vowel
-from xeno_pipeline import actor_script, curate
+from xeno_pipeline.script import actor_script
+from xeno_pipeline.takes.review import curate
 from xeno_voice import InputError, load_project
 from xeno_voice.files.writing import write_atomically
 from xeno_voice.project.keys import load_keys

@@ -2,8 +2,8 @@
 
 from locales import write_locale
 from projects import row, write_project
-from xeno_pipeline.check.placeholders import differences
-from xeno_pipeline.check.run import check
+from xeno_pipeline.script.check.placeholders import differences
+from xeno_pipeline.script.check.run import check
 from xeno_voice import load_project
 
 WOLVES = "{n, plural, one {wolf} other {# wolves}}"

@@ -12,8 +12,8 @@ import soundfile
 from baking import bake_project, contents, faults, released_project, statuses, synth
 from projects import row, run, write_project
 from recordings import assert_on_level, bake, phrase, save, silence
-from xeno_pipeline import actor_script
-from xeno_pipeline.bake import revising
+from xeno_pipeline.script import actor_script
+from xeno_pipeline.takes.bake import revising
 from xeno_voice import load_project
 from xeno_voice.project.keys import keys_path, load_keys
 

@@ -7,9 +7,9 @@ import pytest
 from baking import bake_project, statuses
 from projects import row, write_project
 from recordings import assert_on_level, bake, phrase, save, silence
-from xeno_pipeline.bake.project import plan_project
-from xeno_pipeline.bake.settings import Settings
-from xeno_pipeline.bake.watch import Arrivals
+from xeno_pipeline.takes.bake.project import plan_project
+from xeno_pipeline.takes.bake.settings import Settings
+from xeno_pipeline.takes.bake.watch import Arrivals
 from xeno_voice import load_project
 from xeno_voice.project.keys import load_keys
 

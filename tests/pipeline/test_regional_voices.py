@@ -2,8 +2,8 @@
 
 import pytest
 
-from xeno_pipeline.words import espeak
-from xeno_pipeline.words.lexicon import likeliest, read_line
+from xeno_pipeline.takes.words import espeak
+from xeno_pipeline.takes.words.lexicon import likeliest, read_line
 
 pytest.importorskip("espeakng_loader")
 

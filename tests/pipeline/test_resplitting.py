@@ -10,11 +10,11 @@ import soundfile
 from baking import bake_project, contents
 from projects import row, run, write_project
 from recordings import RATE, WORDS, noise, phrase, save, silence, vowel
-from xeno_pipeline.bake.languages import settings_of
-from xeno_pipeline.split.markers import Marker
-from xeno_pipeline.split.record import FILE
-from xeno_pipeline.split.run import split
-from xeno_pipeline.split.script import Script
+from xeno_pipeline.takes.bake.languages import settings_of
+from xeno_pipeline.takes.split.markers import Marker
+from xeno_pipeline.takes.split.record import FILE
+from xeno_pipeline.takes.split.run import split
+from xeno_pipeline.takes.split.script import Script
 from xeno_voice import VoiceError, load_project
 
 

@@ -1,7 +1,7 @@
 """The order in which takes are put before a person."""
 
-from xeno_pipeline.bake.flags import Flag
-from xeno_pipeline.review.doubt import FAULT_DOUBT, doubt
+from xeno_pipeline.takes.bake.flags import Flag
+from xeno_pipeline.takes.review.doubt import FAULT_DOUBT, doubt
 
 
 def test_a_fault_comes_first_then_each_flag_in_order_then_the_most_limited():

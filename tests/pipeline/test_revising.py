@@ -10,8 +10,16 @@ from baking import bake_project, contents, faults, released_project, statuses
 from projects import row, write_project
 from recordings import phrase, save, silence
 from xeno_cli.commands.export import export
-from xeno_pipeline.bake.revising import Conflict, is_reviewed, mark_reviewed, open_take, retype, revert, save_correction
-from xeno_pipeline.check.rigs import check_rigs
+from xeno_pipeline.script.check.rigs import check_rigs
+from xeno_pipeline.takes.bake.revising import (
+    Conflict,
+    is_reviewed,
+    mark_reviewed,
+    open_take,
+    retype,
+    revert,
+    save_correction,
+)
 from xeno_voice import VoiceError, load_project
 from xeno_voice.project.keys import keys_path, load_keys
 

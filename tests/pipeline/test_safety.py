@@ -7,7 +7,7 @@ import pytest
 
 from baking import contents
 from recordings import bake, phrase, save
-from xeno_pipeline.pool import Pool, processes
+from xeno_pipeline.takes.pool import Pool, processes
 from xeno_voice import VoiceError
 
 

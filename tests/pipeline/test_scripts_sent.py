@@ -9,10 +9,10 @@ from openpyxl import Workbook
 
 from baking import contents
 from projects import row, tone, write_project
-from xeno_pipeline.draft.run import draft
-from xeno_pipeline.line_table import Table
-from xeno_pipeline.originals import stale_rows
+from xeno_pipeline.script.draft.run import draft
+from xeno_pipeline.script.originals import stale_rows
 from xeno_voice import VoiceError, load_project
+from xeno_voice.project.editing import Table
 
 
 @pytest.fixture

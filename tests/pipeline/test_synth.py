@@ -10,9 +10,9 @@ import soundfile
 
 from projects import row, run, write_project
 from recordings import RATE, assert_on_level, phrase, save, vowel
-from xeno_pipeline.audio.sound import Sound
-from xeno_pipeline.synth.delivery import Delivery, delivery_for
-from xeno_pipeline.synth.piper_voice import respell
+from xeno_pipeline.takes.audio.sound import Sound
+from xeno_pipeline.takes.synth.delivery import Delivery, delivery_for
+from xeno_pipeline.takes.synth.piper_voice import respell
 from xeno_voice import load_project
 
 VOICES = '[Kael]\nmodel = "en_US-john-medium"\npitch = 2'
@@ -82,7 +82,7 @@ def test_a_name_cannot_put_a_take_outside_its_folder(tmp_path):
 
 def test_pitch_and_formants_move_apart_and_a_whisper_has_no_pitch():
     pytest.importorskip("librosa")
-    from xeno_pipeline.synth.shaping import shape
+    from xeno_pipeline.takes.synth.shaping import shape
 
     def measure(**given):
         delivery = given.pop("delivery", Delivery())

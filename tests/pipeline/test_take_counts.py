@@ -2,7 +2,7 @@
 
 from baking import synth
 from projects import row, write_project
-from xeno_pipeline.synth.plan import plan_scratch
+from xeno_pipeline.takes.synth.plan import plan_scratch
 from xeno_voice import load_project
 
 

@@ -8,12 +8,12 @@ import pytest
 
 from locales import write_locale
 from projects import ask, at, narrate, party, row, run, tone, write_project
-from xeno_pipeline.check.locales import progress
-from xeno_pipeline.check.run import check
-from xeno_pipeline.check.translations import marks_in
 from xeno_pipeline.exchange.po import writing
 from xeno_pipeline.exchange.po.importing import import_catalogues
-from xeno_pipeline.originals import stale_rows
+from xeno_pipeline.script.check.locales import progress
+from xeno_pipeline.script.check.run import check
+from xeno_pipeline.script.check.translations import marks_in
+from xeno_pipeline.script.originals import stale_rows
 from xeno_voice import InputError, Spoke, load_project
 
 AWKWARD = '「行くぞ」と"彼"は\n言った \\n \u2028 =1' + "、長い長い台詞" * 12

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recordings import WORDS, bake, bake_one, opening, phrase
-from xeno_pipeline.lips.poses import POSES
-from xeno_pipeline.words import english, espeak
-from xeno_pipeline.words.lexicon import likeliest, read_line
+from xeno_pipeline.takes.lips.poses import POSES
+from xeno_pipeline.takes.words import english, espeak
+from xeno_pipeline.takes.words.lexicon import likeliest, read_line
 
 
 def phones(text, language="en", **own):

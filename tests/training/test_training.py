@@ -9,12 +9,12 @@ import pytest
 
 from projects import ROOT
 from recordings import RATE, WORDS, phrase, save
-from xeno_pipeline.audio.sound import Sound
-from xeno_pipeline.speech import mels, network, whisper
-from xeno_pipeline.speech.model import whole_weights
-from xeno_pipeline.speech.odds import INDEX
-from xeno_pipeline.speech.shipped import shipped
-from xeno_pipeline.speech.spectrum import Spectrum
+from xeno_pipeline.takes.audio.sound import Sound
+from xeno_pipeline.takes.speech import mels, network, whisper
+from xeno_pipeline.takes.speech.model import whole_weights
+from xeno_pipeline.takes.speech.odds import INDEX
+from xeno_pipeline.takes.speech.shipped import shipped
+from xeno_pipeline.takes.speech.spectrum import Spectrum
 
 if not os.environ.get("CI"):
     pytest.importorskip("torch", reason="needs the training group")

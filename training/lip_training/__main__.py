@@ -14,9 +14,9 @@ from lip_training.cries import make_cries
 from lip_training.label import label
 from lip_training.network import Network
 from lip_training.train import train
-from xeno_pipeline.speech import whisper
-from xeno_pipeline.speech.model import Model, whole_weights
-from xeno_pipeline.speech.shipped import shipped
+from xeno_pipeline.takes.speech import whisper
+from xeno_pipeline.takes.speech.model import Model, whole_weights
+from xeno_pipeline.takes.speech.shipped import shipped
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 BFLOAT16 = click.option("--bfloat16", is_flag=True, help="Three times as fast on a processor that has it; else slow.")

@@ -12,9 +12,9 @@ from scipy import fft, signal
 
 from lip_training import backgrounds
 from lip_training.clips import Clip
-from xeno_pipeline.speech.mels import BANDS, BIN_HERTZ, HOP, RATE, filters, log_mels
-from xeno_pipeline.speech.odds import INDEX, SILENCE, Float32s
-from xeno_pipeline.words.phones import PHONES, VOWELS
+from xeno_pipeline.takes.speech.mels import BANDS, BIN_HERTZ, HOP, RATE, filters, log_mels
+from xeno_pipeline.takes.speech.odds import INDEX, SILENCE, Float32s
+from xeno_pipeline.takes.words.phones import PHONES, VOWELS
 
 _VOWELS = [INDEX[vowel] for vowel in VOWELS]
 _HELD = np.isin(np.arange(len(PHONES)), [*_VOWELS, INDEX["M"]])

@@ -3,8 +3,8 @@
 import librosa
 import numpy as np
 
-from xeno_pipeline.speech.mels import HOP, RATE, WINDOW, filters
-from xeno_pipeline.speech.odds import Float32s
+from xeno_pipeline.takes.speech.mels import HOP, RATE, WINDOW, filters
+from xeno_pipeline.takes.speech.odds import Float32s
 
 SECONDS = 8
 _LENGTH = SECONDS * RATE

@@ -10,9 +10,9 @@ import numpy as np
 from scipy import signal
 
 from lip_training.clips import Clip
-from xeno_pipeline.speech.mels import HOP, RATE
-from xeno_pipeline.speech.odds import INDEX, Float32s
-from xeno_pipeline.words.phones import PHONES
+from xeno_pipeline.takes.speech.mels import HOP, RATE
+from xeno_pipeline.takes.speech.odds import INDEX, Float32s
+from xeno_pipeline.takes.words.phones import PHONES
 
 _FORMANTS = {  # a man's, in Hz
     "AA": (780, 1230, 2600),

@@ -9,14 +9,14 @@ from scipy.ndimage import convolve1d
 
 from lip_training.clips import write_clip
 from lip_training.corpora import Recording
-from xeno_pipeline.audio.sound import Sound
-from xeno_pipeline.speech.align import align
-from xeno_pipeline.speech.mels import HOP, RATE
-from xeno_pipeline.speech.model import Model
-from xeno_pipeline.speech.odds import SILENCE, Float32s
-from xeno_pipeline.speech.spectrum import Spectrum
-from xeno_pipeline.words.lexicon import Unreadable, read_line
-from xeno_pipeline.words.phones import PHONES
+from xeno_pipeline.takes.audio.sound import Sound
+from xeno_pipeline.takes.speech.align import align
+from xeno_pipeline.takes.speech.mels import HOP, RATE
+from xeno_pipeline.takes.speech.model import Model
+from xeno_pipeline.takes.speech.odds import SILENCE, Float32s
+from xeno_pipeline.takes.speech.spectrum import Spectrum
+from xeno_pipeline.takes.words.lexicon import Unreadable, read_line
+from xeno_pipeline.takes.words.phones import PHONES
 
 _VOICED, _BEFORE, _AFTER = -28.0, 45, 40  # dB, and the frames kept round what is that loud
 _WORDS_SHARE = 0.6

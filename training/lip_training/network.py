@@ -1,4 +1,4 @@
-"""`xeno_pipeline.speech.network` in PyTorch, with the same names for the same weights."""
+"""`xeno_pipeline.takes.speech.network` in PyTorch, with the same names for the same weights."""
 
 from typing import Any, Self
 
@@ -6,10 +6,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from xeno_pipeline.speech.mels import BANDS
-from xeno_pipeline.speech.network import HEAD_WIDTH, Weights, blocks
-from xeno_pipeline.speech.odds import Float32s
-from xeno_pipeline.words.phones import PHONES
+from xeno_pipeline.takes.speech.mels import BANDS
+from xeno_pipeline.takes.speech.network import HEAD_WIDTH, Weights, blocks
+from xeno_pipeline.takes.speech.odds import Float32s
+from xeno_pipeline.takes.words.phones import PHONES
 
 _WIDTH, _STEM, _HIDDEN, _BLOCKS, _ATTENDING = 192, 128, 384, 6, (1, 3, 4)  # of the small model
 _SLOPES = (0.25, 0.06, 0.01)

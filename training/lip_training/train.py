@@ -11,7 +11,7 @@ from torch.nn import functional
 from lip_training.augment import Examples
 from lip_training.muon import Muon
 from lip_training.network import Network
-from xeno_pipeline.speech.weights import write_weights
+from xeno_pipeline.takes.speech.weights import write_weights
 
 _LENGTHS = (64, 96, 128, 160, 192, 240, 320, 384, 480)  # frames in an example; each divides FRAMES
 FRAMES = 1920

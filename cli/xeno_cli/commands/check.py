@@ -22,10 +22,10 @@ def check(folder: Path | None, as_json: bool) -> int:
     from dataclasses import asdict
 
     from xeno_combat.data.library import load_library
-    from xeno_pipeline.check import run
-    from xeno_pipeline.check.coverage_tables import coverage_tables, locale_table
-    from xeno_pipeline.check.finding import Finding
-    from xeno_pipeline.check.locales import progress
+    from xeno_pipeline.script.check import run
+    from xeno_pipeline.script.check.coverage_tables import coverage_tables, locale_table
+    from xeno_pipeline.script.check.finding import Finding
+    from xeno_pipeline.script.check.locales import progress
     from xeno_voice import InputError, load_project
     from xeno_voice.plain_text import count
     from xeno_voice.project.loading import find_project, is_project

@@ -18,8 +18,8 @@ def confirm(folder: Path | None, language: str, member: str | None, rows: tuple[
 
     It confirms the ROWs named, or all of MEMBER's, or all in the language.
     """
-    from xeno_pipeline.bake.project import check_writable
-    from xeno_pipeline.originals import Originals, source_text
+    from xeno_pipeline.script.originals import Originals, source_text
+    from xeno_pipeline.takes.bake.project import check_writable
     from xeno_voice import VoiceError, load_project
     from xeno_voice.core.names import fold
     from xeno_voice.plain_text import count

@@ -26,7 +26,7 @@ def draft(folder: Path | None, sources: tuple[Path, ...], member: str, voice: st
     Of a sheet with several characters or languages, only MEMBER's words in the language being drafted are read.
     No row and no file that exists is changed.
     """
-    from xeno_pipeline.draft import run
+    from xeno_pipeline.script.draft import run
     from xeno_voice import load_project
     from xeno_voice.plain_text import count, some
 

@@ -153,7 +153,7 @@ def _source(project: "Project", form: str, voice: str | None, text: str | None) 
 def _for_translators(project: "Project", language: str | None, out: Path) -> int:
     from xeno_pipeline.exchange.export.writer import write_export
     from xeno_pipeline.exchange.po.writing import files
-    from xeno_pipeline.originals import note_originals
+    from xeno_pipeline.script.originals import note_originals
     from xeno_voice import InputError, VoiceError
 
     locales = [project.in_locale(tag) for tag in ([language] if language else project.locales)]

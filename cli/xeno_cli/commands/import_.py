@@ -43,10 +43,10 @@ def import_(
 
 
 def _translations(folder: Path | None, paths: list[Path], language: str | None, prefer_file: bool) -> int:
-    from xeno_pipeline.bake.project import check_writable
     from xeno_pipeline.exchange.po.importing import import_catalogues
-    from xeno_pipeline.line_table import editing
+    from xeno_pipeline.takes.bake.project import check_writable
     from xeno_voice import load_project
+    from xeno_voice.project.editing import editing
 
     check_writable(project := load_project(folder))
     with editing(project) as project:

@@ -22,8 +22,8 @@ def script(
     import json
     from dataclasses import asdict
 
-    from xeno_pipeline.actor_script import cues
-    from xeno_pipeline.bake.languages import in_voice
+    from xeno_pipeline.script.actor_script import cues
+    from xeno_pipeline.takes.bake.languages import in_voice
     from xeno_voice import InputError, load_project
     from xeno_voice.files.writing import write_atomically
     from xeno_voice.plain_text import count

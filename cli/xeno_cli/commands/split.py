@@ -9,7 +9,7 @@ from xeno_cli import terminal
 from xeno_cli.commands.shared import options
 
 if TYPE_CHECKING:
-    from xeno_pipeline.split.run import Split
+    from xeno_pipeline.takes.split.run import Split
 
 _MOST_NAMED = 20
 
@@ -51,12 +51,12 @@ def split(
     """
     import json
 
-    from xeno_pipeline.bake.languages import in_voice, settings_of
-    from xeno_pipeline.bake.project import check_writable
-    from xeno_pipeline.curate import recording_folder
-    from xeno_pipeline.split import run
-    from xeno_pipeline.split.markers import find_markers
-    from xeno_pipeline.split.script import Script
+    from xeno_pipeline.takes.bake.languages import in_voice, settings_of
+    from xeno_pipeline.takes.bake.project import check_writable
+    from xeno_pipeline.takes.review.curate import recording_folder
+    from xeno_pipeline.takes.split import run
+    from xeno_pipeline.takes.split.markers import find_markers
+    from xeno_pipeline.takes.split.script import Script
     from xeno_voice import load_project
     from xeno_voice.plain_text import columns, count, some
     from xeno_voice.tables.text import ENGLISH

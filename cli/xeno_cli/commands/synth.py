@@ -24,8 +24,8 @@ def synth(folder: Path | None, members: tuple[str, ...], takes: int | None, voic
     """
     from xeno_cli.terminal.bake_summary import BakeSummary, folders_of
     from xeno_cli.terminal.progress import progress
-    from xeno_pipeline.synth.plan import plan_all_scratch
-    from xeno_pipeline.synth.run import synthesise
+    from xeno_pipeline.takes.synth.plan import plan_all_scratch
+    from xeno_pipeline.takes.synth.run import synthesise
     from xeno_voice import load_project
 
     project, summary = load_project(folder), BakeSummary()

@@ -56,10 +56,10 @@ def tune(
     from xeno_cli.terminal.stage_bar import stage_bar
     from xeno_cli.terminal.tune_text import tune_text
     from xeno_combat.project_fights import library_of
-    from xeno_pipeline.bake.project import check_writable
     from xeno_pipeline.pace.runs import check_sources
     from xeno_pipeline.pace.tuning import propose
     from xeno_pipeline.pace.wishes import EXAMPLES, wishes_for
+    from xeno_pipeline.takes.bake.project import check_writable
     from xeno_voice import InputError, VoiceError, load_project
     from xeno_voice.files.ownership import OutputFile
     from xeno_voice.project.loading import Languages

@@ -19,11 +19,11 @@ from xeno_cli.studio.fight import render_fight
 from xeno_cli.studio.follow import Follower
 from xeno_combat.project_fights import library_of
 from xeno_combat.simulation import Simulation
-from xeno_pipeline import curate
-from xeno_pipeline.bake import revising
-from xeno_pipeline.check.run import check
 from xeno_pipeline.pace.wishes import read_wishes
-from xeno_pipeline.review.doubt import FAULT_DOUBT
+from xeno_pipeline.script.check.run import check
+from xeno_pipeline.takes.bake import revising
+from xeno_pipeline.takes.review import curate
+from xeno_pipeline.takes.review.doubt import FAULT_DOUBT
 from xeno_voice import Project, VoiceError, load_project
 from xeno_voice.feed.reader import Moment
 from xeno_voice.files.locking import turn_at

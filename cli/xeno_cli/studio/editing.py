@@ -6,7 +6,7 @@ from typing import Any, Literal
 import msgspec
 
 from xeno_cli.studio import takes
-from xeno_pipeline.bake import revising
+from xeno_pipeline.takes.bake import revising
 from xeno_voice import Project, VoiceError
 from xeno_voice.project.rig import Rig
 from xeno_voice.project.takes import MAX_SECONDS

@@ -11,12 +11,12 @@ import msgspec
 from xeno_cli.studio import rules, sources
 from xeno_combat.project_fights import library_of
 from xeno_combat.simulation import Simulation
-from xeno_pipeline.check.rule_names import doubtful_rules
 from xeno_pipeline.pace.bench import Cancelled
 from xeno_pipeline.pace.figures import figures
 from xeno_pipeline.pace.runs import is_feed
 from xeno_pipeline.pace.tally import Playthrough, Tally, play
 from xeno_pipeline.pace.variants import StandIn, varied
+from xeno_pipeline.script.check.rule_names import doubtful_rules
 from xeno_voice import Project, VoiceError
 from xeno_voice.feed.reader import Moment
 from xeno_voice.project.loading import Languages, child

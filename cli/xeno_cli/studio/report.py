@@ -6,11 +6,11 @@ import re
 from collections.abc import Sequence
 
 from xeno_cli.studio import PAGE, takes
-from xeno_pipeline.audio.decode import decode
-from xeno_pipeline.audio.encode import encode
-from xeno_pipeline.bake.current import words_of
-from xeno_pipeline.bake.job import Job, Result
-from xeno_pipeline.review.doubt import FAULT_DOUBT
+from xeno_pipeline.takes.audio.decode import decode
+from xeno_pipeline.takes.audio.encode import encode
+from xeno_pipeline.takes.bake.current import words_of
+from xeno_pipeline.takes.bake.job import Job, Result
+from xeno_pipeline.takes.review.doubt import FAULT_DOUBT
 from xeno_voice import Project, VoiceError
 from xeno_voice.project.config import Config
 from xeno_voice.project.rig import shipped_rig

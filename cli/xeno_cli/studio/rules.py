@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from xeno_pipeline.bake.project import check_writable
+from xeno_pipeline.takes.bake.project import check_writable
 from xeno_voice import InputError, Project, VoiceError
 from xeno_voice.files.digests import digest
 from xeno_voice.live.description import show_value

@@ -19,7 +19,7 @@ from werkzeug.serving import BaseWSGIServer, make_server
 from xeno_cli.studio import PAGE, libraries, rules, sources
 from xeno_cli.studio.api import MAX_UPLOAD, Json, Studio
 from xeno_cli.studio.follow import following
-from xeno_pipeline.bake.revising import Conflict
+from xeno_pipeline.takes.bake.revising import Conflict
 from xeno_voice import Project, VoiceError
 
 # Python takes these from the Windows registry, where any installer may have changed them.

@@ -6,7 +6,7 @@ import io
 import numpy as np
 from PIL import Image
 
-from xeno_pipeline.audio.sound import Sound
+from xeno_pipeline.takes.audio.sound import Sound
 
 _RATE, _WINDOW, _BINS = 16_000, 160, 512  # a 10 ms window shows formants rather than harmonics
 _ROWS, _COLUMNS_A_SECOND, _MOST_COLUMNS = 128, 300, 8000

@@ -10,16 +10,16 @@ import msgspec
 import numpy as np
 
 from xeno_cli.studio.spectrogram import spectrogram
-from xeno_pipeline.audio.decode import decode
-from xeno_pipeline.bake.flags import MEANINGS
-from xeno_pipeline.bake.job import take_key
-from xeno_pipeline.bake.plan import JobMaker
-from xeno_pipeline.bake.project import recording_jobs
-from xeno_pipeline.bake.provenance import Fixes, read_stamp
-from xeno_pipeline.bake.revising import is_reviewed
-from xeno_pipeline.bake.settings import Settings
-from xeno_pipeline.review.doubt import FAULT_DOUBT, doubt, flags_in
-from xeno_pipeline.take_names import no_row_for
+from xeno_pipeline.takes.audio.decode import decode
+from xeno_pipeline.takes.bake.flags import MEANINGS
+from xeno_pipeline.takes.bake.job import take_key
+from xeno_pipeline.takes.bake.plan import JobMaker
+from xeno_pipeline.takes.bake.project import recording_jobs
+from xeno_pipeline.takes.bake.provenance import Fixes, read_stamp
+from xeno_pipeline.takes.bake.revising import is_reviewed
+from xeno_pipeline.takes.bake.settings import Settings
+from xeno_pipeline.takes.names import no_row_for
+from xeno_pipeline.takes.review.doubt import FAULT_DOUBT, doubt, flags_in
 from xeno_voice import Face, Project, VoiceError
 from xeno_voice.audio.files import encode_wav, read_audio
 from xeno_voice.files.digests import digest_file

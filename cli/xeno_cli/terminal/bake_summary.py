@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from xeno_cli import terminal
-from xeno_pipeline.bake.flags import MEANINGS, Flag
-from xeno_pipeline.bake.job import Job, Result
+from xeno_pipeline.takes.bake.flags import MEANINGS, Flag
+from xeno_pipeline.takes.bake.job import Job, Result
 from xeno_voice import Project
 from xeno_voice.plain_text import count
 

@@ -15,7 +15,7 @@ from xeno_combat.project_fights import library_of
 from xeno_pipeline.pace.runs import moments_of
 from xeno_pipeline.pace.tally import Playthrough, Tally, play
 from xeno_pipeline.pace.variants import Variant, varied
-from xeno_pipeline.pool import cores, processes
+from xeno_pipeline.takes.pool import cores, processes
 from xeno_voice import Project, VoiceError, load_project
 from xeno_voice.feed.reader import Moment
 from xeno_voice.project.loading import Languages

@@ -9,16 +9,16 @@ from pathlib import Path
 from xeno_cli import terminal
 from xeno_cli.terminal.bake_summary import BakeSummary, folders_of
 from xeno_cli.terminal.progress import progress
-from xeno_pipeline.bake import report, run
-from xeno_pipeline.bake.clashes import find_clashes
-from xeno_pipeline.bake.job import Job, Result
-from xeno_pipeline.bake.languages import in_voice, locale_holding, plan_languages, settings_of
-from xeno_pipeline.bake.pickups import pickup_notes
-from xeno_pipeline.bake.plan import plan_folders
-from xeno_pipeline.bake.project import Plan
-from xeno_pipeline.bake.settings import Settings
-from xeno_pipeline.bake.watch import Arrivals
-from xeno_pipeline.originals import note_originals
+from xeno_pipeline.script.originals import note_originals
+from xeno_pipeline.takes.bake import report, run
+from xeno_pipeline.takes.bake.clashes import find_clashes
+from xeno_pipeline.takes.bake.job import Job, Result
+from xeno_pipeline.takes.bake.languages import in_voice, locale_holding, plan_languages, settings_of
+from xeno_pipeline.takes.bake.pickups import pickup_notes
+from xeno_pipeline.takes.bake.plan import plan_folders
+from xeno_pipeline.takes.bake.project import Plan
+from xeno_pipeline.takes.bake.settings import Settings
+from xeno_pipeline.takes.bake.watch import Arrivals
 from xeno_voice import InputError, Project, VoiceError, load_project
 from xeno_voice.plain_text import columns
 from xeno_voice.project.config import Config

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from typing import Any
 
-from xeno_pipeline.check.domains import load_declared
 from xeno_pipeline.exchange.export.source import Exported, Source
 from xeno_pipeline.exchange.export.writer import File
+from xeno_pipeline.script.check.domains import load_declared
 from xeno_voice import Project
 from xeno_voice.core.bank import Condition, Story
 from xeno_voice.core.units import ONE

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
-from xeno_pipeline.bake.corrections import fault_in
-from xeno_pipeline.bake.current import is_outdated
-from xeno_pipeline.bake.provenance import made_by
+from xeno_pipeline.takes.bake.corrections import fault_in
+from xeno_pipeline.takes.bake.current import is_outdated
+from xeno_pipeline.takes.bake.provenance import made_by
 from xeno_voice import InputError, Project
 from xeno_voice.project.keys import SHAPES, Curve, Keys, keys_of, keys_path
 from xeno_voice.project.lines import Line

@@ -11,8 +11,8 @@ from xeno_pipeline.exchange.po.merging import Changed, who_changed
 from xeno_pipeline.exchange.po.reading import language_of, read_catalogue
 from xeno_pipeline.exchange.po.writing import SENT, SPOKEN
 from xeno_pipeline.exchange.unreal.names import text_key
-from xeno_pipeline.originals import Originals, Step, mark_of, same_text, source_text
-from xeno_pipeline.renames import Renames
+from xeno_pipeline.script.originals import Originals, Step, mark_of, same_text, source_text
+from xeno_pipeline.script.renames import Renames
 from xeno_voice import InputError, Project, VoiceError, load_project
 from xeno_voice.core.names import fold
 from xeno_voice.files.locking import write_if_unchanged

@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from xeno_pipeline.originals import Step, mark_of
+from xeno_pipeline.script.originals import Step, mark_of
 
 
 class Changed(Enum):

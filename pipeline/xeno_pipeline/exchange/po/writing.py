@@ -9,8 +9,8 @@ from functools import partial
 import polib
 
 from xeno_pipeline.exchange.export.writer import File
-from xeno_pipeline.originals import Originals, mark_of, orphans, same_text, source_text
-from xeno_pipeline.scenes import answerers
+from xeno_pipeline.script.originals import Originals, mark_of, orphans, same_text, source_text
+from xeno_pipeline.script.scenes import answerers
 from xeno_voice import Project
 from xeno_voice.core.names import category_key, parent_of
 from xeno_voice.plain_text import plain

@@ -4,7 +4,7 @@ import polib
 
 from xeno_pipeline.exchange.po.writing import SENT, encode
 from xeno_pipeline.exchange.unreal.names import text_key
-from xeno_pipeline.originals import mark_of, stale_rows
+from xeno_pipeline.script.originals import mark_of, stale_rows
 from xeno_voice import Project
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from xeno_pipeline.exchange.unreal.names import row_name
 from xeno_pipeline.exchange.unreal.text import as_name, as_text, as_value, field_key
-from xeno_pipeline.take_names import is_safe
+from xeno_pipeline.takes.names import is_safe
 from xeno_voice import InputError
 from xeno_voice.core.names import ROOT, fold, short_category, squash
 from xeno_voice.project import lines, rules

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from xeno_pipeline.audio.encode import to_pcm
 from xeno_pipeline.exchange.export.source import Exported, Source
 from xeno_pipeline.exchange.export.writer import File
 from xeno_pipeline.exchange.unreal.localising import subtitles
 from xeno_pipeline.exchange.unreal.names import asset_name, is_valid_tag, row_name, tag, text_key
 from xeno_pipeline.exchange.unreal.text import quoted
+from xeno_pipeline.takes.audio.encode import to_pcm
 from xeno_voice import Project
 from xeno_voice.audio.files import BadAudio, encode_wav, read_audio
 from xeno_voice.core.names import art_key, fold

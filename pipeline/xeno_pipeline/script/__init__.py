@@ -1,0 +1,1 @@
+"""The upkeep of tables: drafting and checking them, their translations' originals, and the actors' script."""

@@ -1,0 +1,180 @@
+"""Makes a take and its keys, in memory: trim, level, key, encode."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+from xeno_pipeline.takes.audio.decode import Recording
+from xeno_pipeline.takes.audio.encode import as_written, encode
+from xeno_pipeline.takes.audio.level import Levelled, level
+from xeno_pipeline.takes.audio.meter import loudness, true_peak
+from xeno_pipeline.takes.audio.sound import BadRecording, Sound
+from xeno_pipeline.takes.audio.trim import Trim, cut, find_voice
+from xeno_pipeline.takes.bake.current import words_of
+from xeno_pipeline.takes.bake.flags import Flag
+from xeno_pipeline.takes.bake.job import Job
+from xeno_pipeline.takes.bake.merging import Baked
+from xeno_pipeline.takes.bake.provenance import Made
+from xeno_pipeline.takes.bake.record import Lineage
+from xeno_pipeline.takes.bake.samples import digest_samples, digest_samples_in
+from xeno_pipeline.takes.bake.settings import REVISION, Settings
+from xeno_pipeline.takes.lips.gestures import with_gestures
+from xeno_pipeline.takes.lips.keyer import key_take
+from xeno_pipeline.takes.speech.edges import trim_to_voice
+from xeno_pipeline.takes.speech.model import Heard, Model, load_model
+from xeno_pipeline.takes.words.script import asks_for_noise
+from xeno_voice.files import seal
+from xeno_voice.files.digests import digest
+from xeno_voice.project.keys import Keys
+
+_HEAVY_LIMITING, _QUIET, _NOISY = 9.0, -40.0, 30.0  # dB, LUFS, dB; flags.py gives them in words
+_SHORTEST, _SILENT = 0.05, 1e-3  # seconds, and a sample's size
+
+
+@dataclass(frozen=True)
+class Trimmed:
+    """What is kept of a recording, as it is and as the lip model hears it, and the seconds cut from each end."""
+
+    sound: Sound
+    heard: Heard
+    start: float
+    end: float
+    flags: list[Flag]
+
+
+@dataclass(frozen=True)
+class Audio:
+    """`heard` is of the take before levelling, since limiting blurs the rises and falls that tell phones apart."""
+
+    heard: Heard
+    take: Levelled
+    trim_start: float
+    trim_end: float
+    flags: list[Flag]
+
+
+def new_take(job: Job, lineage: Lineage, words: str, audio: Audio) -> Baked:
+    tag = seal.comment(job.origin, lineage.sound or "0")
+    data = encode(audio.take.sound, job.settings.take_format, job.settings.ogg_quality, tag)
+    made = _made(job, lineage, words, digest(data), len(data), digest_samples(audio.take.written.samples))
+    keys, report = _key(job, audio, [])
+    return Baked(data, keys, made, report)
+
+
+def new_keys(job: Job, lineage: Lineage, words: str, audio: Audio, take: str) -> Baked:
+    """`take` is the hash of the file that is there."""
+    made = _made(job, lineage, words, take, job.take.stat().st_size, digest_samples_in(job.take))
+    keys, report = _key(job, audio, [Flag.EDITED] if lineage.edited else [])
+    return Baked(None, keys, made, report)
+
+
+def _made(job: Job, lineage: Lineage, words: str, take: str, size: int, samples: str) -> Made:
+    return Made(
+        **lineage._asdict(),
+        words=words,
+        take=take,
+        take_bytes=size,
+        keys="",
+        wording=job.subtitle,
+        revision=REVISION,
+        samples=samples,
+        transcribed=job.transcript is not None,
+        model=job.settings.model_name,
+    )
+
+
+def _key(job: Job, audio: Audio, flags: list[Flag]) -> tuple[Keys, dict[str, Any]]:
+    keyed = key_take(
+        audio.heard,
+        words_of(job),
+        loudness=audio.take.loudness_before,
+        language=job.settings.language,
+        own=job.pronunciations,
+    )
+    report = _report(
+        audio, keyed.by, [*flags, *map(Flag, keyed.flags), *audio.flags, *_level_flags(audio.take, job.settings)]
+    )
+    return replace(with_gestures(keyed.keys, audio.take.sound), trim_start=audio.trim_start), report
+
+
+def _model(settings: Settings) -> Model:
+    return load_model(settings.lip_model, settings.whisper_folder)
+
+
+def trimmed(recording: Recording, job: Job) -> Trimmed:
+    settings = job.settings
+    sound = recording.sound.at_rate(settings.sample_rate or recording.sound.rate)
+    model, margins = _model(settings), {"lead": settings.lead_margin, "tail": settings.tail_margin}
+    if job.fixes.trim:
+        trim = _corrected_trim(find_voice(sound, **margins), job.fixes.trim, sound)
+        heard, is_late = model.listen(cut(sound, trim)), False
+    else:
+        trim, heard, is_late = trim_to_voice(sound, model, **margins, noises_wanted=asks_for_noise(words_of(job)))
+    trims = round(trim.start / sound.rate, 6), sound.duration - trim.end / sound.rate
+    flags = _noise(trim) + [Flag.LATE_START] * is_late + _faults(recording)
+    return Trimmed(cut(sound, trim), heard, *trims, flags)
+
+
+def _corrected_trim(found: Trim, chosen: tuple[float, float], sound: Sound) -> Trim:
+    start, end = (max(0, min(len(sound.samples), round(time * sound.rate))) for time in chosen)
+    if end - start < _SHORTEST * sound.rate or not abs(sound.samples[start:end]).max() > _SILENT:
+        raise BadRecording(f"holds no sound from {chosen[0]:g} s to {chosen[1]:g} s, where it is trimmed to")
+    return replace(found, start=start, end=end)
+
+
+def levelled(kept: Trimmed, settings: Settings) -> Audio:
+    return Audio(kept.heard, _level(kept.sound, settings), kept.start, kept.end, kept.flags)
+
+
+def relevelled(audio: Audio, settings: Settings) -> Audio:
+    return replace(audio, take=_level(audio.take.sound, settings))
+
+
+def _level(sound: Sound, settings: Settings) -> Levelled:
+    return level(
+        sound,
+        target=settings.target_loudness,
+        ceiling=settings.peak_ceiling,
+        as_written=lambda shaped: as_written(shaped, settings.take_format, settings.ogg_quality),
+    )
+
+
+def as_it_is(recording: Recording, job: Job, trim_start: float) -> Audio:
+    sound = recording.sound
+    flags = _noise(find_voice(sound, lead=0, tail=0)) + _faults(recording)
+    if not math.isfinite(measured := loudness(sound)):
+        raise BadRecording("holds no voice: it is too quiet to measure")
+    take = Levelled(sound, sound, measured, measured, true_peak(sound), 0.0)
+    return Audio(_model(job.settings).listen(sound), take, trim_start, 0.0, flags)
+
+
+def _noise(trim: Trim) -> list[Flag]:
+    return [Flag.NOISY] * (trim.clearance is not None and trim.clearance < _NOISY)
+
+
+def _faults(recording: Recording) -> list[Flag]:
+    return [Flag.CUT_SHORT] * recording.breaks_off + [Flag.CLIPPED] * recording.clipped
+
+
+def _level_flags(take: Levelled, settings: Settings) -> list[Flag]:
+    faults = {
+        Flag.OFF_LEVEL: not settings.is_on_level(take.loudness, take.peak),
+        Flag.HEAVY_LIMITING: take.limiting > _HEAVY_LIMITING,
+        Flag.QUIET: take.loudness_before < _QUIET,
+    }
+    return [flag for flag, raised in faults.items() if raised]
+
+
+def _report(audio: Audio, keyed_by: str, flags: list[Flag]) -> dict[str, Any]:
+    take = audio.take
+    return {
+        "loudness_before": round(take.loudness_before, 2),
+        "loudness": round(take.loudness, 2),
+        "peak": round(take.peak, 2),
+        "limiting": round(take.limiting, 2),
+        "trim_start": round(audio.trim_start, 3),
+        "trim_end": round(audio.trim_end, 3) + 0.0,
+        "duration": round(take.sound.duration, 3),
+        "keyed_by": keyed_by,
+        "flags": [flag.value for flag in Flag if flag in flags],
+    }

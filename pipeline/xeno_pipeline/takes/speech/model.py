@@ -1,0 +1,73 @@
+"""The lip models: sound in, the odds of each phone out. docs/lip-model.md describes them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+
+from xeno_pipeline.takes.audio.sound import Sound
+from xeno_pipeline.takes.speech import network, whisper
+from xeno_pipeline.takes.speech.mels import filters, log_mels
+from xeno_pipeline.takes.speech.odds import SILENCE, Float32s
+from xeno_pipeline.takes.speech.shipped import shipped
+from xeno_pipeline.takes.speech.spectrum import Spectrum
+from xeno_pipeline.takes.speech.weights import read_weights
+from xeno_pipeline.takes.words.phones import PHONES
+
+_WINDOW, _CONTEXT = 640, 30  # frames heard at once, and of those, how many at each cut are only there to be heard
+_UNSURE, _SURER = 0.58, 0.04  # the odds of the model's first choice
+_DEEP = 400.0  # Hz, for the centre of the spectrum
+
+
+@dataclass(frozen=True)
+class Heard:
+    """`odds` is shaped (frame, phone)."""
+
+    spectrum: Spectrum
+    odds: Float32s
+
+
+@dataclass(frozen=True)
+class Model:
+    run: Callable[[Float32s], Float32s]  # from log mels to log odds
+
+    def listen(self, sound: Sound) -> Heard:
+        """A very deep voice that the model is unsure of is also heard an octave up, as it may be a monster's."""
+        spectrum = Spectrum(sound)
+        odds = self.odds(spectrum)
+        if (sure := _sureness(odds)) < _UNSURE and spectrum.centre < _DEEP:
+            raised = self.odds(Spectrum(Sound(sound.samples, 2 * sound.rate)))
+            if _sureness(raised) > sure + _SURER:
+                halves, last = np.arange(len(odds)), len(raised) - 1
+                odds = (raised[np.minimum(halves // 2, last)] + raised[np.minimum((halves + 1) // 2, last)]) / 2
+        return Heard(spectrum, odds)
+
+    def odds(self, spectrum: Spectrum) -> Float32s:
+        bands = spectrum.power @ filters()
+        mels, odds = log_mels(bands, float(bands.max())), np.empty((len(bands), len(PHONES)), np.float32)
+        pieces = max(1, -(-(len(mels) - 2 * _CONTEXT) // (_WINDOW - 2 * _CONTEXT)))
+        step = -(-len(mels) // pieces)
+        for start in range(0, len(mels), step):
+            first = max(0, start - _CONTEXT)
+            heard = self.run(mels[first : start + step + _CONTEXT])
+            odds[start : start + step] = np.exp(np.maximum(heard[start - first :][:step], -30))
+        return odds
+
+
+def _sureness(odds: Float32s) -> float:
+    speech = odds[odds[:, SILENCE] < 0.5]
+    return float(speech.max(axis=1).mean()) if len(speech) else 0.0
+
+
+@cache
+def load_model(name: str, whisper_folder: str = "") -> Model:
+    """`small` or `large`. Raises VoiceError if the large one's encoder cannot be had."""
+    return Model(partial(network.run, whole_weights(shipped(name), whisper_folder)))
+
+
+def whole_weights(path: Path, whisper_folder: str = "") -> network.Weights:
+    """Those in the file, with Whisper's under them if they are only an adapter."""
+    own = read_weights(path)
+    return own if "stem.0.weight" in own else whisper.adapt(whisper.load_encoder(whisper_folder), own)

@@ -1,0 +1,88 @@
+"""whisper-tiny's encoder, which the large lip model is built on, as weights for `network`."""
+
+import hashlib
+from pathlib import Path
+
+import numpy as np
+
+from xeno_pipeline.takes.speech.network import Weights
+from xeno_pipeline.takes.speech.odds import Float32s
+from xeno_voice import VoiceError
+
+REPOSITORY, REVISION, FILE = "openai/whisper-tiny", "169d4a4341b33bc18d8881c4b69c2e104e1cc0af", "model.safetensors"
+_FINGERPRINT = "bb6642598e3efd8e"  # of its first layer; whisper-tiny.en and tuned copies have the same shapes
+_PREFIX, _BLOCKS = "model.encoder.", 4
+_GELU = 1.702  # GELU(x) is nearly SiLU(kx) / k. The network's stream is k times Whisper's, which its norms undo
+
+
+def load_encoder(folder: str = "") -> dict[str, Float32s]:
+    """From a folder, or else from the Hugging Face hub, which is asked only if its cache lacks the file."""
+    try:
+        return _convert(_read(Path(folder) / FILE if folder else _fetch()))
+    except ImportError as error:
+        raise VoiceError("the large lip model needs the large extra (uv sync --extra large)") from error
+
+
+def _fetch() -> Path:
+    from huggingface_hub import hf_hub_download
+
+    try:
+        return Path(hf_hub_download(REPOSITORY, FILE, revision=REVISION))
+    except Exception as error:  # those of its HTTP library have no base in common with its own
+        raise VoiceError(
+            f"the large lip model needs {REPOSITORY}, which could not be fetched: {str(error).partition(chr(10))[0]}\n"
+            f"Put its {FILE} in a folder and give that as --whisper or whisper_folder, or use --model small"
+        ) from error
+
+
+def _read(path: Path) -> dict[str, Float32s]:
+    from safetensors import SafetensorError, safe_open
+
+    if not path.is_file():
+        raise VoiceError(f"the large lip model needs the {FILE} of {REPOSITORY}, and there is none in {path.parent}")
+    try:
+        with safe_open(path, "numpy") as file:
+            names = [name for name in file.keys() if name.startswith(_PREFIX)]  # noqa: SIM118
+            own = {name.removeprefix(_PREFIX): file.get_tensor(name) for name in names}
+    except (SafetensorError, OSError, TypeError) as error:
+        raise VoiceError(f"{path} cannot be read as {REPOSITORY}: {error}") from error
+    if "conv1.weight" not in own or not hashlib.sha256(own["conv1.weight"]).hexdigest().startswith(_FINGERPRINT):
+        raise VoiceError(
+            f"{path} is not {REPOSITORY} at revision {REVISION[:7]}, which the large lip model is built on"
+        )
+    return own
+
+
+def _convert(own: dict[str, Float32s]) -> dict[str, Float32s]:
+    """Each norm's gain and bias are folded into the layer after it."""
+    weights = {"position": own["embed_positions.weight"] * _GELU, "scale": own["layer_norm.weight"]}
+
+    def add(name: str, parts: list[str], norm: str = "", inputs: float = 1.0, outputs: float = _GELU) -> None:
+        matrix = np.concatenate([own[f"{part}.weight"] for part in parts])
+        matrix = matrix.swapaxes(1, -1).reshape(len(matrix), -1)
+        bias = np.concatenate([own.get(f"{part}.bias", np.zeros(matrix.shape[1], np.float32)) for part in parts])
+        if norm:
+            bias += matrix @ own[f"{norm}.bias"]
+            matrix *= own[f"{norm}.weight"]
+        matrix *= outputs / inputs
+        weights[f"{name}.weight"], weights[f"{name}.bias"] = matrix, bias * outputs
+
+    add("stem.0", ["conv1"])
+    add("stem.1", ["conv2"], inputs=_GELU)
+    for number in range(_BLOCKS):
+        block, layer = f"block.{number}", f"layers.{number}"
+        asking = [f"{layer}.self_attn.{part}_proj" for part in "qkv"]
+        add(f"{block}.ask", asking, f"{layer}.self_attn_layer_norm", outputs=1.0)
+        add(f"{block}.answer", [f"{layer}.self_attn.out_proj"])
+        add(f"{block}.widen", [f"{layer}.fc1"], f"{layer}.final_layer_norm")
+        add(f"{block}.narrow", [f"{layer}.fc2"], inputs=_GELU)
+    return weights
+
+
+def adapt(encoder: Weights, adapter: Weights) -> dict[str, Float32s]:
+    """Our adapter holds the head, and for each of the encoder's layers a change of low rank and a shift of its bias."""
+    weights = {**encoder, **{name: values for name, values in adapter.items() if name.startswith("head.")}}
+    for layer in (name.removesuffix(".up") for name in adapter if name.endswith(".up")):
+        weights[f"{layer}.weight"] = encoder[f"{layer}.weight"] + adapter[f"{layer}.up"] @ adapter[f"{layer}.down"]
+        weights[f"{layer}.bias"] = encoder[f"{layer}.bias"] + adapter[f"{layer}.shift"]
+    return weights
