@@ -4,7 +4,9 @@ import io
 import subprocess
 import sys
 import tracemalloc
+from contextlib import suppress
 
+import av
 import numpy as np
 import pytest
 import soundfile
@@ -101,6 +103,16 @@ def without_end_flag(ogg):
     return ogg[:at] + page
 
 
+def by_the_libraries_alone(path):
+    """The seconds that libsndfile and FFmpeg each read. One that raises an error gives none."""
+    lengths = []
+    with suppress(soundfile.SoundFileError, ValueError), soundfile.SoundFile(path) as sound:
+        lengths.append(len(sound.read(round(10 * SECONDS * HZ))) / sound.samplerate)
+    with suppress(av.FFmpegError), av.open(path) as container:
+        lengths.append(sum(frame.samples / frame.sample_rate for frame in container.decode(audio=0)))
+    return lengths
+
+
 def assert_holds_voice(sound, at=0.0, within=0.001):
     part = sound.at_rate(HZ).samples[round(at * HZ) :][: len(VOICE) + HZ // 5]
     match = signal.correlate(part, VOICE) / (VOICE @ VOICE)
@@ -169,6 +181,30 @@ def test_a_file_that_was_cut_short_is_named(tmp_path, encoded, form):
             decode(path)
         with pytest.raises(BadAudio, match="cut short"):
             read_audio(path)
+
+
+@pytest.mark.parametrize("form", ["wav", "w64", "au", "aiff", "ogg", "opus", "piped mp3", "piped webm"])
+def test_the_libraries_alone_read_part_of_a_file_that_was_cut_short_and_raise_nothing(tmp_path, encoded, form):
+    path = written(tmp_path, encoded(form)[: round(len(encoded(form)) * 0.67) | 1])
+    lengths = by_the_libraries_alone(path)
+    assert len(lengths) == (1 if "webm" in form else 2)  # libsndfile reads no WebM
+    assert 0 < min(lengths) <= max(lengths) < 0.7 * SECONDS
+    with pytest.raises(BadAudio, match="cut short"):
+        read_audio(path)
+
+
+@pytest.mark.parametrize("kind", ["joined mp3s", "joined oggs", "a wav's size is too small", "a wav lacks padding"])
+def test_neither_library_alone_reads_all_of_a_file_that_we_do(tmp_path, encoded, kind):
+    wav = wav_claiming(2 * len(VOICE))
+    data, seconds = {
+        "joined mp3s": (encoded("mp3") + encoded("small mp3"), 2 * SECONDS),
+        "joined oggs": (encoded("small ogg") + encoded("opus"), 2 * SECONDS),
+        "a wav's size is too small": (wav_claiming(9600), SECONDS),
+        "a wav lacks padding": (wav[:36] + b"LIST\x0f\0\0\0INFOISFT\3\0\0\0ab\0" + wav[36:], SECONDS),
+    }[kind]
+    path = written(tmp_path, data)
+    assert max(by_the_libraries_alone(path), default=0) < 0.6 * seconds
+    assert duration_of(path) == pytest.approx(seconds, abs=0.001)
 
 
 def test_a_cut_that_no_framing_shows_is_told_by_the_sound(tmp_path, encoded):

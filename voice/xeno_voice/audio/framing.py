@@ -1,19 +1,20 @@
 """What an audio file's framing says of it: where its sounds are, and whether it is all there.
 
-Decoders pass over a missing end in silence, and stop or stumble where two files were joined, so this is read apart.
+libsndfile and FFmpeg pass over a missing end in silence, and stop or stumble where two files were joined.
+tests/pipeline/test_decoding.py shows what they do alone with each kind of file that is looked into here.
 """
 
 import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import BinaryIO, Literal
+from typing import BinaryIO
+
+from xeno_voice.audio.chunks import CHUNK_NAME, ByteOrder, read_at, walk
 
 _SIZE_UNKNOWN = 1_999_000_000  # and above: what a program that could not go back leaves in a header
 _SLACK = 8  # bytes by which writers miscount a chunk
 _PADDING = 4096  # bytes of no chunk that may follow the samples without being samples
-_CHUNK_NAME = re.compile(rb"[A-Za-z_][\w ]{3}")
-_USUAL_CHUNKS = (b"fmt ", b"data", b"cue ", b"smpl", b"LIST", b"labl", b"ltxt", b"note")
 _TAGS = (b"ID3", b"TAG", b"APETAGEX")
 _OGG_FIRST, _OGG_LAST = 2, 4  # a page's flags
 _MPEG_RATES = (44_100, 48_000, 32_000)
@@ -42,7 +43,7 @@ class Framing:
 
 
 def framing_of(file: BinaryIO) -> Framing:
-    size, head = file.seek(0, io.SEEK_END), _read(file, 0, 40)
+    size, head = file.seek(0, io.SEEK_END), read_at(file, 0, 40)
     if head[:4] in (b"RIFF", b"RF64", b"BW64", b"RIFX") and head[8:12] == b"WAVE":
         return _chunks(file, size, "wav", b"data", "big" if head[:4] == b"RIFX" else "little")
     if head[:4] == b"FORM" and head[8:11] == b"AIF":
@@ -60,57 +61,44 @@ def framing_of(file: BinaryIO) -> Framing:
     return _mp3(file, size) or Framing([range(size)])
 
 
-def _read(file: BinaryIO, at: int, count: int) -> bytes:
-    file.seek(at)
-    return file.read(count)
-
-
 def _find(file: BinaryIO, pattern: re.Pattern[bytes], start: int, size: int) -> Iterator[int]:
     for at in range(start, size, _SEARCH):
-        yield from (at + found.start() for found in pattern.finditer(_read(file, at, _SEARCH + 8)))
+        yield from (at + found.start() for found in pattern.finditer(read_at(file, at, _SEARCH + 8)))
 
 
-def _chunks(file: BinaryIO, size: int, container: str, samples: bytes, order: Literal["little", "big"]) -> Framing:
-    at, long_size, mended, rest = 12, 0, b"", 0
-    while len(head := _read(file, at, 24)) >= 8 and _CHUNK_NAME.match(head):
-        claimed, at = int.from_bytes(head[4:8], order), at + 8
-        if head[:4] == b"ds64":
-            long_size = int.from_bytes(head[16:24], order)
-        elif head[:4] == samples:
-            if claimed >= _SIZE_UNKNOWN and not long_size:
-                return Framing([range(rest, size)], container, open_ended=at + claimed > size, head=mended)
-            end = at + (long_size or claimed)
-            runs_on = size - end > (_PADDING if end > at else 0) and _are_samples(file, end, size, order, end == at)
-            return Framing([range(rest, size)], container, end > size + _SLACK, runs_on, runs_on, mended)
-        at += claimed
-        if claimed % 2 and container == "wav" and not is_padding(_read(file, at, 5)):
-            mended, rest = mended + _read(file, rest, at - rest) + b"\0", at
-        else:
-            at += claimed % 2
+def _chunks(file: BinaryIO, size: int, container: str, samples: bytes, order: ByteOrder) -> Framing:
+    mended, rest = b"", 0
+    for name, start, end, lacks_padding, is_long in walk(file, 12, size, order, is_wav=container == "wav"):
+        if not CHUNK_NAME.match(name):
+            break
+        if name == samples:
+            parts = [range(rest, size)]
+            if end - start >= _SIZE_UNKNOWN and not is_long:
+                return Framing(parts, container, open_ended=end > size, head=mended)
+            is_empty = end == start
+            runs_on = size - end > (0 if is_empty else _PADDING) and _are_samples(file, end, size, order, is_empty)
+            return Framing(parts, container, end > size + _SLACK, runs_on, runs_on, mended)
+        if lacks_padding:
+            mended, rest = mended + read_at(file, rest, end - rest) + b"\0", end
     return Framing([range(size)], container)
 
 
-def is_padding(after: bytes) -> bool:
-    """Of the first of five bytes after a WAV's chunk of odd size. Padding may be left out, and is not always a zero."""
-    return after[1:] in _USUAL_CHUNKS or not _CHUNK_NAME.match(after)
-
-
-def _are_samples(file: BinaryIO, at: int, size: int, order: Literal["little", "big"], only_ones: bool) -> bool:
+def _are_samples(file: BinaryIO, at: int, size: int, order: ByteOrder, is_empty: bool) -> bool:
     """Whether what follows the stated end is more sound, as when a recorder stopped before it mended its header."""
-    after = _read(file, at, 9)
+    after = read_at(file, at, 9)
     for head in (after, after[1:]):  # a chunk of odd length should be padded, and may not be
-        is_chunk = _CHUNK_NAME.match(head) and at + int.from_bytes(head[4:8], order) <= size
+        is_chunk = CHUNK_NAME.match(head) and at + int.from_bytes(head[4:8], order) <= size
         if is_chunk or head.startswith(_TAGS):
             return False
-    past_the_whole = int.from_bytes(_read(file, 4, 4), order) <= at
-    return only_ones or (past_the_whole and any(_find(file, _NOT_ZERO, at, size)))
+    past_the_whole = int.from_bytes(read_at(file, 4, 4), order) <= at
+    return is_empty or (past_the_whole and any(_find(file, _NOT_ZERO, at, size)))
 
 
 def _ogg(file: BinaryIO, size: int) -> Framing:
     """RFC 3533. A chain's next link starts at a first page that follows other pages."""
     starts, at, flags, torn = [0], 0, _OGG_FIRST, False
     while at < size:
-        head = _read(file, at, 27 + 255)
+        head = read_at(file, at, 27 + 255)
         if not b"OggS".startswith(head[:4]):
             at = next(_find(file, _OGG_PAGE, at, size), size)
             continue
@@ -128,7 +116,7 @@ def _ogg(file: BinaryIO, size: int) -> Framing:
 def _matroska(file: BinaryIO, size: int) -> Framing:
     """RFC 8794. A browser leaves the outer elements' sizes unknown, so those are entered and not stepped over."""
     at, open_ended = 0, False
-    while at < size and (head := _read(file, at, 16).ljust(16, b"\x80"))[0] >= 0x10:
+    while at < size and (head := read_at(file, at, 16).ljust(16, b"\x80"))[0] >= 0x10:
         name = 9 - head[0].bit_length()
         width = 9 - head[name].bit_length()
         unknown = 2 ** (7 * width) - 1
@@ -145,12 +133,12 @@ def _mp3(file: BinaryIO, size: int) -> Framing | None:
     parts, cut_short, open_ended = [], False, False
     at = _past_tags(file, 0)
     if not _starts_mp3(file, at, size):
-        if any(_read(file, at, 4)):
+        if any(read_at(file, at, 4)):
             return None
         at = _next_mp3(file, at, min(size, at + _SEARCH), size)  # some taggers pad with zeros
     while at < size:
-        start, count, claimed = at, 0, _claimed_frames(_read(file, at, 64))
-        while (length := _frame_length(head := _read(file, at, 64))) and not (count and _claimed_frames(head)):
+        start, count, claimed = at, 0, _claimed_frames(read_at(file, at, 64))
+        while (length := _frame_length(head := read_at(file, at, 64))) and not (count and _claimed_frames(head)):
             at, count = at + length, count + 1
         torn = at > size or (0 < size - at < 4 and head[0] == 0xFF)
         cut_short |= torn or count < claimed
@@ -161,7 +149,7 @@ def _mp3(file: BinaryIO, size: int) -> Framing | None:
 
 
 def _past_tags(file: BinaryIO, at: int) -> int:
-    while (head := _read(file, at, 10)).startswith(b"ID3") and len(head) == 10 and max(head[6:]) < 128:
+    while (head := read_at(file, at, 10)).startswith(b"ID3") and len(head) == 10 and max(head[6:]) < 128:
         at += 10 + sum(byte << 7 * place for place, byte in enumerate(reversed(head[6:]))) + 10 * (head[5] >> 4 & 1)
     return at
 
@@ -174,7 +162,7 @@ def _next_mp3(file: BinaryIO, start: int, end: int, size: int) -> int:
 def _starts_mp3(file: BinaryIO, at: int, size: int) -> bool:
     """Three frames in a row, since a picture in a tag may hold what looks like one."""
     for count in range(3):
-        if not (length := _frame_length(_read(file, at, 4))):
+        if not (length := _frame_length(read_at(file, at, 4))):
             return count > 0 and at == size
         at += length
     return True

@@ -1,11 +1,18 @@
-"""The length that an ordinary WAV, FLAC or Ogg states, in a few microseconds. A bank needs it for every take."""
+"""The length that an ordinary WAV, FLAC or Ogg states, which a bank needs for every take.
 
+libsndfile gives the same, but takes several times as long over a WAV or a FLAC, and forty times over an Ogg.
+"""
+
+import io
 import os
 import struct
+
+from xeno_voice.audio.chunks import walk
 
 _WHOLE = 2**16  # bytes; most takes are read in one call
 _LARGEST_OGG = 2**20  # whose pages are all looked at
 _READ_ONLY = os.O_RDONLY | getattr(os, "O_BINARY", 0)
+_UNCOMPRESSED = (1, 3, 0xFFFE)  # a WAV's kinds: whole numbers, floats, and either of those in the longer header
 _OGG_FIRST, _OGG_LAST = b"OggS\0\2", 4  # a stream's first page; the flag of its last
 
 
@@ -27,16 +34,14 @@ def header_of(path: str) -> tuple[float | None, int, bytes]:
 
 
 def _wav(data: bytes, size: int) -> float | None:
-    at, rate, frame = 12, 0, 0
-    while True:
-        name, length = struct.unpack_from("<4sI", data, at)
-        if name == b"fmt ":
-            kind, _, rate, _, frame = struct.unpack_from("<HHIIH", data, at + 8)
-            rate *= kind in (1, 3, 0xFFFE)  # not compressed
-        elif name == b"data":
-            is_whole = struct.unpack_from("<I", data, 4)[0] + 8 == size >= at + 8 + length
-            return int(length // frame) / int(rate) if is_whole and length else None
-        at += 8 + length + length % 2
+    kind = rate = frame = 0
+    for chunk in walk(io.BytesIO(data), 12, len(data)):
+        if chunk.name == b"fmt ":
+            kind, _, rate, _, frame = struct.unpack_from("<HHIIH", data, chunk.start)
+        elif chunk.name == b"data":
+            is_whole = struct.unpack_from("<I", data, 4)[0] + 8 == size >= chunk.end > chunk.start
+            return (chunk.end - chunk.start) // frame / rate if is_whole and kind in _UNCOMPRESSED else None
+    return None
 
 
 def _flac(data: bytes, size: int) -> float | None:

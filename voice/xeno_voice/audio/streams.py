@@ -81,4 +81,5 @@ def _samples(frame: av.AudioFrame) -> NDArray[np.float64]:
     samples = (raw.T if frame.format.is_planar else raw.reshape(frame.samples, -1)).astype(np.float64)
     if raw.dtype.kind == "f":
         return samples
-    return samples / 2.0 ** (8 * raw.itemsize - 1) - (raw.dtype.kind == "u")
+    samples /= 2.0 ** (8 * raw.itemsize - 1)
+    return samples - 1 if raw.dtype.kind == "u" else samples

@@ -1,20 +1,25 @@
 """The regions and markers that an editor has put on a recording: in the WAV itself, or in an Audacity label file."""
 
+import io
 import re
 import struct
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
 from xeno_pipeline.takes.bake.listing import Listing
-from xeno_pipeline.takes.split.riff import BadChunks, read_chunks
 from xeno_voice import InputError
+from xeno_voice.audio.chunks import read_at, walk
 from xeno_voice.tables.text import CodePage, read_text
 
 _LABEL = re.compile(r"(-?\d+(?:[.,]\d+)?)\t(-?\d+(?:[.,]\d+)?)(?:\t(.*))?")
 _CUE = struct.Struct("<I16xI")  # its number and its frame
 _LOOP = struct.Struct("<I4xII8x")  # its cue's number, its start and its end
 _LOOP_COUNT_AT, _LOOPS_AT = 28, 36  # bytes into a smpl chunk
+_MARKING_CHUNKS = (b"fmt ", b"cue ", b"smpl", b"ltxt", b"labl")
+_CUES = re.compile(rb"cue .{16}data", re.DOTALL)
+_TAIL = 2**20  # bytes at the end of a file, in which markers that could not be reached are looked for
 
 
 @dataclass(frozen=True, order=True)
@@ -35,8 +40,8 @@ def find_markers(recording: Path, labels: Path | None, page: CodePage) -> list[M
             return _in_labels(path, text)
     with recording.open("rb") as file:
         try:
-            return _in_wav(file, page)
-        except (struct.error, BadChunks) as error:
+            return _in_wav(_marking_chunks(file), page)
+        except struct.error as error:
             raise InputError(recording, "has damaged markers; give --pause to cut it at its pauses") from error
 
 
@@ -53,8 +58,23 @@ def _in_labels(path: Path, text: str) -> list[Marker]:
     return sorted(markers)
 
 
-def _in_wav(file: BinaryIO, page: CodePage) -> list[Marker]:
-    chunks = read_chunks(file, (b"fmt ", b"cue ", b"smpl", b"ltxt", b"labl"))
+def _marking_chunks(file: BinaryIO) -> dict[bytes, list[bytes]]:
+    """Their contents by name, whether they are at the top or in a LIST. A file that is no WAV has none."""
+    found: dict[bytes, list[bytes]] = defaultdict(list)
+    if read_at(file, 0, 4) not in (b"RIFF", b"RF64", b"BW64"):
+        return found
+    size = file.seek(0, io.SEEK_END)
+    for outer in walk(file, 12, size):
+        end = min(outer.end, size)
+        for chunk in walk(file, outer.start + 4, end) if outer.name.upper() == b"LIST" else [outer]:
+            if chunk.name in _MARKING_CHUNKS:
+                found[chunk.name].append(read_at(file, chunk.start, min(chunk.end, end) - chunk.start))
+    if not found[b"cue "] and _CUES.search(read_at(file, max(0, size - _TAIL), _TAIL)):
+        raise struct.error("a chunk before the markers has the wrong size")
+    return found
+
+
+def _in_wav(chunks: dict[bytes, list[bytes]], page: CodePage) -> list[Marker]:
     if not (cues := chunks[b"cue "]) or not (formats := chunks[b"fmt "]):
         return []
     rate = struct.unpack_from("<I", formats[0], 4)[0] or 1
