@@ -12,7 +12,7 @@ from projects import row, run, write_project
 from recordings import RATE, WORDS, noise, phrase, save, silence, vowel
 from xeno_pipeline.takes.bake.languages import settings_of
 from xeno_pipeline.takes.split.markers import Marker
-from xeno_pipeline.takes.split.record import FILE
+from xeno_pipeline.takes.split.register import FILE
 from xeno_pipeline.takes.split.run import split
 from xeno_pipeline.takes.split.script import Script
 from xeno_voice import VoiceError, load_project

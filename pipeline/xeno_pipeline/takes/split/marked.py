@@ -42,7 +42,9 @@ def _regions(markers: list[Marker], voiced: list[Span], duration: float) -> list
     regions = [marker for marker in markers if marker.end > marker.start]
     points = [m for m in markers if m.end == m.start and not any(r.start <= m.start < r.end for r in regions)]
     starts = [marker.start for marker in (*regions, *points)]
-    for point in points if regions or not min(starts) else (Marker(0.0, 0.0, ""), *points):
+    if not regions and min(starts) > 0:  # the voice before the first point is a piece too
+        points.insert(0, Marker(0.0, 0.0, ""))
+    for point in points:
         end = min((start for start in starts if start > point.start), default=duration)
         if _holds_voice((point.start, end), voiced):
             regions.append(replace(point, end=end))
@@ -68,8 +70,10 @@ def _outside(voiced: list[Span], kept: list[Span]) -> list[Span]:
 
 def _row_for(character: Character, label: str) -> Line | None:
     """By a take's name, or by the row's Name or words however they are spaced and numbered."""
-    if not squash(label) or (line := character.line_for(label)):
-        return line if squash(label) else None
+    if not squash(label):
+        return None
+    if line := character.line_for(label):
+        return line
     for wanted in (squash(label), squash(family_of(label))):
         named = [line for line in character.lines if squash(line.name) == wanted]
         if len(found := named or [line for line in character.lines if squash(line.words) == wanted]) == 1:

@@ -43,6 +43,10 @@ class Match:
     label: str = ""
     by_label: bool = False
 
+    @property
+    def row(self) -> str:
+        return self.line.name if self.line else ""
+
 
 class Matcher:
     def __init__(self, script: dict[Line, list[Choice]], model: Model) -> None:

@@ -2,7 +2,6 @@
 
 import itertools
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +10,7 @@ from xeno_pipeline.takes.bake.plan import find_recordings
 from xeno_pipeline.takes.bake.project import recordings_folder
 from xeno_pipeline.takes.names import is_safe, is_safe_place, next_place
 from xeno_pipeline.takes.split.matching import Match
+from xeno_pipeline.takes.split.register import Cut
 from xeno_voice import Project, VoiceError
 from xeno_voice.core.names import fold
 from xeno_voice.project.lines import Character, Line
@@ -58,31 +58,31 @@ class Shelves:
         return {line.name: line for line in self.character.lines} if self.character else {}
 
 
-def name_pieces(matches: dict[int, Match], session: Path, shelves: Shelves, taken: Iterable[Path]) -> dict[int, Path]:
-    """`matches` are by their index in the session. `taken` are the paths that are in use, whatever their extension."""
-    taken, who, paths = list(taken), shelves.character, {}
+def name_pieces(cuts: list[Cut], session: Path, shelves: Shelves, taken: list[Path]) -> dict[Cut, Path]:
+    """`taken` are the paths that are in use, whatever their extension."""
+    who, paths = shelves.character, {}
     places = {fold(place) for path in taken if (place := shelves.place_of(path))}
-    strays = {fold(path.stem) for path in taken if path.parent == shelves.unmatched}
     stems = {place.rpartition("/")[2] for place in places}
-    labelled = {at for at, match in matches.items() if who and _names_a_take(who, match)}
-    for at in sorted(matches, key=lambda at: at not in labelled):  # so that no other piece takes a label's name
-        match = matches[at]
-        if who and match.line:
-            is_free = at in labelled and fold(match.label.rpartition("/")[2]) not in stems
-            place = match.label if is_free else next_place(who, shelves.line(match.line.name), places, stems)
+    strays = {fold(path.stem) for path in taken if path.parent == shelves.unmatched}
+    labelled = {cut for cut in cuts if who and _names_a_take(who, cut.match)}
+    for cut in sorted(cuts, key=lambda cut: cut not in labelled):  # so that no other piece takes a label's name
+        label = cut.match.label
+        if who and cut.match.line:
+            is_free = cut in labelled and fold(label.rpartition("/")[2]) not in stems
+            place = label if is_free else next_place(who, shelves.line(cut.match.row), places, stems)
             places.add(fold(place))
             stems.add(fold(place.rpartition("/")[2]))
-            paths[at] = shelves.out / f"{place}.wav"
+            paths[cut] = shelves.out / f"{place}.wav"
         else:
-            stem = _free_stem(match.label, f"{session.stem}_{at + 1:03}", strays)
+            stem = _free_stem(label, f"{session.stem}_{cut.number:03}", strays)
             strays.add(fold(stem))
-            paths[at] = shelves.unmatched / f"{stem}.wav"
+            paths[cut] = shelves.unmatched / f"{stem}.wav"
     return paths
 
 
 def _names_a_take(who: Character, match: Match) -> bool:
     line = who.line_for(match.label) if is_safe_place(match.label) else None
-    return bool(line and match.line and line.name == match.line.name)
+    return line is not None and line.name == match.row
 
 
 def _free_stem(label: str, otherwise: str, taken: set[str]) -> str:

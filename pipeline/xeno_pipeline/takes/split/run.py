@@ -11,7 +11,7 @@ from xeno_pipeline.takes.split.markers import Marker
 from xeno_pipeline.takes.split.matching import Match
 from xeno_pipeline.takes.split.naming import Shelves
 from xeno_pipeline.takes.split.pauses import PAUSE, PAUSE_WITH_SCRIPT, find_pieces, with_margins
-from xeno_pipeline.takes.split.record import Session
+from xeno_pipeline.takes.split.register import Session
 from xeno_pipeline.takes.split.script import Script, matcher_for
 from xeno_voice import InputError
 from xeno_voice.files.locking import turn_at

@@ -1,6 +1,5 @@
 """Which files in a folder were cut from a session, and what has been done to them since."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,12 +10,14 @@ import msgspec
 from msgspec.structs import replace
 
 from xeno_pipeline.takes.audio.sound import Sound
+from xeno_pipeline.takes.bake.job import take_key
 from xeno_pipeline.takes.names import is_safe_place
 from xeno_pipeline.takes.split.locating import locate, resembles
+from xeno_pipeline.takes.split.matching import Match
 from xeno_pipeline.takes.split.pauses import Span, as_wav, excerpt
 from xeno_voice.core.names import fold
 from xeno_voice.files.digests import digest, digest_file, digest_value
-from xeno_voice.files.ownership import Standing, judge
+from xeno_voice.files.paths import way_to
 from xeno_voice.files.writing import write_atomically
 
 FILE = ".xeno-voice-pieces.json"
@@ -36,8 +37,17 @@ class Session:
         return as_wav(excerpt(self.sound, span))
 
 
+@dataclass(frozen=True, eq=False)
+class Cut:
+    """A piece that this split makes. `number` counts from 1, and `digest` is of the file that it will be."""
+
+    number: int
+    match: Match
+    digest: str
+
+
 class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
-    """A piece as it was written. `file` is its path from the record's folder."""
+    """A piece as it was written. `file` is its path from the register's folder."""
 
     file: str
     digest: str
@@ -49,34 +59,40 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     moved: bool = False  # someone else gave it this name
     member: str = ""  # for whom the session was split
 
+    @property
+    def key(self) -> str:
+        return take_key(Path(self.file))
+
 
 @dataclass(frozen=True)
 class Earlier:
-    """A piece that an earlier split made. One that is in no record is known only by its samples."""
+    """A piece that an earlier split made. One that is not in the register is known only by its samples."""
 
     path: Path
     entry: Entry
-    is_changed: bool = False
-    is_recorded: bool = True
-    is_rejected: bool = False  # its take is, and cutting it again would lift that
+    is_changed: bool = False  # or it has a pickup beside it
+    is_registered: bool = True
+    is_rejected: bool = False  # its take is rejected, and cutting it again would lift that
 
     @property
-    def standing(self) -> Standing:
-        """A piece is a recording, so it is never thrown away."""
-        return judge(
-            ours=True, unchanged=not (self.is_changed or self.entry.moved or self.is_rejected), remakeable=False
-        )
+    def is_untouched(self) -> bool:
+        """Only such a piece may be moved or replaced."""
+        return not (self.is_changed or self.entry.moved or self.is_rejected)
 
 
-class Record:
-    """`files` are all the recordings that could be pieces. Nothing else outside `folder` is acted on."""
+class Register:
+    """The list of a folder's pieces. `own` are the entries of this session and member.
+
+    `files` are all the recordings that could be pieces. Nothing else outside `folder` is acted on.
+    """
 
     def __init__(self, folder: Path, session: Session, files: list[Path], member: str) -> None:
-        self.path, self._session, self._member = folder / FILE, session, fold(member)
-        self._place = digest_value(fold(_way(folder, session.path)))
-        self._files: dict[str, list[Path]] = defaultdict(list)  # a piece may have a pickup beside it
+        self.path, self._folder, self._session, self._member = folder / FILE, folder, session, fold(member)
+        self._place = digest_value(fold(way_to(session.path, folder).as_posix()))
+        self._files: dict[str, list[Path]] = defaultdict(list)  # a piece, and then any pickup in another format
         for path in sorted(files, key=lambda path: path.suffix.lower() != ".wav"):
-            self._files[_key(_way(folder, path))].append(path)
+            if not path.samefile(session.path):
+                self._files[take_key(way_to(path, folder))].append(path)
         try:
             entries = msgspec.json.decode(self.path.read_bytes(), type=list[Entry])
         except (FileNotFoundError, msgspec.DecodeError):
@@ -85,55 +101,51 @@ class Record:
         self.own = [replace(entry, span=span) for entry, span in spans.items()]
         self._others = [entry for entry in entries if entry not in spans]
 
-    def entry(self, path: Path, data_digest: str, span: Span, row: str = "", *, listed: bool = False) -> Entry:
-        way = _way(self.path.parent, path)
-        return Entry(way, data_digest, span, self._session.digest, self._place, row, listed, member=self._member)
+    def entry(self, path: Path, file_digest: str, span: Span, row: str = "", *, listed: bool = False) -> Entry:
+        file = way_to(path, self._folder).as_posix()
+        return Entry(file, file_digest, span, self._session.digest, self._place, row, listed, member=self._member)
 
     def _spans_in_session(self, entries: list[Entry]) -> dict[Entry, Span]:
         """When the file at the session's path has other samples, its pieces are those that can still be found in it."""
         sound = self._session.sound
         spans = {entry: entry.span for entry in entries if entry.sound == self._session.digest}
         unsure = (entry for entry in entries if entry.place == self._place and entry not in spans)
-        paths = {entry: found[0] for entry in unsure if (found := self._files.get(_key(entry.file)))}
+        paths = {entry: found[0] for entry in unsure if (found := self._files.get(entry.key))}
         spans |= {entry: entry.span for entry, path in paths.items() if resembles(sound, entry.span, path)}
         located = locate(sound, (path for entry, path in paths.items() if entry not in spans))
         return spans | {entry: located[path] for entry, path in paths.items() if path in located}
 
-    def earlier(self, today: dict[str, Span]) -> Iterator[Earlier]:
-        """`today` has the digest of each piece that is about to be filed."""
-        known = {_key(entry.file) for entry in (*self.own, *self._others)}
+    def earlier(self, cuts: list[Cut]) -> list[Earlier]:
+        known = {entry.key for entry in (*self.own, *self._others)}
         strangers = {
             path: digest_file(path) for key, paths in self._files.items() if key not in known for path in paths
         }
-        renamed = set(strangers.values())
+        return [*self._registered(set(strangers.values())), *self._recognised(strangers, cuts)]
+
+    def _registered(self, renamed: set[str]) -> Iterator[Earlier]:
+        """`renamed` are the digests of the files that have no entry under their own name."""
         for entry in self.own:
-            if paths := self._files.get(_key(entry.file)):
+            if paths := self._files.get(entry.key):
                 yield Earlier(paths[0], entry, is_changed=len(paths) > 1 or digest_file(paths[0]) != entry.digest)
             elif is_safe_place(entry.file) and not entry.moved and entry.digest not in renamed:
-                yield Earlier(self.path.parent / entry.file, entry)  # it is gone, but its take may not be
+                yield Earlier(self._folder / entry.file, entry)  # it is gone, but its take may not be
+
+    def _recognised(self, strangers: dict[Path, str], cuts: list[Cut]) -> Iterator[Earlier]:
+        """Of these files and their digests, those that are a renamed piece or an exact stretch of the session."""
         written = {entry.digest: entry for entry in self.own}
-        found = locate(self._session.sound, (p for p, held in strangers.items() if held not in today))
-        for path, held in strangers.items():
-            span = today.get(held) or found.get(path)
-            if first := written.get(held):
-                yield Earlier(path, replace(self.entry(path, held, first.span, first.row), moved=True))
-            elif span and digest(self._session.piece(span)) == held:
-                has_pickup = len(self._files[_key(_way(self.path.parent, path))]) > 1
-                yield Earlier(path, self.entry(path, held, span), is_changed=has_pickup, is_recorded=False)
+        spans = {cut.digest: cut.match.span for cut in cuts}
+        located = locate(self._session.sound, (path for path in strangers if strangers[path] not in spans))
+        for path, file_digest in strangers.items():
+            span = spans.get(file_digest) or located.get(path)
+            if first := written.get(file_digest):
+                yield Earlier(path, replace(self.entry(path, file_digest, first.span, first.row), moved=True))
+            elif span and digest(self._session.piece(span)) == file_digest:
+                entry = self.entry(path, file_digest, span)
+                yield Earlier(path, entry, is_changed=len(self._files[entry.key]) > 1, is_registered=False)
 
     def save(self, own: list[Entry]) -> None:
-        keys = {_key(entry.file) for entry in own}
-        entries = [entry for entry in self._others if _key(entry.file) not in keys]
+        keys = {entry.key for entry in own}
+        entries = [entry for entry in self._others if entry.key not in keys]
         entries += [replace(entry, sound=self._session.digest, place=self._place) for entry in own]
         rows = (msgspec.json.encode(entry) for entry in sorted(entries, key=lambda entry: entry.file))
         write_atomically(self.path, b"[\n" + b",\n".join(rows) + b"\n]\n")
-
-
-def _way(folder: Path, path: Path) -> str:
-    here, there = folder.resolve(), path.resolve()
-    return (Path(os.path.relpath(there, here)) if here.drive == there.drive else there).as_posix()
-
-
-def _key(file: str) -> str:
-    """The same in any format, since a pickup in another takes a piece's place too."""
-    return fold(file.rpartition(".")[0])
