@@ -63,6 +63,7 @@ def words(root, voice="en", member="Kael"):
         ("es-MX", "File,Spanish,Spanish (LATAM)\ngo,no,RIGHT"),
         ("zh-TW", "File,Simplified Chinese,Chinese (Traditional)\ngo,no,RIGHT"),
         ("en-GB", "File,English,Translation\ngo,Go on!,RIGHT"),
+        ("en-pirate", "File,English,Translation\ngo,Go on!,RIGHT"),
         ("id", "key,en,id\ngo,Go on!,RIGHT"),
         ("de", {"English": "File,Text\ngo,Go on!", "German": "File,Text\ngo,RIGHT"}),
         ("de", {"Mira": "File,Text\ngo,no", "Kael": "File,Text\ngo,RIGHT"}),

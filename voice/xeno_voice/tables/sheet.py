@@ -87,7 +87,8 @@ class Sheet:
         # A separator after every row is harmless; one row longer than the rest has had a cell split in two.
         width = max(len(titles), min((len(cells) for _, cells in body), default=0))
         for number, cells in body:
-            if self.delimiter and any(cell.strip() for cell in cells[len(titles) - (len(cells) > width) :]):
+            spilt = cells[len(titles) - 1 :] if len(cells) > width else cells[len(titles) :]
+            if self.delimiter and any(cell.strip() for cell in spilt):
                 cause = f"more cells than the header has; put quotes round text that holds '{self.delimiter}'"
                 raise InputError(self.path, cause, f"row {number}")
             yield number, cells
@@ -137,12 +138,12 @@ def read_sheet(
 
 def split_sheet(path: Path, text: str, likeness: Likeness, most_rows: int | None = None) -> Sheet | None:
     """Cut text into cells at the separator that gives the likeliest header. Its columns are not yet placed."""
-    headers = {delimiter: _find_header(_top_rows(text, delimiter), likeness) for delimiter in _DELIMITERS}
+    headers = {delimiter: find_header(_top_rows(text, delimiter), likeness) for delimiter in _DELIMITERS}
     delimiter = max(headers, key=lambda candidate: headers[candidate][0])
     score, header = headers[delimiter]
     if not score:
         return None
-    grid = _up_to(most_rows, _split(path, text, delimiter, header))
+    grid = _up_to(most_rows, split_rows(path, text, delimiter, header))
     _check_length(path, grid, most_rows)
     return Sheet(path, grid, header, {}, delimiter)
 
@@ -175,7 +176,7 @@ def _read_workbook(path: Path, columns: Sequence[str], key: str, most_rows: int 
     from xeno_voice.tables.workbook import read_grids  # slow to import
 
     grids = read_grids(path, partial(_up_to, most_rows))
-    headers = {title: _find_header(grid[:_TITLE_ROWS], _likeness(columns, key)) for title, grid in grids.items()}
+    headers = {title: find_header(grid, _likeness(columns, key)) for title, grid in grids.items()}
     titles = [title for title, (score, _) in headers.items() if score]
     titles = [title for title in titles if headers[title][0] > 1] or titles
     titles = [title for title in titles if fold(title) == fold(path.stem)] or titles
@@ -212,7 +213,7 @@ def _title_key(title: str) -> str:
 
 def _top_rows(text: str, delimiter: str) -> list[list[str]]:
     reader = csv.reader(io.StringIO(text[:65_536], newline=""), delimiter=delimiter, skipinitialspace=True)
-    return [cells for _, cells in zip(range(_TITLE_ROWS), reader, strict=False)]
+    return list(islice(reader, _TITLE_ROWS))
 
 
 def _likeness(columns: Sequence[str], key: str) -> Likeness:
@@ -225,13 +226,13 @@ def _likeness(columns: Sequence[str], key: str) -> Likeness:
     return count
 
 
-def _find_header(rows: list[list[str]], likeness: Likeness) -> tuple[int, int]:
-    """The best row's score, and its index."""
-    scores = list(map(likeness, rows))
+def find_header(rows: list[list[str]], likeness: Likeness) -> tuple[int, int]:
+    """The score and the index of the likeliest row near the top."""
+    scores = list(map(likeness, rows[:_TITLE_ROWS]))
     return (max(scores), scores.index(max(scores))) if scores else (0, 0)
 
 
-def _split(path: Path, text: str, delimiter: str, header: int) -> Iterator[list[str]]:
+def split_rows(path: Path, text: str, delimiter: str, header: int = 0) -> Iterator[list[str]]:
     source, count = (line[0] for line in _LINE.finditer(text.rstrip("\x1a"))), 0
     titles = islice(csv.reader(source, delimiter=delimiter, skipinitialspace=True), header)  # may have stray quotes
     try:

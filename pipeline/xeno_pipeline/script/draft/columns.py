@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from xeno_pipeline.script.draft.language_titles import distance, nearest_languages, words_in
+from xeno_pipeline.script.draft.language_titles import nearest_languages, words_in
 from xeno_pipeline.script.draft.titles import SPEECH, Holds, Title, read_title, speaks_of_words
 from xeno_voice.core.names import squash
+from xeno_voice.project.matching import distance
 
 
 class Unclear(Exception):
@@ -48,7 +49,8 @@ def titles_in(cells: list[str], wanted: Wanted) -> list[Title]:
 def _as_pair(name: Title, words: Title) -> list[Title]:
     """Of two columns, one known title is enough, if the other does not read as a file's name or a line."""
     is_name = name.holds is Holds.FILE or squash(name.text) in ("name", "id")
-    if is_name and words.holds is Holds.OTHER and _is_titular(words.text):
+    could_be_title = _is_word(words.text) and (" " not in words.text or speaks_of_words(words.text))
+    if is_name and words.holds is Holds.OTHER and could_be_title:
         return [name, replace(words, holds=Holds.WORDS)]
     if name.holds is Holds.OTHER and words.holds in SPEECH and _is_word(name.text) and _is_word(words.text):
         is_line = squash(name.text) == squash(words.text) or (words.language and len(words.text) <= 3)  # `greet,Hi`
@@ -60,32 +62,14 @@ def _is_word(text: str) -> bool:
     return text.replace("-", "").replace(" ", "").isalpha()
 
 
-def _is_titular(text: str) -> bool:
-    return _is_word(text) and (" " not in text or speaks_of_words(text))
-
-
 def first(titles: list[Title], *kinds: Holds) -> Title | None:
-    """The best of the first kind that there is."""
+    """`kinds` are in order of preference. Within a kind, the rank decides."""
     found = (title for title in titles if title.holds in kinds)
     return min(found, key=lambda title: (kinds.index(title.holds), title.rank), default=None)
 
 
 def words_column(titles: list[Title], wanted: Wanted) -> Title:
-    speech = [title for title in titles if title.holds in SPEECH]
-    tags = wanted.among({title.language for title in speech})
-    named = [title for title in speech if title.language in tags]
-    unnamed = [title for title in speech if not title.language]
-    plain = first(unnamed, Holds.WORDS)
-    if named:
-        found = named
-    elif wanted.original:
-        found = [title for title in unnamed if title.holds is Holds.TRANSLATION]
-        others = [title for title in speech if title.language and not _is_in(title, wanted.original)]
-        others += [title for title in titles if title.holds is Holds.OTHER and _mentions(title, wanted)]
-        if plain and not found and not others:  # beside another translation, plain `Text` is the original
-            found = [plain]
-    else:
-        found = [title for title in (plain or first(unnamed, Holds.ORIGINAL),) if title]
+    found = _possible_words(titles, wanted)
     if len(found) == 1:
         return found[0]
     if found:
@@ -95,6 +79,24 @@ def words_column(titles: list[Title], wanted: Wanted) -> Title:
     there = ", ".join(f"'{title.text}'" for title in titles if title.holds in (*SPEECH, Holds.OTHER))
     remedy = f"give the right one the title '{wanted.language}', or give the sheet's language with --voice"
     raise Unclear(f"no column is plainly in {wanted.language}, among {there}; {remedy}")
+
+
+def _possible_words(titles: list[Title], wanted: Wanted) -> list[Title]:
+    """The columns that name the wanted language. Failing those, the likeliest that name none."""
+    speech = [title for title in titles if title.holds in SPEECH]
+    tags = wanted.among({title.language for title in speech})
+    if named := [title for title in speech if title.language in tags]:
+        return named
+    unnamed = [title for title in speech if not title.language]
+    if not wanted.original:
+        best = first(unnamed, Holds.WORDS, Holds.ORIGINAL)
+        return [best] if best else []
+    if translations := [title for title in unnamed if title.holds is Holds.TRANSLATION]:
+        return translations
+    if any(_may_be_translated(title, wanted) for title in titles):  # and beside that, plain `Text` is the original
+        return []
+    plain = first(unnamed, Holds.WORDS)
+    return [plain] if plain else []
 
 
 def original_column(titles: list[Title], words: Title, wanted: Wanted) -> Title | None:
@@ -109,9 +111,11 @@ def original_column(titles: list[Title], words: Title, wanted: Wanted) -> Title 
     return first(named, *SPEECH) or first(unnamed, Holds.ORIGINAL, Holds.WORDS)
 
 
-def _mentions(title: Title, wanted: Wanted) -> bool:
-    """As `Deutsch final` does German."""
-    return bool(wanted.among({wanted.language_in(word) for word in words_in(title.text)}))
+def _may_be_translated(title: Title, wanted: Wanted) -> bool:
+    """Whether it is in a third language, or mentions the wanted one, as `Deutsch final` does."""
+    if title.holds is Holds.OTHER:
+        return bool(wanted.among({wanted.language_in(word) for word in words_in(title.text)}))
+    return bool(title.language) and not _is_in(title, wanted.original)
 
 
 def _is_in(title: Title, language: str) -> bool:

@@ -7,13 +7,13 @@ from functools import cache
 
 from babel import Locale, UnknownLocaleError, parse_locale
 from babel.localedata import locale_identifiers
-from langcodes import Language, tag_distance
-from langcodes.tag_parser import LanguageTagError
+from langcodes import Language
 
 from xeno_voice.core.names import fold
+from xeno_voice.project.matching import distance
 
-# Those that games are translated into. Any other is known by its English name, and wholly if the project has it.
-# Not `id` or `no`, which title other columns.
+# The languages that games are usually translated into. These and the project's are known by every name and code,
+# and others only by their English name. `id` and `no` are left out, since those codes title other columns.
 _USUAL = "ar bg ca cs da de el en es fa fi fr he hi hr hu it ja ko nb nl pl pt ro ru sk sr sv th tr uk vi zh"
 _NICKNAMES = {
     "jp": "ja",
@@ -29,9 +29,8 @@ _NICKNAMES = {
     "cht": "zh-Hant",
     "tw": "zh-TW",
 }
+_NOT_CODES = {"cat", "per"}  # as titles, these are English words and not Catalan or Persian
 _SAME_PLACE, _SAME_SCRIPT = 4, 9  # CLDR's distances: es-MX is 1 from es-419, 5 from es-ES, and zh-TW is 54 from zh-CN
-
-Key = tuple[str, ...]
 
 
 def words_in(title: str) -> list[str]:
@@ -53,13 +52,6 @@ def nearest_languages(wanted: str, tags: Collection[str]) -> list[str]:
     return [tag for tag, own in fitting.items() if own == min(fitting.values())]
 
 
-def distance(wanted: str, tag: str) -> int:
-    try:
-        return tag_distance(wanted, tag)
-    except LanguageTagError:
-        return 0 if wanted == tag else 100
-
-
 def _fits(wanted: str, tag: str) -> bool:
     if wanted.partition("-")[0] != tag.partition("-")[0]:
         return distance(wanted, tag) <= 1  # `no` and `nb`
@@ -67,23 +59,30 @@ def _fits(wanted: str, tag: str) -> bool:
 
 
 @cache
-def _tags_by_name(known: tuple[str, ...]) -> dict[Key, str]:
+def _tags_by_name(known: tuple[str, ...]) -> dict[tuple[str, ...], str]:
+    """By a name's words, sorted. Of two names that are spelt alike, the later counts."""
     locales = {}
     for code in (*_USUAL.split(), *(tag.partition("-")[0] for tag in known)):
         with suppress(UnknownLocaleError, ValueError):
             locales[code] = Locale(code)
-    names = [*_names(locales), *_NICKNAMES.items(), *((tag, tag) for tag in known)]
+    names = [*_languages(locales), *_regional_forms(locales), *_codes(locales), *_NICKNAMES.items()]
+    names += [(tag, tag) for tag in known]
     return {tuple(sorted(words_in(name))): tag for name, tag in names}
 
 
-def _names(locales: dict[str, Locale]) -> Iterator[tuple[str, str]]:
-    """Each with its tag. Of two that are spelt alike, the later counts."""
+def _languages(locales: dict[str, Locale]) -> Iterator[tuple[str, str]]:
+    """`German`, `Deutsch` and `allemand`, each with its tag."""
     english = locales["en"]
     for locale in locales.values():
         for code, name in locale.languages.items():
             language = code.partition("_")[0]
             if language in (*locales, "id", "no") or (locale is english and len(language) == 2):
                 yield name, code.replace("_", "-")
+
+
+def _regional_forms(locales: dict[str, Locale]) -> Iterator[tuple[str, str]]:
+    """`pt-BR`, `Portuguese BR`, `Portuguese Brazil` and `português Brasil`."""
+    english = locales["en"]
     for language, territory, script, *_ in map(parse_locale, locale_identifiers()):
         if language in locales:
             for part in filter(None, (territory, script)):
@@ -94,11 +93,12 @@ def _names(locales: dict[str, Locale]) -> Iterator[tuple[str, str]]:
                     yield f"{locale.languages.get(language)} {place}", tag
             if script and territory:
                 yield f"{language}-{script}-{territory}", f"{language}-{script}-{territory}"
-    for code in locales:
+
+
+def _codes(languages: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """`de`, `deu` and `ger`."""
+    for code in languages:
         yield code, code
         with suppress(LookupError):
-            names = {Language.get(code).to_alpha3(variant) for variant in "BT"} - {
-                "cat",
-                "per",
-            }  # as in Cat, Text
-            yield from ((name, code) for name in names)
+            long_codes = {Language.get(code).to_alpha3(variant) for variant in "BT"}
+            yield from ((name, code) for name in long_codes - _NOT_CODES)

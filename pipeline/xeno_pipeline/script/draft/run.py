@@ -2,7 +2,7 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -53,16 +53,10 @@ def draft(project: Project, member: str, sources: Sequence[Path], sheet: Path | 
 def _draft(project: Project, member: str, sources: Sequence[Path], sheet: Path | None) -> Drafted:
     wanted = Wanted(member, project.language, project.original.language if project.original else "", (*project.names,))
     job = _Draft(project, member, read_words_sheet(sheet, project.config.code_page, wanted) if sheet else Words())
-    delivered, job.done.other_languages = find_delivery(sources, job.done.folder, project.language)
-    found = [(path, place) for path, place in delivered if not job.is_anothers(place)]
-    job.done.other_names = sorted({entry.character for entry in job.sheet.others})
-    job.done.other_characters = len(delivered) - len(found)
-    arrivals = arrivals_of(found, job.done.folder, project.config.code_page, job.done.faults)
-    if not (arrivals or job.done.faults or sheet) or (
-        sources and not (arrivals or job.done.faults or project.original)
-    ):
+    arrivals = job.arrivals_from(sources)
+    can_do_without = sheet and (project.original or not sources)
+    if not (arrivals or job.done.faults or can_do_without):
         raise VoiceError(f"no recordings of {member} in {', '.join(map(str, sources))}")
-    arrivals = [replace(arrival, words=arrival.words or job.words_for(arrival.place)) for arrival in arrivals]
     if not project.original:
         job.add_rows(arrivals if sources else job.sheet_alone())
         return job.finish()
@@ -87,7 +81,7 @@ class _Draft:
             raise VoiceError(f"{member} cannot be the name of a character's table and folder")
         table = who.table if who else child(project.home, "lines") / f"{name}.csv"
         self.done, self._table = Drafted(table, child(recordings_folder(project), name)), Table(project, table)
-        self._language = project.language
+        self._language, self._page = project.language, project.config.code_page
         self.sheet, self._by_name = sheet, Index((entry.name, entry) for entry in sheet.entries)
         self._anyones = Index((entry.name, entry) for entry in (*sheet.entries, *sheet.others))
         self._own = set(sheet.entries)
@@ -95,17 +89,25 @@ class _Draft:
         self.matched: dict[Line, list[Entry]] = defaultdict(list)  # in a locale, the sheet's rows for each
         self.translated: list[Line] = []  # the rows that gain words
         self._used: set[str] = set()
-        self._recorded: dict[Line | None, list[str]] = defaultdict(list)
-        self._copies: list[tuple[Arrival, bool]] = []
+        self._copies: list[tuple[Arrival, bool]] = []  # each with whether its words go in a .txt
 
-    def is_anothers(self, place: str) -> bool:
+    def arrivals_from(self, sources: Sequence[Path]) -> list[Arrival]:
+        """The member's recordings in the wanted language, each with its words."""
+        delivered, self.done.other_languages = find_delivery(sources, self.done.folder, self._language)
+        own = [(path, place) for path, place in delivered if not self._is_anothers(place)]
+        self.done.other_names = sorted({entry.character for entry in self.sheet.others})
+        self.done.other_characters = len(delivered) - len(own)
+        arrivals = arrivals_of(own, self.done.folder, self._page, self.done.faults)
+        return [replace(arrival, words=arrival.words or self._words_for(arrival.place)) for arrival in arrivals]
+
+    def _is_anothers(self, place: str) -> bool:
         """Whether the sheet gives the recording to another character, or leaves it to a folder that has their name."""
         found = self._anyones.find(place) or self._anyones.find(family_of(place))
         if not self._other_names.isdisjoint(map(squash, place.split("/")[:-1])):
             return not any("/" in entry.name.replace("\\", "/") for entry in self._own.intersection(found))
         return bool(found) and self._own.isdisjoint(found)
 
-    def words_for(self, place: str) -> str:
+    def _words_for(self, place: str) -> str:
         found = self._by_name.find(place) or self._by_name.find(family_of(place))
         self._used.update(entry.name for entry in found)
         wordings = {entry.words for entry in found if entry.words}
@@ -117,16 +119,16 @@ class _Draft:
     def sheet_alone(self) -> list[Arrival]:
         """Rows may come before their recordings do."""
         places = dict.fromkeys(without(self._language, entry.name.replace("\\", "/")) for entry in self.sheet.entries)
-        return [Arrival(Path(), place, None, self.words_for(place)) for place in places]
+        return [Arrival(Path(), place, None, self._words_for(place)) for place in places]
 
     def add_rows(self, arrivals: list[Arrival]) -> None:
+        """Recordings of one family, such as `ow1` and `ow2`, share a row if they say the same."""
         who, families = self._character, defaultdict[str, dict[str, list[Arrival]]](lambda: defaultdict(list))
         there = {*places_in(self.done.folder), *(fold(arrival.place) for arrival in arrivals)}
         for arrival in arrivals:
             if who and (line := _owner(who, arrival.place, there)):
                 self._bring([arrival], line.words)
-                if arrival.words and squash(arrival.words) not in (squash(line.words), squash(line.subtitle)):
-                    self.done.kept.append(line.name)
+                self._note_if_reworded(line, arrival.words)
             else:
                 families[fold(family_of(arrival.place))][squash(arrival.words) or arrival.words].append(arrival)
         names = {fold(line.name) for line in who.lines} if who else set()
@@ -134,11 +136,24 @@ class _Draft:
             for takes in family.values():
                 first = takes[0]
                 name = _free_name(family_of(first.place) if len(takes) > 1 and len(family) == 1 else first.place, names)
-                self._add({"Name": name, "Takes": _cell(takes), "Subtitle": first.words})
+                self._add({"Name": name, "Takes": _takes_cell(take.place for take in takes), "Subtitle": first.words})
                 self._bring(takes, first.words)
 
     def translate(self, who: Character, original: Character, arrivals: list[Arrival]) -> None:
         rows = Index((place, line) for line in who.lines for place in _known_as(original, line))
+        takes = self._takes_by_row(who, original, rows, arrivals)
+        written = self._words_by_row(who, rows, takes)
+        recorded = defaultdict(list)
+        for path in places_in(self.done.folder).values():
+            place = path.relative_to(self.done.folder).with_suffix("").as_posix()
+            recorded[who.line_for(place)].append(place)
+        for line in who.lines:
+            words = next((take.words for take in takes[line] if take.words), written.get(line, ""))
+            self._translate_row(who, line, words, takes[line], recorded[line])
+
+    def _takes_by_row(
+        self, who: Character, original: Character, rows: Index[Line], arrivals: list[Arrival]
+    ) -> dict[Line, list[Arrival]]:
         takes: dict[Line, list[Arrival]] = defaultdict(list)
         for arrival in arrivals:
             own = who.line_for(arrival.place)
@@ -148,6 +163,9 @@ class _Draft:
             else:
                 which = f"could be {' or '.join(line.name for line in found)}" if found else "belongs to no row"
                 self.done.faults.append(f"{arrival.source} {which} of {original.table.name}, and was left out")
+        return takes
+
+    def _words_by_row(self, who: Character, rows: Index[Line], takes: dict[Line, list[Arrival]]) -> dict[Line, str]:
         written: dict[Line, str] = {}
         for entry in self.sheet.entries:
             name, words = entry.name, entry.words
@@ -157,27 +175,26 @@ class _Draft:
                 self.matched[found[0]].append(entry)
                 if words and squash(written.setdefault(found[0], words)) != squash(words) and not takes[found[0]]:
                     self.done.kept.append(found[0].name)  # its takes share one subtitle
-        for path in places_in(self.done.folder).values():
-            place = path.relative_to(self.done.folder).with_suffix("").as_posix()
-            self._recorded[who.line_for(place)].append(place)
-        for line in who.lines:
-            words = next((take.words for take in takes[line] if take.words), written.get(line, ""))
-            self._translate_row(who, line, takes[line], words)
+        return written
 
-    def _translate_row(self, who: Character, line: Line, takes: list[Arrival], words: str) -> None:
+    def _translate_row(self, who: Character, line: Line, words: str, takes: list[Arrival], recorded: list[str]) -> None:
+        """`takes` are arriving, and `recorded` are the places of the row's recordings that are there already."""
         unfound = [take for take in takes if who.line_for(take.place) is not line]
         if line.row:
-            if words and squash(words) not in (squash(line.words), squash(line.subtitle)):
-                self.done.kept.append(line.name)
+            self._note_if_reworded(line, words)
             if unfound:
-                self.done.faults.append(f"{who.table}, row {line.row}: to hear them, put {_cell(takes)} in Takes")
+                cell = _takes_cell(take.place for take in takes)
+                self.done.faults.append(f"{who.table}, row {line.row}: to hear them, put {cell} in Takes")
         elif words or unfound:
-            earlier = map(_entry, (*map(who.takes.place_of, line.takes), *self._recorded[line]))
-            cell = "|".join(dict.fromkeys([*earlier, *(_entry(take.place) for take in takes)])) if unfound else ""
-            self._add({"Name": line.name, "Subtitle": words, "Takes": cell})
+            places = [*map(who.takes.place_of, line.takes), *recorded, *(take.place for take in takes)]
+            self._add({"Name": line.name, "Subtitle": words, "Takes": _takes_cell(places) if unfound else ""})
             if words:
                 self.translated.append(line)
         self._bring(takes, line.words if line.row else words)
+
+    def _note_if_reworded(self, line: Line, words: str) -> None:
+        if words and squash(words) not in (squash(line.words), squash(line.subtitle)):
+            self.done.kept.append(line.name)
 
     def _add(self, cells: dict[str, str]) -> None:
         self._table.add(cells)
@@ -190,12 +207,13 @@ class _Draft:
         self._table.check()
         for arrival, with_words in self._copies:
             copy_in(arrival, with_words=with_words)
-            self.done.copied += arrival.copy is not None
-            self.done.present += arrival.copy is None and arrival.source.is_file()
+            if arrival.copy:
+                self.done.copied += 1
+            elif arrival.source.is_file():
+                self.done.present += 1
         self._table.save()
-        self.done.unused = list(
-            dict.fromkeys(entry.name for entry in self.sheet.entries if entry.name not in self._used)
-        )
+        names = dict.fromkeys(entry.name for entry in self.sheet.entries)
+        self.done.unused = [name for name in names if name not in self._used]
         self.done.kept = list(dict.fromkeys(self.done.kept))
         return self.done
 
@@ -203,8 +221,8 @@ class _Draft:
 def _owner(who: Character, place: str, there: set[str]) -> Line | None:
     """The row that would play it. An entry plays one file, so `01` is not `cave/01` if there is an `01` as well."""
     entry = who.lists.entry_for(place)
-    is_anothers = entry and entry != parts_of(place) and "/".join(entry) in there
-    return None if is_anothers else who.line_for(place)
+    names_another_file = entry and entry != parts_of(place) and "/".join(entry) in there
+    return None if names_another_file else who.line_for(place)
 
 
 def _known_as(original: Character, line: Line) -> list[str]:
@@ -220,9 +238,6 @@ def _free_name(place: str, names: set[str]) -> str:
     return name
 
 
-def _entry(place: str) -> str:
-    return place if stem_of(place) == place else f"{place}.wav"
-
-
-def _cell(takes: list[Arrival]) -> str:
-    return "|".join(_entry(take.place) for take in takes)
+def _takes_cell(places: Iterable[str]) -> str:
+    """A place that itself ends like an audio file gets an extension, so that its end is not taken for one."""
+    return "|".join(dict.fromkeys(place if stem_of(place) == place else f"{place}.wav" for place in places))

@@ -53,7 +53,7 @@ SPEECH = (Holds.ORIGINAL, Holds.TRANSLATION, Holds.WORDS)  # `Source Text` is th
 
 @dataclass(frozen=True)
 class Title:
-    """`language` is the tag of the one that it names, if it does."""
+    """`at` is the column's index, `rank` its place in `_TITLES`, and `language` the tag of any that it names."""
 
     at: int
     text: str
@@ -69,18 +69,18 @@ def read_title(at: int, text: str, languages: tuple[str, ...]) -> Title:
     holds, rank = _KNOWN.get(squash(head), (Holds.OTHER, len(_KNOWN)))
     if holds not in (*SPEECH, Holds.OTHER) and not (at and text in languages):  # `id` may be Indonesian
         return Title(at, text, holds, rank)
-    named = {_holds(word) for word in words_in(text)}
-    holds = next((kind for kind in SPEECH if kind in named), Holds.WORDS)
-    whole, first = _unexplained(text), _unexplained(head)
-    in_brackets = [word for word in whole if word not in first]
-    if not words_in(head) or (first and not language_named(first, languages)):
-        return Title(at, text, Holds.OTHER)
-    tags = (language_named(words, languages) for words in (whole, in_brackets, first) if words)
+    kinds = {_holds(word) for word in words_in(text)}
+    holds = next((kind for kind in SPEECH if kind in kinds), Holds.WORDS)
+    in_all, in_head = _other_words(text), _other_words(head)
+    if not words_in(head) or (in_head and not language_named(in_head, languages)):
+        return Title(at, text, Holds.OTHER)  # such as `German notes`
+    in_brackets = [word for word in in_all if word not in in_head]
+    tags = (language_named(words, languages) for words in (in_all, in_brackets, in_head) if words)
     return Title(at, text, holds, rank, next(filter(None, tags), ""))
 
 
 def speaks_of_words(text: str) -> bool:
-    """As `Deutscher Text` does."""
+    """Whether it has a word such as Text or Translation in it, as `Deutscher Text` has."""
     return any(_holds(word) in SPEECH for word in words_in(text))
 
 
@@ -88,5 +88,6 @@ def _holds(word: str) -> Holds:
     return _KNOWN.get(squash(word), (Holds.OTHER, 0))[0]
 
 
-def _unexplained(text: str) -> list[str]:
+def _other_words(text: str) -> list[str]:
+    """Those that could name a language, as `DE` does in `Source Text DE`."""
     return [word for word in words_in(text) if _holds(word) not in SPEECH]

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from xeno_pipeline.script.draft.columns import Unclear, Wanted, first, original_column, titles_in, words_column
-from xeno_pipeline.script.draft.sheets import pairs_in, read_sheets
+from xeno_pipeline.script.draft.language_titles import nearest_languages
+from xeno_pipeline.script.draft.sheets import NO_HEADER, pairs_in, read_sheets
 from xeno_pipeline.script.draft.titles import SPEECH, Holds, Title
 from xeno_pipeline.takes.deliveries import place_in
 from xeno_voice import InputError
@@ -17,6 +18,7 @@ from xeno_voice.tables.text import CodePage
 
 Rows = list[tuple[int, list[str]]]  # each with its number
 _NO_SENTENCE = re.compile(r"[\W\d]*|\w*[\d_]\w*")  # what a column called `Line` may hold instead
+_TICKS = ("yes", "no", "y", "n", "x", "true", "false", "ok", "done")
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ def read_words_sheet(path: Path, page: CodePage, wanted: Wanted) -> Words:
             raise InputError(path, str(error), f"sheet {sheet.title}" if sheet.title else "") from error
         found.names_language &= names_language
         for entry in entries:
-            is_own = not entry.character or _names(entry.character, wanted.member)
+            is_own = not entry.character or _names_member(entry.character, wanted.member)
             (found.entries if is_own else found.others).append(entry)
     if found.others and not found.entries:
         there = suggest(wanted.member, (entry.character for entry in found.others))
@@ -60,12 +62,14 @@ def read_words_sheet(path: Path, page: CodePage, wanted: Wanted) -> Words:
 
 def _read(sheet: Sheet, wanted: Wanted) -> tuple[list[Entry], bool]:
     """Its rows in the wanted language, and whether it says that they are in it."""
-    if sheet.header < 0:
+    if sheet.header == NO_HEADER:
         entries = [Entry(place_in(unguard(name)), unguard(words)) for name, words, *_ in pairs_in(sheet)]
-        _check_name(sheet, wanted)
+        _check_language_in_name(sheet, wanted)
         return entries, False
     titles, rows = titles_in(sheet.grid[sheet.header], wanted), list(sheet.body())
-    titles = _by_content(titles, rows, wanted)
+    titles = [
+        replace(title, holds=Holds.OTHER) if _is_wordless(title, titles, rows, wanted) else title for title in titles
+    ]
     who, words = _character_column(titles, rows, wanted), words_column(titles, wanted)
     name = first([title for title in titles if title != who], Holds.FILE, Holds.KEY)
     original, language = original_column(titles, words, wanted), first(titles, Holds.LANGUAGE)
@@ -74,7 +78,7 @@ def _read(sheet: Sheet, wanted: Wanted) -> tuple[list[Entry], bool]:
     if language and not words.language and any(_cell(cells, language) for _, cells in rows):
         rows = _in_language(rows, language, wanted)
     elif not words.language:
-        _check_name(sheet, wanted)
+        _check_language_in_name(sheet, wanted)
     entries = []
     for number, cells in rows:
         source = "" if _NO_SENTENCE.fullmatch(_cell(cells, original)) else _cell(cells, original)
@@ -83,32 +87,27 @@ def _read(sheet: Sheet, wanted: Wanted) -> tuple[list[Entry], bool]:
     return entries, bool(words.language)
 
 
-def _by_content(titles: list[Title], rows: Rows, wanted: Wanted) -> list[Title]:
+def _is_wordless(title: Title, titles: list[Title], rows: Rows, wanted: Wanted) -> bool:
     """`Line` may hold numbers, `Translated` ticks, and `Target` characters. Then they are not the words."""
-    marks = {"yes", "no", "y", "n", "x", "true", "false", "ok", "done", *map(squash, wanted.cast)}
-    speech = [title for title in titles if title.holds in SPEECH]
-
-    def holds_no_words(title: Title) -> bool:
-        cells = [text for _, cells in rows if (text := _cell(cells, title))]
-        is_mark = [bool(_NO_SENTENCE.fullmatch(text)) or (len(speech) > 1 and squash(text) in marks) for text in cells]
-        return len(titles) > 2 and not title.language and bool(cells) and all(is_mark)
-
-    return [
-        replace(title, holds=Holds.OTHER) if title in speech and holds_no_words(title) else title for title in titles
-    ]
+    if title.holds not in SPEECH or title.language or len(titles) <= 2:
+        return False
+    has_rival = sum(other.holds in SPEECH for other in titles) > 1
+    marks = {*_TICKS, *map(squash, wanted.cast)} if has_rival else set()
+    texts = [text for _, cells in rows if (text := _cell(cells, title))]
+    return bool(texts) and all(_NO_SENTENCE.fullmatch(text) or squash(text) in marks for text in texts)
 
 
 def _cell(cells: list[str], column: Title | None) -> str:
     return unguard(cells[column.at]) if column and column.at < len(cells) else ""
 
 
-def _check_name(sheet: Sheet, wanted: Wanted) -> None:
+def _check_language_in_name(sheet: Sheet, wanted: Wanted) -> None:
     """`fr.csv` is not German. A translation may keep the name of the file that was sent out, though."""
     for name in (sheet.title, sheet.path.stem):
         tag = wanted.language_in(name)
         if tag and wanted.among({tag}):
             return
-        if tag and not (wanted.original and Wanted(wanted.member, wanted.original).among({tag})):
+        if tag and not (wanted.original and nearest_languages(wanted.original, [tag])):
             remedy = f"give --voice {tag}, or title the column of words {wanted.language}"
             raise Unclear(f"by the name '{name}', its words are in {tag} and not {wanted.language}; {remedy}")
 
@@ -130,7 +129,7 @@ def _character_column(titles: list[Title], rows: Rows, wanted: Wanted) -> Title 
     possible += [title for title in keys if title.holds is Holds.KEY and len(keys) > 1]
     for title in possible:
         texts = {_cell(cells, title) for _, cells in rows}
-        if any(_names(text, name) for text in texts for name in (wanted.member, *wanted.cast)):
+        if any(_names_member(text, name) for text in texts for name in (wanted.member, *wanted.cast)):
             return title
     return None
 
@@ -148,7 +147,7 @@ def _characters(rows: Rows, column: Title | None) -> dict[int, str]:
     return written
 
 
-def _names(cell: str, member: str) -> bool:
+def _names_member(cell: str, member: str) -> bool:
     """`KAEL`, `Kael (shouting)`, `Kael V.O.` and `Kael & Mira` all name Kael."""
     names = re.split(r"[,/&+|;]| and ", re.sub(r"[(\[].*?[)\]]| (?:V\.?O|O\.?[SC]|CONT['’]?D)\b\.?", "", cell))
     return squash(member) in map(squash, (cell, *names))
