@@ -102,6 +102,34 @@ def test_only_the_edited_cells_of_a_workbook_change(designers):
     ]
 
 
+def test_openpyxl_alone_loses_a_text_box_rich_text_and_every_result(designers, tmp_path):
+    def what_is_kept(path):
+        whole = b"".join(parts(path).values())
+        return b"Ask before changing" in whole, b"<rPr>" in whole, table(path)[3]["AI Chance"]
+
+    book = openpyxl.load_workbook(designers)
+    book["Rules"]["D2"] = 0.25
+    book.save(alone := tmp_path / "alone.xlsx")
+    assert what_is_kept(alone) == (False, False, "=C3/2")
+    save(designers, {(2, "AI Chance"): "0.25"})
+    assert what_is_kept(designers) == (True, True, "0.4")
+
+
+def test_openpyxl_alone_reads_an_outdated_result_as_if_it_were_right(tmp_path):
+    def sheet_with(chance):
+        cells = f'<c r="B2"><v>{chance}</v></c><c r="C2"><f>B2/2</f><v>0.5</v></c>'
+        return with_xml(tmp_path, sheet_of(f'<row r="2">{cells}</row>'))
+
+    assert openpyxl.load_workbook(sheet_with(0.2), data_only=True).active["C2"].value == 0.5
+    refused(sheet_with(1), {(2, "Chance"): "0.2"}, "row 2, AI Chance: holds a formula that may change")
+
+
+def test_openpyxl_alone_counts_the_rows_that_have_only_a_format(tmp_path):
+    path = with_xml(tmp_path, sheet_of('<row r="900"><c r="A900" s="0"/></row>'))
+    assert openpyxl.load_workbook(path).active.max_row == 900
+    assert read_sheet(path, rules.COLUMNS, "Category").grid == [HEADER]
+
+
 def test_results_on_other_sheets_are_kept_and_named_when_outdated(designers, caplog):
     before = parts(designers)
     save(designers, {(2, "Chance"): "1"})

@@ -61,10 +61,14 @@ def turn_at(folder: Path) -> Iterator[None]:
         lock.release()
 
 
-def write_if_unchanged(path: Path, data: bytes, as_loaded: bytes | None) -> None:
+def check_unchanged(path: Path, as_loaded: bytes | None) -> None:
     """`as_loaded` is what the file held when it was read, or None if there was no such file."""
+    is_unchanged = not path.exists() if as_loaded is None else holds(path, as_loaded)
+    if not is_unchanged:
+        raise InputError(path, "has changed on disk since it was loaded; reload it, and make the change again")
+
+
+def write_if_unchanged(path: Path, data: bytes, as_loaded: bytes | None) -> None:
     with turn_at(path.resolve().parent):
-        is_unchanged = not path.exists() if as_loaded is None else holds(path, as_loaded)
-        if not is_unchanged:
-            raise InputError(path, "has changed on disk since it was loaded; reload it, and make the change again")
+        check_unchanged(path, as_loaded)
         write_atomically(path.resolve(), data)

@@ -1,8 +1,12 @@
-"""Which of a workbook's formulas rest on which cells. None is ever worked out here."""
+"""Which of a workbook's formulas rest on which cells. None is ever worked out here.
+
+openpyxl only cuts a formula into tokens. Without this, an edit would leave an old result to be read as a rule.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 from zipfile import ZipFile
 
@@ -32,7 +36,8 @@ class Area:
     @classmethod
     def of(cls, sheet: str | None, reference: str) -> "Area":
         left, top, right, bottom = range_boundaries(reference)
-        return cls(sheet, *_ordered(left or 1, top or 1, right or _FAR, bottom or _FAR))
+        columns, rows = (left or 1, right or _FAR), (top or 1, bottom or _FAR)
+        return cls(sheet, min(columns), min(rows), max(columns), max(rows))
 
     @classmethod
     def cell(cls, sheet: str, row: int, column: int) -> "Area":
@@ -47,9 +52,8 @@ class Area:
             and (self.sheet == other.sheet or None in (self.sheet, other.sheet))
         )
 
-
-def _ordered(left: int, top: int, right: int, bottom: int) -> tuple[int, int, int, int]:
-    return min(left, right), min(top, bottom), max(left, right), max(top, bottom)
+    def places(self) -> Iterator[tuple[int, int]]:
+        return product(range(self.top, self.bottom + 1), range(self.left, self.right + 1))
 
 
 class Formulas:
@@ -137,11 +141,7 @@ def _touches(area: Area, known: list[Area], cells: set[tuple[str | None, int, in
 
 
 def _cells(area: Area) -> Iterator[tuple[str | None, int, int]]:
-    return ((area.sheet, *place) for place in places_in(area))
-
-
-def places_in(area: Area) -> Iterator[tuple[int, int]]:
-    return ((row, column) for row in range(area.top, area.bottom + 1) for column in range(area.left, area.right + 1))
+    return ((area.sheet, *place) for place in area.places())
 
 
 def _tables(sheet: Any, package: ZipFile) -> Iterator[Any]:

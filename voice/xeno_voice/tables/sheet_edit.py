@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 
 from xeno_voice.errors import InputError
-from xeno_voice.files.locking import write_if_unchanged
+from xeno_voice.files.locking import check_unchanged, write_if_unchanged
 from xeno_voice.project import rules
 from xeno_voice.tables import csv_edit, values
 from xeno_voice.tables.sheet import Sheet, guard, unguard
-from xeno_voice.tables.text import decode_text, read_bytes
+from xeno_voice.tables.text import decode_text
 
 log = logging.getLogger(__name__)
 Changes = Mapping[tuple[int, str], str]  # by row number and column; a number past the end is a new row
@@ -40,9 +40,8 @@ def check(sheet: Sheet, changes: Changes, as_loaded: bytes) -> None:
 
 def save(sheet: Sheet, changes: Changes, as_loaded: bytes) -> None:
     """`as_loaded` is the file's content when `sheet` was read from it. If it is no longer that, nothing is written."""
-    _expect(sheet, as_loaded)
+    check_unchanged(sheet.path, as_loaded)
     data, outdated = _encode(sheet, changes, as_loaded)
-    _expect(sheet, as_loaded)  # again, because a large workbook takes a while
     if data != as_loaded:
         write_if_unchanged(sheet.path, data, as_loaded)
     if outdated:
@@ -75,11 +74,6 @@ def _csv_bytes(sheet: Sheet, text: str, as_loaded: bytes) -> bytes:
             if decode_text(sheet.path, data, sheet.page)[0] == text.removeprefix("\ufeff"):
                 return data
     return text.removeprefix("\ufeff").encode("utf-8-sig")
-
-
-def _expect(sheet: Sheet, as_loaded: bytes) -> None:
-    if read_bytes(sheet.path) != as_loaded:
-        raise InputError(sheet.path, "has changed on disk since it was loaded; reload it, and make the change again")
 
 
 def _get(sheet: Sheet, number: int, column: int) -> str:

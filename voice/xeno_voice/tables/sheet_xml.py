@@ -1,4 +1,7 @@
-"""A worksheet's XML, cut and spliced as bytes, so that what is not changed stays exactly as it was written."""
+"""A worksheet's XML, cut and spliced as bytes, so that what is not changed stays exactly as it was written.
+
+openpyxl cannot do this: its save loses text boxes, rich text and the result of every formula.
+"""
 
 import re
 from collections.abc import Iterator
@@ -80,8 +83,9 @@ class SheetXml:
         if cell:
             own = _without(cell[1], b"t|vm|cm")  # the type and metadata of the old value
         else:
-            style = self._style(row[0] if row else b"", column)
-            own = b' r="%b%d"' % (get_column_letter(column).encode(), number) + (style and b' s="%b"' % style)
+            own = b' r="%b%d"' % (get_column_letter(column).encode(), number)
+            if style := self._style(row[0] if row else b"", column):
+                own += b' s="%b"' % style
             attributes = _without(attributes, b"spans")  # an optional hint at which columns the row has
             self._widen(place)
         cells = cells[:left] + self._cell(own, value, as_formula) + cells[right:]

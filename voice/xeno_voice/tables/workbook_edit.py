@@ -9,7 +9,7 @@ from zipfile import ZipFile
 from openpyxl.utils import get_column_letter
 
 from xeno_voice.errors import InputError
-from xeno_voice.tables.formulas import Area, Formulas, places_in
+from xeno_voice.tables.formulas import Area, Formulas
 from xeno_voice.tables.sheet import Sheet
 from xeno_voice.tables.sheet_xml import Place, SheetXml, Value
 from xeno_voice.tables.workbook import MAX_COLUMNS, MAX_ROWS, Workbook, as_text, part_of
@@ -26,7 +26,7 @@ def with_cells(sheet: Sheet, data: bytes, cells: Mapping[Place, Value]) -> tuple
     with Workbook(sheet.path, data).opened() as book:
         part, formulas = part_of(book[sheet.title]), Formulas(book, package)
     stale = formulas.resting_on(Area.cell(sheet.title, *place) for place in cells)
-    forgotten = {place for area in stale if area.sheet == sheet.title for place in places_in(area)}
+    forgotten = {place for area in stale if area.sheet == sheet.title for place in area.places()}
     # Excel calls a workbook damaged if this list names a cell that has no formula.
     lists_formulas = any(name.endswith("calcChain.xml") for name in package.namelist())
     try:
