@@ -87,15 +87,49 @@ def test_a_viseme_changed_in_the_file_changes_every_rig_there_and_nowhere_else(t
     assert keys.curves["ou"][-3:] == KEYS.curves["ou"][-3:]
 
 
-def test_curves_drawn_by_hand_stand_beside_a_changed_viseme_and_reach_the_jaw(tmp_path):
-    def edit(document):
-        document["visemes"][1][1] = "PP"
-        document["curves"]["oh"] = [[t, round(w * 1.4, 3)] for t, w in document["curves"]["oh"]]
+def draw(document):
+    document["curves"]["oh"] = [[t, round(w * 1.4, 3)] for t, w in document["curves"]["oh"]]
 
-    keys = by_hand(tmp_path / "a.keys.json", edit)
-    assert not any(keys.weights(0.3).values())
+
+def shut(document):
+    document["visemes"][1][1] = "PP"
+
+
+def test_curves_drawn_by_hand_are_an_override_and_reach_the_jaw(tmp_path, caplog):
+    keys = by_hand(tmp_path / "a.keys.json", draw)
+    assert json.loads(keys.encode())["override"] is True
     assert keys.weights(1.5)["oh"] == pytest.approx(0.84, abs=0.01)
     assert keys.weights_for(ARKIT, 1.5)["jawOpen"] > 1.3 * KEYS.weights_for(ARKIT, 1.5)["jawOpen"]
+    assert keys.weights_for(ARKIT, 0.3) == KEYS.weights_for(ARKIT, 0.3)
+    assert by_hand(tmp_path / "a.keys.json", lambda _: None, keys) == keys
+    assert not caplog.text
+
+
+@pytest.mark.parametrize("at_once", [True, False])
+def test_a_viseme_changed_under_an_override_is_kept_and_said_not_to_reach_vrm(tmp_path, caplog, at_once):
+    path = tmp_path / "a.keys.json"
+    drawn = by_hand(path, draw)
+    keys = by_hand(path, lambda document: (draw(document), shut(document))) if at_once else by_hand(path, shut, drawn)
+    assert keys.curves == drawn.curves == load_keys(path).curves
+    assert keys.weights_for(OCULUS, 0.3)["PP"] == 1
+    (warning,) = caplog.messages
+    assert "a.keys.json: its curves override its track" in warning
+
+
+@pytest.mark.parametrize("field", ["curves", "override"])
+def test_deleting_the_override_gives_the_mouth_back_to_the_track(tmp_path, field):
+    path = tmp_path / "a.keys.json"
+    keys = by_hand(path, lambda document: (document.pop(field), shut(document)), by_hand(path, draw))
+    assert not keys.override
+    assert not any(keys.weights(0.3).values())
+
+
+def test_an_editor_redraws_an_override_only_where_the_track_changes(tmp_path):
+    drawn = by_hand(tmp_path / "a.keys.json", draw)
+    keys = drawn.with_track(drawn.track.changed(1, "PP"))
+    assert not any(keys.weights(0.3).values())
+    assert keys.override
+    assert keys.weights(1.5) == drawn.weights(1.5)
 
 
 def test_reformatting_is_no_edit(tmp_path):

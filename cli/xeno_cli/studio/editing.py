@@ -48,6 +48,7 @@ def opened(project: Project, item: takes.Item, rig: Rig) -> Json:
         "editable": True,
         "version": take.version,
         "corrected": take.is_corrected,
+        "override": take.keys.override,
         "trimmable": bool(take.recording and detail["recording"]),
         "shortest": revising.SHORTEST_TAKE,
     }

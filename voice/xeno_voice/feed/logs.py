@@ -10,8 +10,7 @@ from typing import TextIO
 from xeno_voice.files.ownership import OutputFile, Standing, check_way
 from xeno_voice.files.writing import writing_to
 from xeno_voice.present.records import Record
-
-_RECORD = rb'\{"t": [^,]+, "event": "(spoke|ended|dropped|saved)"'
+from xeno_voice.project import upgrade
 
 # A file that may not be replaced is refused when this is made, and nothing is touched until it is entered.
 Opening = AbstractContextManager[TextIO]
@@ -24,11 +23,11 @@ def encode_record(record: Record, *, keys: bool = False, **more: object) -> str:
 
 def open_log(path: Path, *, live: bool) -> Opening:
     """`-` is standard output."""
-    return nullcontext(sys.stdout) if str(path) == "-" else _opening(path, "a log", _RECORD, live=live)
+    return nullcontext(sys.stdout) if str(path) == "-" else _output(path, "a log", upgrade.LOG_OPENING, live=live)
 
 
 def open_subtitles(path: Path, *, live: bool) -> Opening:
-    return _opening(path, "a subtitle file", b"", live=live)
+    return _output(path, "a subtitle file", b"", live=live)
 
 
 def open_recording(path: Path) -> Opening:
@@ -37,9 +36,9 @@ def open_recording(path: Path) -> Opening:
     return _written(path, None, live=True)
 
 
-def _opening(path: Path, kind: str, start: bytes, *, live: bool) -> Opening:
+def _output(path: Path, kind: str, opening: bytes, *, live: bool) -> Opening:
     is_pipe_or_device = path.exists() and not path.is_file()
-    return _written(path, None if is_pipe_or_device else OutputFile(path, kind, start), live=live)
+    return _written(path, None if is_pipe_or_device else OutputFile(path, kind, opening), live=live)
 
 
 @contextmanager

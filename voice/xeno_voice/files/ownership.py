@@ -139,8 +139,8 @@ class Ledger:
         except (OSError, msgspec.DecodeError):
             self.entries = {}
 
-    def standing(self, name: str, opening: bytes | None = None) -> Standing:
-        """`opening` is a pattern for how such a file of ours begins, by which one that has no entry is known."""
+    def standing(self, name: str, opening: bytes = b"") -> Standing:
+        """A file that has no entry counts as ours only if it begins with the pattern `opening`."""
         path = self._path.parent / name
         if not path.exists():
             return Standing.FREE
@@ -172,7 +172,7 @@ def digest_content(data: bytes) -> str:
 class OutputFile:
     """A report or a log, at a path that the user chose. One that may not be replaced is refused at once."""
 
-    def __init__(self, path: Path, kind: str, opening: bytes) -> None:
+    def __init__(self, path: Path, kind: str, opening: bytes = b"") -> None:
         self.path, self._kind, self._opening = path, kind, opening
         check_way(path, self._ledger().standing(path.name, opening), kind)
 

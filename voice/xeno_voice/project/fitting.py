@@ -1,4 +1,4 @@
-"""The track of keys that give only a part of it: those of version 0.1, another tool's, or a person's own."""
+"""The track of keys that give only a part of it: what they leave out is read from their curves."""
 
 from bisect import bisect_left, bisect_right
 from itertools import pairwise
@@ -17,7 +17,7 @@ def fitted_track(
     duration: float, visemes: list[tuple[float, str]], strengths: Curve, jaw: Curve, curves: dict[str, Curve]
 ) -> Track:
     """A viseme has the strength that is nearest to it in time."""
-    jaw, visemes = jaw or opening_of(curves), visemes or _visemes_of(curves)
+    jaw, visemes = jaw or _jaw_of(curves), visemes or _visemes_of(curves)
     duration = min(LONGEST, duration or max((timed[-1][0] for timed in (jaw, visemes) if timed), default=0.0))
     cues = [
         Cue(time, name, _nearest(strengths, time) if strengths else _strength(name, jaw, time, end))
@@ -26,10 +26,13 @@ def fitted_track(
     return Track(duration, cues, jaw)
 
 
-def opening_of(curves: dict[str, Curve]) -> Curve:
+def opening_at(curves: dict[str, Curve], time: float) -> float:
+    return max(0.0, min(1.0, sum(sample(curve, time) for curve in curves.values())))
+
+
+def _jaw_of(curves: dict[str, Curve]) -> Curve:
     times = _key_times(curves)
-    sums = [max(0.0, min(1.0, sum(sample(curve, time) for curve in curves.values()))) for time in times]
-    return thinned(times, sums, JAW_TOLERANCE) if times else []
+    return thinned(times, [opening_at(curves, time) for time in times], JAW_TOLERANCE) if times else []
 
 
 def _key_times(curves: dict[str, Curve]) -> list[float]:

@@ -1,8 +1,13 @@
-"""Lip-sync keys: the `<stem>.keys.json` file beside a take."""
+"""Lip-sync keys: the `<stem>.keys.json` file beside a take.
+
+The track (visemes, strengths and jaw) is the source. The `vrm` curves are derived from it, and are written beside it
+for games to read. Curves that someone has drawn are an override: `vrm` plays them, whatever the track says.
+"""
 
 import json
+import logging
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from operator import itemgetter
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,25 +16,29 @@ import msgspec
 
 from xeno_voice.core.names import fold
 from xeno_voice.errors import InputError
-from xeno_voice.project import agreement
+from xeno_voice.files.digests import digest
+from xeno_voice.project import upgrade
 from xeno_voice.project.curves import Curve, sample, spanning
-from xeno_voice.project.fitting import fitted_track
-from xeno_voice.project.rig import SHAPES, Rig
+from xeno_voice.project.fitting import fitted_track, opening_at
+from xeno_voice.project.redrawing import redrawn_curves, redrawn_jaw, spans_where
+from xeno_voice.project.rig import SHAPES, Rig, shipped_rig
 from xeno_voice.project.track import VISEMES, Track
 from xeno_voice.tables.documents import parse_json, read_document
 
 __all__ = ["SHAPES", "SUFFIX", "VISEMES", "Curve", "Keys", "keys_of", "keys_path", "load_keys", "sample", "spanning"]
 
+log = logging.getLogger(__name__)
 VERSION = 1
 SUFFIX = ".keys.json"
-_OPTIONAL = ("strengths", "jaw", "stresses", "blinks")
+_OPTIONAL = ("strengths", "jaw", "stresses", "blinks", "override")
+_THINNING = 0.05  # by which derived curves, which have few keys, may open the mouth more or less than their track
 
 _Finite = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]
 _Weight = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
 
 class _Stored(msgspec.Struct):
-    curves: dict[str, list[tuple[_Finite, _Finite]]]
+    curves: dict[str, list[tuple[_Finite, _Finite]]] | msgspec.UnsetType = msgspec.UNSET
     version: int = VERSION
     duration: _Finite = 0.0
     trim_start: _Finite = 0.0
@@ -38,7 +47,9 @@ class _Stored(msgspec.Struct):
     jaw: list[tuple[_Finite, _Weight]] = []
     stresses: list[tuple[_Finite, _Weight]] = []
     blinks: list[_Finite] = []
-    checks: str = ""
+    override: bool = False
+    checksums: tuple[str, str] | None = None
+    checks: str = ""  # for `upgrade`
 
 
 @dataclass(frozen=True)
@@ -57,6 +68,7 @@ class Keys:
     jaw: Curve = field(default_factory=list)
     stresses: Curve = field(default_factory=list)
     blinks: list[float] = field(default_factory=list)
+    override: bool = False
 
     @cached_property
     def track(self) -> Track:
@@ -64,12 +76,10 @@ class Keys:
         track = fitted_track(self.duration, self.visemes, self.strengths, self.jaw, self.curves)
         return replace(track, stresses=self.stresses, blinks=self.blinks)
 
-    def with_track(self, track: Track, *, ends_shut: bool = False) -> "Keys":
-        """The curves are derived afresh wherever the track differs, and with `ends_shut` at both ends of the take."""
-        old, new = self.holding(self.track), self.holding(track)
-        changed = agreement.differing(old.track_checks(), new.track_checks())
-        changed |= {0, len(new.track_checks()) - 1} if ends_shut else set()
-        return replace(new, curves=agreement.curves_following(track, self.curves, changed))
+    def with_track(self, track: Track) -> "Keys":
+        """The curves are drawn again wherever the new track moves the mouth differently, and nowhere else."""
+        changed = spans_where(lambda time: track.poses(time) != self.track.poses(time), track.duration)
+        return replace(self.holding(track), curves=redrawn_curves(self.curves, track, changed))
 
     def holding(self, track: Track) -> "Keys":
         """With this track written out in full, and the curves untouched."""
@@ -77,11 +87,17 @@ class Keys:
         gestures = replace(self, stresses=track.stresses, blinks=track.blinks)
         return replace(gestures, visemes=visemes, strengths=strengths, jaw=track.jaw)
 
-    def track_checks(self) -> list[str]:
-        return agreement.checks(self.duration, [self.visemes, self.strengths, self.jaw])
+    def digest_motion(self) -> str:
+        """Of the values alone, so that reformatting the file is not an edit."""
+        motion = [self.visemes, self.curves, self.strengths, self.jaw, self.stresses, self.blinks]
+        return digest(msgspec.json.encode(motion))
 
-    def curve_checks(self) -> list[str]:
-        return agreement.checks(self.duration, list(self.curves.values()))
+    def checksums(self) -> tuple[str, str]:
+        """Of the track, and of the curves. The file holds them, so that an edit to either is noticed."""
+        visemes = [(float(time), name) for time, name in self.visemes]
+        track = [visemes, _floats(self.strengths), _floats(self.jaw), self.override]
+        curves = [_floats(self.curves[shape]) for shape in SHAPES]
+        return digest(msgspec.json.encode(track)), digest(msgspec.json.encode(curves))
 
     def weights_for(self, rig: Rig, time: float, expression: str = "", weight: float = 1.0) -> dict[str, float]:
         """Each of the rig's controls at one time, under a row's Expression and Expression Weight."""
@@ -109,10 +125,14 @@ class Keys:
                 )
             return f"{indent}{json.dumps(name)}: {json.dumps(value, ensure_ascii=False, separators=(',', ':'))}"
 
-        track = {name: value for name in _OPTIONAL if (value := getattr(self, name))}
-        fields = self.motion() | track | {"checks": agreement.joined(self.track_checks(), self.curve_checks())}
+        optional = {name: value for name in _OPTIONAL if (value := getattr(self, name))}
+        fields = self.motion() | optional | {"checksums": self.checksums()}
         members = ",\n".join(member(*pair, " ") for pair in (fields | self.notes).items())
         return f"{{\n{members}\n}}\n".encode(errors="replace")
+
+
+def _floats(curve: Curve) -> Curve:
+    return [(float(time), float(weight)) for time, weight in curve]
 
 
 def keys_path(take: Path) -> Path:
@@ -127,31 +147,67 @@ def load_keys(path: Path) -> Keys:
         stored = msgspec.convert(document, _Stored, strict=False)  # some tools write every number as 1.0
     except msgspec.ValidationError as error:
         raise InputError(path, f"not valid keys: {error}") from error
-    given = {_named(path, shape, SHAPES, "curves"): curve for shape, curve in stored.curves.items()}
+    keys = _in_order(path, stored, {name: document[name] for name in document if name not in stored.__struct_fields__})
+    if stored.curves is msgspec.UNSET:
+        if not stored.checksums:
+            raise InputError(path, "not valid keys: `curves` is missing")
+        return _with_derived_curves(keys)
+    if stored.checks or not stored.checksums:
+        return upgrade.upgraded_keys(keys, stored.checks)
+    return _following_edits(path, keys, stored.checksums)
+
+
+def _in_order(path: Path, stored: _Stored, notes: dict[str, Any]) -> Keys:
+    given = {_named(path, shape, SHAPES, "curves"): curve for shape, curve in (stored.curves or {}).items()}
     curves = {shape: sorted(given.get(shape, []), key=itemgetter(0)) for shape in SHAPES}
     visemes = sorted(
         ((time, _named(path, name, VISEMES, "visemes")) for time, name in stored.visemes), key=itemgetter(0)
     )
-    notes = {name: value for name, value in document.items() if name not in _Stored.__struct_fields__}
     strengths, jaw, stresses = (
         sorted(own, key=itemgetter(0)) for own in (stored.strengths, stored.jaw, stored.stresses)
     )
-    keys = Keys(
-        stored.duration, stored.trim_start, visemes, curves, notes, strengths, jaw, stresses, sorted(stored.blinks)
+    blinks = sorted(stored.blinks)
+    return Keys(
+        stored.duration, stored.trim_start, visemes, curves, notes, strengths, jaw, stresses, blinks, stored.override
     )
-    return _following_edits(keys, stored.checks) if stored.checks else keys
 
 
-def _following_edits(keys: Keys, checks: str) -> Keys:
-    """Where the track has been edited in the file the curves follow it, and where the curves have, the jaw does."""
-    of_track, of_curves = agreement.parted(checks)
-    in_track = agreement.differing(of_track, keys.track_checks())
-    in_curves = agreement.differing(of_curves, keys.curve_checks())
-    if keys.jaw and (drawn := in_curves - in_track):
-        keys = replace(keys, jaw=agreement.jaw_following(keys.curves, keys.jaw, drawn, keys.duration))
-    if changed := in_track - in_curves:
-        return replace(keys, curves=agreement.curves_following(keys.track, keys.curves, changed, sparing=in_curves))
-    return keys
+def _following_edits(path: Path, keys: Keys, written: tuple[str, str]) -> Keys:
+    """An edited track gives new curves. Edited curves become an override, and give the other rigs their jaw."""
+    track_edited, curves_edited = (now != then for now, then in zip(keys.checksums(), written, strict=True))
+    if not (keys.override or curves_edited):
+        return _with_derived_curves(keys) if track_edited else keys
+    if track_edited:
+        _warn_of_override(path)
+    elif curves_edited and keys.jaw:
+        keys = replace(keys, jaw=_jaw_under_curves(keys))
+    return replace(keys, override=True)
+
+
+def _with_derived_curves(keys: Keys) -> Keys:
+    return replace(keys.holding(keys.track), curves=shipped_rig("vrm").curves(keys.track), override=False)
+
+
+def _jaw_under_curves(keys: Keys) -> Curve:
+    """The jaw follows the curves wherever they open the mouth more or less than the track does."""
+
+    def differs(time: float) -> bool:
+        derived = sum(shipped_rig("vrm").weights(keys.track, time).values())
+        return abs(opening_at(keys.curves, time) - derived) > _THINNING
+
+    def opening(time: float) -> float:
+        return opening_at(keys.curves, time) if differs(time) else sample(keys.jaw, time)
+
+    return redrawn_jaw(keys.jaw, opening, spans_where(differs, keys.track.duration))
+
+
+@cache  # keys are read again for each use, and once is enough
+def _warn_of_override(path: Path) -> None:
+    log.warning(
+        "%s: its curves override its track, so a change to visemes, strengths or jaw does not reach the vrm mouth. "
+        'Make the change in the curves too, or delete "curves" to have them derived from the track',
+        path,
+    )
 
 
 def _named(path: Path, name: str, known: tuple[str, ...], place: str) -> str:

@@ -156,6 +156,7 @@ const editor = (() => {
   /** `describe` gives the edit for a track, or nothing. `after` is given the track that came of it. */
   function edit(describe, gesture = null, after = (_track) => {}) {
     if (!isEditable()) return;
+    if (draft.take.override) status("This take's vrm curves may be drawn by hand. Saving draws them again wherever you change the track.");
     const own = draft;
     own.change(async (state) => {
       const wanted = own === draft && describe(state.track), inRig = rig();

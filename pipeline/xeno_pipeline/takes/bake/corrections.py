@@ -3,20 +3,21 @@
 from dataclasses import replace
 from pathlib import Path
 
-from xeno_pipeline.takes.bake import upgrade
-from xeno_pipeline.takes.bake.provenance import digest_motion, digest_timing, made_by
+from xeno_pipeline.takes.bake.provenance import digest_timing, made_by
 from xeno_voice.files.writing import fresh_path
 from xeno_voice.project.keys import SUFFIX, Curve, Keys, sample
+from xeno_voice.project.redrawing import redrawn_curves
 from xeno_voice.project.track import Cue
 
 BACKUP_SUFFIX = ".keys.backup.json"
 _ROUNDING = 0.011  # by which five weights of two decimals may sum to over 1
+_JOIN = 0.11  # seconds inside a trim that are drawn again when it moves
 
 
 def is_edited(keys: Keys) -> bool:
     """Keys that no bake wrote are someone's work too."""
     made = made_by(keys)
-    return made is None or made.keys not in (digest_motion(keys), upgrade.digest_motion(keys))
+    return made is None or made.keys != keys.digest_motion()
 
 
 def is_retimed(keys: Keys) -> bool:
@@ -92,7 +93,10 @@ def recut(old: Keys, fresh: Keys) -> Keys:
     cues: list[Cue] = before + [cue for cue in track.cues if start <= cue.time < end] + after
     cues = [cue for at, cue in enumerate(cues) if not at or cue[1:] != cues[at - 1][1:]]
     stresses, jaw = joined(track.stresses, fresh.stresses), joined(track.jaw, fresh.jaw)
-    return kept.with_track(replace(track, cues=cues, jaw=jaw, stresses=stresses), ends_shut=True)
+    track = replace(track, cues=cues, jaw=jaw, stresses=stresses)
+    head = 0.0, min(fresh.duration, round(max(0.0, start) + _JOIN, 2))
+    tail = max(0.0, round(min(end, fresh.duration) - _JOIN, 2)), fresh.duration
+    return replace(kept.holding(track), curves=redrawn_curves(kept.curves, track, [head, tail]))
 
 
 def _shift_curve(curve: Curve, shift: float, duration: float) -> Curve:

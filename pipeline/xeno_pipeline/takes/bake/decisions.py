@@ -3,8 +3,8 @@
 from enum import Enum, auto
 
 from xeno_pipeline.takes.bake.job import Job
-from xeno_pipeline.takes.bake.provenance import UNKNOWN
 from xeno_pipeline.takes.bake.record import Record, State
+from xeno_voice.project import upgrade
 
 
 class Arrival(Enum):
@@ -55,7 +55,7 @@ def _arrival(record: Record, job: Job, hashes: tuple[str, ...]) -> Arrival:
         return Arrival.OWN_SOURCE if record.came_from(*hashes) else Arrival.RECORDING
     if record.origin == "scratch" and record.lineage.source in (
         "",
-        UNKNOWN,
+        upgrade.UNKNOWN_RECIPE,
     ):  # then the words are all there is to go by
         is_same = record.has_keyed_sound and record.made and record.made.wording == job.subtitle
     else:

@@ -9,7 +9,7 @@ from xeno_pipeline.takes.bake import corrections
 from xeno_pipeline.takes.bake.flags import Flag
 from xeno_pipeline.takes.bake.job import Job
 from xeno_pipeline.takes.bake.pickups import earlier_recordings
-from xeno_pipeline.takes.bake.provenance import Fixes, Made, digest_motion, digest_timing, made_by
+from xeno_pipeline.takes.bake.provenance import Fixes, Made, digest_timing, made_by
 from xeno_voice.project.keys import Keys
 
 
@@ -26,7 +26,7 @@ class Baked:
 def merged(job: Job, baked: Baked, old: Keys | None, *, same_sound: bool) -> tuple[Keys, bool]:
     """The keys to write, and whether `old` holds work that they lack."""
     keys, report, before = baked.keys, baked.report, made_by(old)
-    made = msgspec.structs.replace(baked.made, keys=digest_motion(keys), fixes=job.fixes, gestures=True)
+    made = msgspec.structs.replace(baked.made, keys=keys.digest_motion(), fixes=job.fixes, gestures=True)
     if before:
         made = _following(before, made, same_sound=same_sound, is_voiced=job.origin == "scratch")
     own = job.request.keys if job.request else old

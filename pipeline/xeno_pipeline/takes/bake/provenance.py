@@ -6,11 +6,10 @@ from typing import Any, Literal, NamedTuple
 
 import msgspec
 
-from xeno_voice.files.digests import digest, digest_value
+from xeno_voice.files.digests import digest_value
 from xeno_voice.project.keys import SUFFIX, Keys
 
 Origin = Literal["recording", "scratch", "hand"]
-UNKNOWN = "?"  # in place of a recipe that cannot be compared with today's
 
 
 class Source(NamedTuple):
@@ -92,12 +91,6 @@ def made_by(keys: Keys | None) -> Made | None:
         return msgspec.convert(keys.notes.get("made"), Made, strict=False) if keys else None
     except msgspec.ValidationError:
         return None
-
-
-def digest_motion(keys: Keys) -> str:
-    """Of the values alone, so that reformatting the file is not an edit."""
-    motion = [keys.visemes, keys.curves, keys.strengths, keys.jaw, keys.stresses, keys.blinks]
-    return digest(msgspec.json.encode(motion))
 
 
 def digest_timing(keys: Keys) -> str:

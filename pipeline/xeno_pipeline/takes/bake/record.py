@@ -5,11 +5,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from xeno_pipeline.takes.bake import corrections, upgrade
+from xeno_pipeline.takes.bake import corrections
 from xeno_pipeline.takes.bake.provenance import Fixes, Made, Origin, read_stamp
+from xeno_pipeline.takes.speech.shipped import model_name
 from xeno_voice import InputError
 from xeno_voice.files.digests import digest_file
 from xeno_voice.files.seal import Tag, tag_of
+from xeno_voice.project import upgrade
 from xeno_voice.project.keys import keys_of
 from xeno_voice.project.takes import rejection_path
 
@@ -42,7 +44,7 @@ class Record:
     def __init__(self, take: Path) -> None:
         stamp = read_stamp(take)
         self.take = take
-        self.made = upgrade.brought_up(stamp.made) if stamp else None
+        self.made: Made | None = upgrade.upgraded_made(stamp.made, model_name("small")) if stamp else None
         self.report = stamp.report if stamp else {}
 
     @cached_property

@@ -8,6 +8,7 @@ from typing import Any
 from xeno_pipeline.takes.bake.job import Result
 from xeno_voice import InputError
 from xeno_voice.files.ownership import OutputFile
+from xeno_voice.project import upgrade
 from xeno_voice.tables.sheet import encode_sheet
 
 COLUMNS = {
@@ -24,8 +25,7 @@ COLUMNS = {
     "flags": "Flags",
     "cause": "Cause",
 }
-_OPENINGS = {".json": rb'\{"bake_report"', ".csv": rb"Take,Status,LUFS before"}
-_OPENINGS[".html"] = rb"<!doctype html>\n<!-- xeno-voice takes -->"
+_SUFFIXES = (".json", ".csv", ".html")
 
 
 def entry(result: Result) -> dict[str, Any]:
@@ -43,9 +43,9 @@ def as_rows(results: Sequence[Result]) -> list[list[object]]:
 
 
 def report_file(path: Path) -> OutputFile:
-    if path.suffix.lower() not in _OPENINGS:
-        raise InputError(path, f"a report's name should end in one of {', '.join(_OPENINGS)}")
-    return OutputFile(path, "a bake's report", _OPENINGS[path.suffix.lower()])
+    if path.suffix.lower() not in _SUFFIXES:
+        raise InputError(path, f"a report's name should end in one of {', '.join(_SUFFIXES)}")
+    return OutputFile(path, "a bake's report", upgrade.REPORT_OPENINGS[path.suffix.lower()])
 
 
 def as_csv(results: Sequence[Result]) -> bytes:

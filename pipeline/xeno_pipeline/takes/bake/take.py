@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from xeno_pipeline.takes.audio.decode import Recording, decode
 from xeno_pipeline.takes.audio.sound import BadRecording
-from xeno_pipeline.takes.bake import making, upgrade
+from xeno_pipeline.takes.bake import making
 from xeno_pipeline.takes.bake.current import digest_source, digest_words, forms_of
 from xeno_pipeline.takes.bake.decisions import Action, decide
 from xeno_pipeline.takes.bake.flags import Flag
@@ -15,6 +15,7 @@ from xeno_pipeline.takes.bake.record import Lineage, Record, State
 from xeno_pipeline.takes.bake.samples import digest_sound
 from xeno_pipeline.takes.bake.store import store
 from xeno_voice import InputError
+from xeno_voice.project import upgrade
 from xeno_voice.project.keys import keys_of
 
 

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path
 
-from xeno_pipeline.takes.bake import upgrade
 from xeno_pipeline.takes.bake.job import Job
 from xeno_pipeline.takes.bake.languages import in_voice, settings_of
 from xeno_pipeline.takes.bake.project import check_writable
@@ -18,6 +17,7 @@ from xeno_pipeline.takes.words.script import spoken_text
 from xeno_voice import InputError, Project
 from xeno_voice.core.names import art_key, fold
 from xeno_voice.files.digests import digest_value
+from xeno_voice.project import upgrade
 from xeno_voice.project.keys import SUFFIX
 from xeno_voice.project.lines import Character, Line
 from xeno_voice.project.loading import child
