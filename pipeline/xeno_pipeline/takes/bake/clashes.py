@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
+from xeno_pipeline.takes.bake.decisions import obstacle
 from xeno_pipeline.takes.bake.job import Job, take_key
 from xeno_pipeline.takes.bake.listing import Listing
 from xeno_pipeline.takes.bake.record import Record
 from xeno_voice.core.names import fold
 from xeno_voice.errors import refuse
-from xeno_voice.files.digests import digest_file
 from xeno_voice.project.takes import SUFFIXES
 
 
@@ -22,7 +22,7 @@ def find_clashes(jobs: Sequence[Job]) -> dict[Path, str]:
         landing[take_key(job.take)].append(job)
         for path in listing.with_stem(job.take, SUFFIXES) if job.origin != "hand" else ():
             if _identity(path) not in recordings:
-                if cause := _obstacle(Record(path), job):
+                if cause := obstacle(Record(path), job):
                     clashes[job.source] = cause
             elif fold(path.name) == fold(job.take.name):
                 unsafe.append(f"{job.take} is a recording, and would be overwritten; choose another folder")
@@ -34,19 +34,6 @@ def find_clashes(jobs: Sequence[Job]) -> dict[Path, str]:
     return clashes
 
 
-def _obstacle(record: Record, job: Job) -> str:
-    """Those that can be seen without reading a sound. `decisions` has the rest."""
-    if record.is_foreign:
-        return f"{record.take} was not made by a bake, and is in the way; move it"
-    made = record.made
-    if made is None or job.replaces or made.place in ("", job.place):
-        return ""
-    beside = (path for path in (job.source, *job.supersedes) if path.parent == job.source.parent)
-    if made.source in map(_digest_or_none, beside):  # the folder has only moved
-        return ""
-    return f"{record.take} was baked from another folder's recording; choose another -o, or add --replace"
-
-
 def _identity(path: Path) -> tuple[int, int] | Path | None:
     """The same for two names of one file."""
     try:
@@ -54,10 +41,3 @@ def _identity(path: Path) -> tuple[int, int] | Path | None:
     except OSError:
         return None
     return (status.st_dev, status.st_ino) if status.st_ino else path.resolve()
-
-
-def _digest_or_none(path: Path) -> str | None:
-    try:
-        return digest_file(path)
-    except OSError:
-        return None

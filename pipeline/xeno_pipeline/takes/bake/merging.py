@@ -47,7 +47,8 @@ def merged(job: Job, baked: Baked, old: Keys | None, *, same_sound: bool) -> tup
 
 def _following(before: Made, made: Made, *, same_sound: bool, is_voiced: bool) -> Made:
     """A scratch take that is voiced says its row's words, and its review is of the reading, at any level."""
-    sounds_the_same = before.take == made.take or "" != before.samples == made.samples or (is_voiced and same_sound)
+    same_samples = before.samples != "" and before.samples == made.samples
+    sounds_the_same = before.take == made.take or same_samples or (is_voiced and same_sound)
     return msgspec.structs.replace(
         made,
         wording=before.wording if same_sound and before.wording and not is_voiced else made.wording,

@@ -70,19 +70,15 @@ _decode_stamp = msgspec.json.Decoder(Stamp, strict=False).decode
 
 def read_stamp(take: Path) -> Stamp | None:
     """What a take's keys say of it, without reading their curves. None if no bake wrote them."""
-    try:
-        return _decode_stamp(_read(f"{str(take).removesuffix(take.suffix)}{SUFFIX}").removeprefix(codecs.BOM_UTF8))
+    try:  # this runs for every take of an unchanged project, and pathlib is slow
+        with open(f"{str(take).removesuffix(take.suffix)}{SUFFIX}", "rb", buffering=0) as file:  # noqa: PTH123
+            return _decode_stamp(file.readall().removeprefix(codecs.BOM_UTF8))
     except (OSError, ValueError, RecursionError):
         return None
 
 
 def made_before(take: Path) -> Made | None:
     return stamp.made if (stamp := read_stamp(take)) else None
-
-
-def _read(path: str | Path) -> bytes:
-    with open(path, "rb", buffering=0) as file:  # noqa: PTH123 - this runs for every take of an unchanged project
-        return file.readall()
 
 
 def made_by(keys: Keys | None) -> Made | None:

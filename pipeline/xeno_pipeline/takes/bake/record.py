@@ -36,6 +36,10 @@ class Lineage(NamedTuple):
     edited: bool = False
 
 
+def _lineage_in(made: Made) -> Lineage:
+    return Lineage(made.origin, made.source, made.sound, made.place, made.settings, made.edited)
+
+
 class Record:
     """`made` is what the keys say, which may be of another file than this. Nothing is read twice, or before it is
     needed, so make a new record to see a change.
@@ -64,8 +68,10 @@ class Record:
     @cached_property
     def has_keyed_sound(self) -> bool:
         """Whether the keys are of this sound, though the file's tags or markers may have changed."""
-        if self.keyed or not self.made:
-            return bool(self.keyed)
+        if not self.made:
+            return False
+        if self.keyed:
+            return True
         from xeno_pipeline.takes.bake.samples import digest_samples_in  # slow to import
 
         samples = self.made.samples or upgrade.unsealed_samples(self.tag)
@@ -73,21 +79,22 @@ class Record:
 
     @property
     def is_foreign(self) -> bool:
-        return not (self.made and (self.made.origin != "hand" or self.made.edited)) and not self.tag
+        """Quicker than `state`, since it reads no sound if the keys say that a bake made the take."""
+        keys_say_ours = self.made and (self.made.origin != "hand" or self.made.edited)
+        return not (keys_say_ours or self.tag)
 
     @cached_property
     def lineage(self) -> Lineage:
-        """By the best witness that there is."""
+        """The keys say most. A seal says less, but holds when the keys are lost or are another file's."""
         made = self.made
-        said = Lineage(*(getattr(made, name) for name in Lineage._fields)) if made else Lineage("hand")
-        if said.origin != "hand" and self.keyed:
-            return said
+        if made and made.origin != "hand" and self.keyed:
+            return _lineage_in(made)
         if self.tag and self.tag.intact:
             return Lineage("scratch" if self.tag.kind == "scratch" else "recording", sound=self.tag.source)
-        if said.origin != "hand" and self.has_keyed_sound:
-            return said._replace(edited=True)
-        if made and made.is_recorded:
-            return said._replace(origin="hand", edited=True)
+        if made and made.origin != "hand" and self.has_keyed_sound:  # only its tags or markers have changed
+            return _lineage_in(made)._replace(edited=True)
+        if made and made.is_recorded:  # its sound has changed
+            return _lineage_in(made)._replace(origin="hand", edited=True)
         return Lineage("hand")
 
     @property
