@@ -94,6 +94,8 @@ def summary(item: Item) -> Json:
     superseded = superseded and take in line.takes and take not in line.playable
     if item.stray:
         flags = {"unused_take": item.stray} | flags
+    if take is None:
+        flags = {"missing_take": f"the row has no take in {item.locale}" if item.locale else "the row has no take"}
     return {
         "id": item.id,
         "character": line.character,
@@ -112,9 +114,7 @@ def summary(item: Item) -> Json:
         "reviewed": reviewed,
         "corrected": bool(stamp and (report.get("keyed_by") == "hand" or stamp.made.fixes != Fixes())),
         "stray": bool(item.stray),
-        "problems": flags
-        if take
-        else {"missing_take": "the row has no take" + f" in {item.locale}" * bool(item.locale)},
+        "problems": flags,
         "doubt": doubt(report, reviewed=reviewed) if take and not item.stray else FAULT_DOUBT,
     }
 
@@ -194,4 +194,4 @@ def loose_item(take: Path, source: Path, subtitle: str, number: int, project: Pr
     file = Take(take.parent.parent, name, rejected=rejection_path(take).exists())
     language = project.language if project else ""
     line = replace(line, row=number, subtitle=line.subtitle or subtitle, original=None)
-    return Item(line, file, source, language, language * bool(project and project.original))
+    return Item(line, file, source, language, language if project and project.original else "")

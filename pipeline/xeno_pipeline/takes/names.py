@@ -32,9 +32,9 @@ def why_unsafe(name: str, *, is_folder: bool = False) -> str:
         return "Windows cannot store a folder whose name ends in a dot or a space"
     if is_litter(name):
         return f"a file called {name} is taken for a hidden one"
-    return (
-        "" if 0 < len(name.encode(errors="replace")) <= _LONGEST else f"a file's name needs from 1 to {_LONGEST} bytes"
-    )
+    if not 0 < len(name.encode(errors="replace")) <= _LONGEST:
+        return f"a file's name needs from 1 to {_LONGEST} bytes"
+    return ""
 
 
 def next_place(character: Character, line: Line, places: set[str], stems: set[str]) -> str:
@@ -65,7 +65,7 @@ def _place_for(character: Character, entry: str) -> str:
     parts = [part for part in stem_of(entry).replace("\\", "/").split("/") if part != "."]
     outside = (at + 1 for at, part in enumerate(parts[:-1]) if fold(part) == fold(character.name))
     inside = parts[max(outside, default=0) :]
-    return "/".join(inside) if all(map(is_safe, inside)) else parts[-1] if parts else ""
+    return "/".join(inside) if all(map(is_safe, inside)) else parts[-1]
 
 
 def is_safe_place(place: str) -> bool:

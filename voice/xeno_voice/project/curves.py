@@ -46,7 +46,8 @@ def thinned(times: Sequence[float], values: Sequence[float], tolerance: float = 
         if not low <= (values[at] - values[kept[-1]]) / (times[at] - times[kept[-1]]) <= high:
             kept.append(at - 1)
             low, high = -math.inf, math.inf
-        rise, run, slack = values[at] - values[kept[-1]], times[at] - times[kept[-1]], tolerance * bool(values[at])
+        rise, run = values[at] - values[kept[-1]], times[at] - times[kept[-1]]
+        slack = tolerance if values[at] else 0.0
         low, high = max(low, (rise - slack) / run), min(high, (rise + slack) / run)
     return [(times[at], round(values[at], 3)) for at in dict.fromkeys([*kept, len(times) - 1])]
 

@@ -77,14 +77,17 @@ class Take:
         return (self._measured or self._measure())[2]
 
     def _measure(self) -> tuple[float, bool, str]:
-        seconds, is_scratch = 0.0, False
+        seconds, is_scratch, fault = 0.0, False, ""
         try:
             stated, size, head = header_of(f"{self._root}/{self.name}")
             if self.name.endswith(".ogg"):  # as every scratch take does
                 origin = self.keyed_origin(size) if self.has_keys else None
                 is_scratch = (origin or kind_in(head)) == "scratch"
             seconds = stated or duration_of(self.path, MAX_SECONDS)
-            fault = f"is longer than {MAX_SECONDS} s" if seconds > MAX_SECONDS else "holds no sound" * (seconds <= 0)
+            if seconds > MAX_SECONDS:
+                fault = f"is longer than {MAX_SECONDS} s"
+            elif seconds <= 0:
+                fault = "holds no sound"
         except (BadAudio, OSError) as error:
             fault = f"is not audio that can be played: {error.strerror if isinstance(error, OSError) else error}"
         if fault:

@@ -93,6 +93,8 @@ class Track:
     def gestures(self, time: float) -> dict[str, float]:
         """`brow`, `nod` and `blink`, each from 0 to 1."""
         found = dict.fromkeys(GESTURES, 0.0)
+        if not 0 < time < self.duration:
+            return found
         for name, (rise, fall) in GESTURES.items():
             beats = self._blinks if name == "blink" else self.stresses
             for at in range(bisect_left(beats, time - fall, key=itemgetter(0)), len(beats)):
@@ -100,9 +102,9 @@ class Track:
                 if peak - rise >= time:
                     break
                 way = 1 - (peak - time) / rise if time < peak else 1 - (time - peak) / fall
-                room = time / min(rise, peak) if 0 < time < peak else 1.0  # it starts and ends within the take
-                room = (self.duration - time) / min(fall, self.duration - peak) if peak < time < self.duration else room
-                found[name] = max(found[name], size * _eased(min(way, room)) * (0 < time < self.duration))
+                room = time / min(rise, peak) if time < peak else 1.0  # it starts and ends within the take
+                room = (self.duration - time) / min(fall, self.duration - peak) if peak < time else room
+                found[name] = max(found[name], size * _eased(min(way, room)))
         return found
 
     def presence(self, time: float) -> float:
@@ -145,7 +147,7 @@ class Track:
         low, was, high = self.cues[index - 1].time if index else 0.0, self.cues[index].time, self.end_of(index)
         if high - low < 2 * SHORTEST:
             return self
-        now = round(max(low + SHORTEST * bool(index), min(high - SHORTEST, time)), 6)
+        now = round(max(low + SHORTEST if index else low, min(high - SHORTEST, time)), 6)
 
         def stretched(at: float) -> float:
             if not low < at < high:

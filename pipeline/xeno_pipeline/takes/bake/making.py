@@ -111,7 +111,7 @@ def trimmed(recording: Recording, job: Job) -> Trimmed:
     else:
         trim, heard, is_late = trim_to_voice(sound, model, **margins, noises_wanted=asks_for_noise(words_of(job)))
     trims = round(trim.start / sound.rate, 6), sound.duration - trim.end / sound.rate
-    flags = _noise(trim) + [Flag.LATE_START] * is_late + _faults(recording)
+    flags = _recording_flags(recording, trim, is_late=is_late)
     return Trimmed(cut(sound, trim), heard, *trims, flags)
 
 
@@ -141,19 +141,21 @@ def _level(sound: Sound, settings: Settings) -> Levelled:
 
 def as_it_is(recording: Recording, job: Job, trim_start: float) -> Audio:
     sound = recording.sound
-    flags = _noise(find_voice(sound, lead=0, tail=0)) + _faults(recording)
+    flags = _recording_flags(recording, find_voice(sound, lead=0, tail=0), is_late=False)
     if not math.isfinite(measured := loudness(sound)):
         raise BadRecording("holds no voice: it is too quiet to measure")
     take = Levelled(sound, sound, measured, measured, true_peak(sound), 0.0)
     return Audio(_model(job.settings).listen(sound), take, trim_start, 0.0, flags)
 
 
-def _noise(trim: Trim) -> list[Flag]:
-    return [Flag.NOISY] * (trim.clearance is not None and trim.clearance < _NOISY)
-
-
-def _faults(recording: Recording) -> list[Flag]:
-    return [Flag.CUT_SHORT] * recording.breaks_off + [Flag.CLIPPED] * recording.clipped
+def _recording_flags(recording: Recording, trim: Trim, *, is_late: bool) -> list[Flag]:
+    faults = {
+        Flag.NOISY: trim.clearance is not None and trim.clearance < _NOISY,
+        Flag.LATE_START: is_late,
+        Flag.CUT_SHORT: recording.breaks_off,
+        Flag.CLIPPED: recording.clipped,
+    }
+    return [flag for flag, raised in faults.items() if raised]
 
 
 def _level_flags(take: Levelled, settings: Settings) -> list[Flag]:

@@ -73,5 +73,6 @@ def blinks(track: Track) -> list[float]:
         if at and cue.viseme == "sil" and room >= _SHORTEST_PAUSE:
             time = round(cue.time + min(room - _BLINK_END, 0.06 + 0.1 * dice.random()), 2)
             is_due = not found or time - found[-1] >= _BLINKS_APART
-            found += [time] * (is_due and dice.random() < (_AT_THE_END if is_last else _IN_A_PAUSE))
+            if is_due and dice.random() < (_AT_THE_END if is_last else _IN_A_PAUSE):
+                found.append(time)
     return found

@@ -41,7 +41,7 @@ class _Graph:
         for choice in line:
             before, ends = ends, {}
             for rank, reading in enumerate(choice):
-                own = {unit: cost + _READING_COST * bool(rank) for unit, cost in before.items()}
+                own = {unit: cost + (_READING_COST if rank else 0) for unit, cost in before.items()}
                 for word in reading:
                     own = self._add_word(word, own) if word.ways else own
                 ends = own | ends
@@ -52,7 +52,7 @@ class _Graph:
         self.words.append(word)
         ends: dict[int, float] = {}
         for rank, way in enumerate(word.ways):
-            sources = {unit: cost + _VARIANT_COST * bool(rank) for unit, cost in before.items()}
+            sources = {unit: cost + (_VARIANT_COST if rank else 0) for unit, cost in before.items()}
             for phone in way:
                 sources = {self._add(len(self.words) - 1, INDEX[phone], sources): 0.0}
             ends |= sources

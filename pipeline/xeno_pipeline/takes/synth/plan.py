@@ -56,10 +56,8 @@ def plan_scratch(project: Project, characters: list[Character], takes: int | Non
                 continue
             if any(Record(take.path).origin != "scratch" for take in line.takes):
                 continue
-            where, stems = (
-                f"{character.table}, {f'row {line.row}' if line.row else line.name}",
-                _stems(character, line, takes),
-            )
+            where = f"{character.table}, row {line.row}" if line.row else f"{character.table}, {line.name}"
+            stems = _stems(character, line, takes)
             if not line.words or not all(map(is_safe_place, stems)) or not (line.listed or is_safe(line.name)):
                 plan.notes.append(
                     f"{where}: {'its name cannot be a file name' if line.words else 'no Subtitle to voice'}"
@@ -67,10 +65,11 @@ def plan_scratch(project: Project, characters: list[Character], takes: int | Non
                 continue
             text = spoken_text(line.words)
             direction = " ".join([line.direction, *re.findall(r"\[.*?\]|\*.*?\*", line.words)])
-            text = text if any(sign.isalnum() for sign in text) or not _is_noise(direction) else _WORDLESS
             if not any(sign.isalnum() for sign in text):
-                plan.notes.append(f"{where}: no words in the Subtitle to voice")
-                continue
+                if not _is_noise(direction):
+                    plan.notes.append(f"{where}: no words in the Subtitle to voice")
+                    continue
+                text = _WORDLESS
             is_call = line.art and art_key(text) == art_key(line.art)
             if is_call:
                 text = ", ".join(text.split())  # an art's name is called a word at a time, and is far clearer for it

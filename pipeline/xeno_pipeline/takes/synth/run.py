@@ -15,7 +15,7 @@ from xeno_pipeline.takes.synth.plan import Scratch
 from xeno_pipeline.takes.words.english import is_cry
 from xeno_pipeline.takes.words.script import split_words
 
-# A model now and then garbles a short line, or croaks it so that it levels badly. These flags cost each try another.
+# A model now and then garbles a short line, or croaks it so that it levels badly. A try with these flags is redone.
 _WRONG = {Flag.OFF_SCRIPT, Flag.OFF_LEVEL}
 _TRIES = [_WRONG | {Flag.HEAVY_LIMITING}] * 4 + [_WRONG]
 _GRUNT, _LONG_CRY = 0.28, 0.5  # seconds

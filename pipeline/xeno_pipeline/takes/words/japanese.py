@@ -76,7 +76,7 @@ def pronounce(kana: str) -> list[tuple[str, ...]]:
         onset = _ONSETS.get(syllable, _ONSETS.get(syllable[:-1], syllable[:-1])).split()
         if name[1] and phones and phones[-1] in _VOWELS.values():  # キャ, ファ: it takes the place of the vowel before
             replaced = phones.pop()
-            if not onset and replaced == "UH" != _VOWELS[syllable[-1]] and phones[-1:] != ["F"]:
+            if not onset and replaced == "UH" and syllable[-1] != "U" and phones[-1:] != ["F"]:
                 onset = ["W"]
         if phones[-1:] == ["N"] and onset[:1] in (["P"], ["B"], ["M"]):
             phones[-1] = "M"  # ん closes the lips before these

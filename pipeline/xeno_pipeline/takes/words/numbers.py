@@ -147,4 +147,5 @@ def _money(amount: str, currency: str) -> list[str]:
     if not cents:
         return _join(numbers, units)
     coins = [f"{_spell(cents)} {'pence' if currency == 'GBP' else 'cents'}", _spell(cents)]
-    return coins * (whole == "0") + _join(numbers[:2], units[:1], ["and", ""], coins) + _join(numbers[:1], coins[1:])
+    found = _join(numbers[:2], units[:1], ["and", ""], coins) + _join(numbers[:1], coins[1:])
+    return coins + found if whole == "0" else found
