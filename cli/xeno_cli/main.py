@@ -4,7 +4,6 @@ import gc
 import io
 import logging
 import os
-import pkgutil
 import signal
 import sys
 from importlib import import_module
@@ -15,24 +14,47 @@ import click
 from xeno_cli import commands, terminal
 from xeno_cli.commands.shared import options
 
+# The modules of commands/, in the order in which --help lists them.
+_MODULES = {
+    "For everyone": ("demo", "init", "check", "studio", "describe", "completion"),
+    "For dialogue editors": ("script", "split", "draft", "synth", "bake", "preview"),
+    "For designers": ("speak", "fight", "pace", "tune"),
+    "For localisers, with export po": ("import_", "confirm"),
+    "For programmers": ("narrate", "console", "export", "devices"),
+}
+SECTIONS: dict[str, list[click.Command]] = {
+    title: [getattr(import_module(f"{commands.__name__}.{name}"), name) for name in names]
+    for title, names in _MODULES.items()
+}
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+
+class _InSections(click.Group):
+    def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, section in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(f"{command.name:10}", command.get_short_help_str(200)) for command in section])
+
+
+@click.group(cls=_InSections, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.option(
     "--project",
     type=click.Path(path_type=Path, file_okay=False),
     metavar="DIR",
-    help="The voice project. Default: the nearest at or above this folder, else the sample.",
+    help="Use the project in this folder. The default is the nearest one at or above this folder, or the sample.",
 )
 @click.version_option(package_name="xeno-voice", prog_name="xeno-voice")
 @click.pass_context
 def cli(context: click.Context, project: Path | None) -> None:
-    """Give a game's party its voices. Try: xeno-voice demo"""
+    """Give a game's characters their voices.
+
+    To hear it, run `xeno-voice demo`. For a command's options, run `xeno-voice COMMAND --help`.
+    """
     context.obj = project
 
 
-for module in pkgutil.iter_modules(commands.__path__):
-    if not module.ispkg:
-        cli.add_command(getattr(import_module(f"{commands.__name__}.{module.name}"), module.name))
+for section in SECTIONS.values():
+    for command in section:
+        cli.add_command(command)
 
 
 def main() -> None:

@@ -1,1 +1,1 @@
-"""One module a command. Each imports its heavy parts inside the function, so that --help stays quick."""
+"""One module for each command, listed in main.py. Heavy parts are imported in the function, to keep --help quick."""

@@ -9,26 +9,41 @@ from xeno_cli.commands.shared import options
 
 @click.command()
 @click.argument("sources", metavar="[SRC]...", nargs=-1, type=click.Path(path_type=Path))
-@click.option("-o", "--out", type=click.Path(path_type=Path), metavar="OUT", help="The folder for the takes of SRC.")
-@click.option("--voice", metavar="LANG", help="Bake only this language. Default: all of them.")
+@click.option("-o", "--out", type=click.Path(path_type=Path), metavar="OUT", help="Write the takes of SRC here.")
+@click.option("--voice", metavar="LANG", help="Bake only this language, instead of every language.")
 @options.jobs
-@click.option("--language", metavar="L", help="The words' language, such as en, ja or ru.")
+@click.option("--language", metavar="L", help="Say which language the words are in, such as en, ja or ru.")
 @options.lip_model
 @options.whisper_folder
-@click.option("--loudness", "target_loudness", metavar="LUFS", help="Default: -16.")
-@click.option("--ceiling", "peak_ceiling", metavar="DBTP", help="Default: -1.")
-@click.option("--lead", "lead_margin", metavar="SECONDS", help="Silence kept before the voice. Default: 0.02.")
-@click.option("--tail", "tail_margin", metavar="SECONDS", help="Silence kept after it. Default: 0.08.")
-@click.option("--rate", "sample_rate", metavar="HZ", help="Default: each recording's own.")
-@click.option("--format", "take_format", metavar="wav|flac|ogg", help="Default: wav.")
-@click.option("--table", is_flag=True, help="Print each take's figures.")
-@click.option("--json", "as_json", is_flag=True, help="Print them as JSON.")
 @click.option(
-    "--report", "reports", type=options.FILE, multiple=True, metavar="FILE", help="Write them: .json, .csv or .html."
+    "--loudness", "target_loudness", metavar="LUFS", help="Level each take to this loudness. The default is -16."
+)
+@click.option("--ceiling", "peak_ceiling", metavar="DBTP", help="Keep true peaks under this level. The default is -1.")
+@click.option(
+    "--lead", "lead_margin", metavar="SECONDS", help="Keep this much silence before the voice. The default is 0.02."
+)
+@click.option(
+    "--tail", "tail_margin", metavar="SECONDS", help="Keep this much silence after the voice. The default is 0.08."
+)
+@click.option(
+    "--rate", "sample_rate", metavar="HZ", help="Resample to this rate. By default, each recording keeps its own."
+)
+@click.option(
+    "--format", "take_format", metavar="wav|flac|ogg", help="Write the takes in this format. The default is wav."
+)
+@click.option("--table", is_flag=True, help="Print a table of each take's measurements.")
+@click.option("--json", "as_json", is_flag=True, help="Print each take's measurements as JSON.")
+@click.option(
+    "--report",
+    "reports",
+    type=options.FILE,
+    multiple=True,
+    metavar="FILE",
+    help="Write each take's measurements to a .json, .csv or .html file. You can repeat this option.",
 )
 @click.option("--replace", "replaces", is_flag=True, help="Let SRC replace takes that were baked from another folder.")
 @click.option("--watch", is_flag=True, help="Keep running, and bake each file once it has arrived.")
-@click.option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+@click.option("--cluster", metavar="ADDRESS", help="Bake on the workers of the Dask scheduler at this address.")
 @click.pass_obj
 def bake(
     folder: Path | None,
@@ -45,11 +60,11 @@ def bake(
     cluster: str | None,
     **given: str | None,
 ) -> int:
-    """Trim, level and key recordings.
+    """Trim and level recordings, and make their lip keys.
 
-    With SRC (files or folders) and OUT, bakes those. With neither, bakes the project: recordings/<Character>/ into
-    lines/<Character>/, and the same in each locale. Only what has changed is baked again. The project's config
-    overrides the defaults below.
+    With no arguments, this bakes the project: each file in recordings/<Character>/ becomes a take, ready to play, in
+    lines/<Character>/, and the same happens in each locale. To bake other files or folders, name them as SRC and give
+    -o OUT. Only what has changed is baked again. Settings in rules/config.toml replace the defaults given here.
     """
     from xeno_cli.commands.shared.baking import Bake
 

@@ -12,10 +12,10 @@ from xeno_cli.commands.shared import options
 @options.as_json
 @click.pass_obj
 def check(folder: Path | None, as_json: bool) -> int:
-    """Find what would go wrong in a build, and show who has lines for what.
+    """Find faults in the project, and show who has lines for what.
 
-    The exit status is 1 if there is a fault. In each locale, it notes in originals.json what new translations were
-    made from.
+    The exit status is 1 if there is a fault. For each new translation, this also notes the original's words in the
+    locale's originals.json, so that a later check can tell you if they have been reworded.
     """
     import json
     import logging

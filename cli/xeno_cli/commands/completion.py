@@ -8,7 +8,7 @@ from click.shell_completion import get_completion_class
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish", "powershell"]))
 @click.pass_context
 def completion(context: click.Context, shell: str) -> None:
-    """Print the script for Tab completion.
+    """Print the script that gives your shell Tab completion.
 
     For bash, add this to ~/.bashrc: eval "$(xeno-voice completion bash)"
 

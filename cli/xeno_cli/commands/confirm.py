@@ -14,9 +14,10 @@ from xeno_cli.commands.shared import options
 @click.argument("rows", metavar="[ROW]...", nargs=-1, shell_complete=options.rows)
 @click.pass_obj
 def confirm(folder: Path | None, language: str, member: str | None, rows: tuple[str, ...]) -> None:
-    """Say that stale translations, and their takes, still fit their reworded originals.
+    """Confirm that translations still fit their reworded originals.
 
-    It confirms the ROWs named, or all of MEMBER's, or all in the language.
+    When a line is reworded, its translations and their takes are marked as stale. This clears that mark in the language
+    LANG: for every row, for all the rows of the character MEMBER, or for the ROWs that you name.
     """
     from xeno_pipeline.script.originals import Originals, source_text
     from xeno_pipeline.takes.bake.project import check_writable

@@ -20,9 +20,10 @@ from xeno_cli.commands.shared import options
 @options.rig
 @click.pass_obj
 def console(folder: Path | None, /, connect: str | None, **choices: Any) -> None:
-    """Type speak, facts, language, describe, verbose and victory at a narrator.
+    """Ask for lines and set facts at a prompt.
 
-    It runs one of its own, unless --connect names one that is running.
+    The prompt understands speak, facts, language, describe, verbose and victory; type help to see how each is used. It
+    starts a narrator of its own, unless --connect names one that `narrate` is running.
     """
     import json
     import sys

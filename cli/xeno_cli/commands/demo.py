@@ -16,8 +16,8 @@ from xeno_cli.commands.shared import options
 def demo(folder: Path | None, /, scenario: str, **choices: Any) -> int:
     """Hear the party through a simulated fight.
 
-    SCENARIO is one of those that `fight --list` shows; the default is a short one. A feed, such as `fight` writes,
-    is played as `narrate` plays it.
+    SCENARIO is one of the fights that `fight --list` shows, and the default is a short one. You can also name a file of
+    events, such as `fight` prints, which is played as `narrate` plays it.
     """
     from xeno_cli.commands.shared.playback import Playback
     from xeno_combat.project_fights import library_of, why_mute

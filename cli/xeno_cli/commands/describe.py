@@ -13,9 +13,9 @@ from xeno_cli.commands.shared import options
 @options.as_json
 @click.pass_obj
 def describe(folder: Path | None, members: tuple[str, ...], as_json: bool) -> None:
-    """Print the config, every rule and each member's table.
+    """Print the settings, the rules and each character's lines.
 
-    Name MEMBERS to see only their tables.
+    Name characters as MEMBERS to see only their lines.
     """
     import json
 

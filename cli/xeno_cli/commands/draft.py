@@ -13,18 +13,28 @@ _MOST_FAULTS, _MOST_NAMED = 20, 5
 @click.command()
 @click.argument("sources", metavar="[FOLDER]...", nargs=-1, type=click.Path(path_type=Path))
 @click.argument("member", shell_complete=options.members)
-@click.option("--voice", metavar="LANG", help="They are in this language: match them to the rows that exist.")
 @click.option(
-    "--words", "sheet", type=options.FILE, metavar="SHEET", help="File names and their text: .csv, .tsv or .xlsx."
+    "--voice",
+    metavar="LANG",
+    help="Say that the recordings are a dub in this language, and match them to the rows that exist.",
+)
+@click.option(
+    "--words",
+    "sheet",
+    type=options.FILE,
+    metavar="SHEET",
+    help="Read the words from this .csv, .tsv or .xlsx sheet of file names and their text.",
 )
 @click.pass_obj
 def draft(folder: Path | None, sources: tuple[Path, ...], member: str, voice: str | None, sheet: Path | None) -> int:
-    """Bring in recordings that have their own names, and add rows for them.
+    """Bring in a folder of recordings, and add rows for them.
 
-    Each FOLDER, or file, is copied into recordings/<Member>/. Numbered siblings become one row's takes, unless their
-    words differ. Words come from a .txt beside each file, or from --words; with no FOLDER, only the words come in.
-    Of a sheet with several characters or languages, only MEMBER's words in the language being drafted are read.
-    No row and no file that exists is changed.
+    Each FOLDER, or single file, is copied into recordings/<Member>/ for the character MEMBER. Files whose names differ
+    only by a number become the takes of one row, unless their words differ. The words come from a .txt file beside each
+    recording, or from --words. With no FOLDER, only the words are brought in.
+
+    If the sheet has several characters or languages, only MEMBER's words in the language being drafted are read. Rows
+    and files that already exist are never changed.
     """
     from xeno_pipeline.script.draft import run
     from xeno_voice import load_project

@@ -121,7 +121,12 @@ def gltf(model: Path, **choices: Any) -> int:
 @_takes
 @_out
 @click.option(
-    "--fps", type=click.IntRange(24, 100), default=24, show_default=True, help="Set the frame rate of the DAT files."
+    "--fps",
+    type=click.IntRange(24, 100),
+    default=24,
+    show_default=True,
+    metavar="N",
+    help="Set the frame rate of the DAT files.",
 )
 @click.option("--preston-blair", is_flag=True, help="Give the shapes in the DAT files the names that OpenToonz needs.")
 @click.option(

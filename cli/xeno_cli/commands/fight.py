@@ -15,9 +15,12 @@ from xeno_cli.commands.shared import options
 @options.seed
 @click.option("--realtime", is_flag=True, help="Print each event at its time, as a game would.")
 @click.option(
-    "--spoke", type=options.FILE, metavar="X.jsonl", help="A narration's log, whose lines turn heads; see -v."
+    "--spoke",
+    type=options.FILE,
+    metavar="X.jsonl",
+    help="Let the lines in this log, from narrate --log, turn the party's heads. Add -v to see them turn.",
 )
-@click.option("--list", "listing", is_flag=True, help="List the scenarios.")
+@click.option("--list", "listing", is_flag=True, help="List the scenarios instead of playing one.")
 @click.option("-v", "--verbose", is_flag=True, help="Explain aggro, arts, locks, gaze and faces on standard error.")
 @click.pass_obj
 def fight(
@@ -29,9 +32,12 @@ def fight(
     listing: bool,
     verbose: bool,
 ) -> int:
-    """Simulate a fight, and print its feed.
+    """Simulate a fight, and print the events that a game would send.
 
-    SCENARIO is a name (see --list) or a .toml file. To hear it: xeno-voice fight boss | xeno-voice narrate -
+    SCENARIO is a name that --list shows, or a .toml file. To hear the fight, run:
+
+    \b
+    xeno-voice fight boss | xeno-voice narrate -
     """
     from xeno_combat.project_fights import library_of
     from xeno_combat.simulation import Simulation

@@ -9,10 +9,21 @@ from xeno_cli import terminal
 
 @click.command("import")
 @click.argument("tables", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
-@click.option("--as", "character", metavar="MEMBER", help="Whose lines they are. Default: from the file's name.")
-@click.option("--overwrite", is_flag=True, help="Replace tables that exist, keeping each as .bak.")
-@click.option("--text", metavar="LANG", help="The language of a PO file. Default: from its header.")
-@click.option("--prefer-file", is_flag=True, help="Take a PO file's translations even over cells that were corrected.")
+@click.option(
+    "--as",
+    "character",
+    metavar="MEMBER",
+    help="Name the character whose DataTable it is. By default, the name comes from the file.",
+)
+@click.option(
+    "--overwrite", is_flag=True, help="Replace tables that already exist, and keep each old one as a .bak file."
+)
+@click.option("--text", metavar="LANG", help="Say which language a PO file is in. By default, its header says.")
+@click.option(
+    "--prefer-file",
+    is_flag=True,
+    help="Use a PO file's translation even where someone has corrected that cell in the table.",
+)
 @click.pass_obj
 def import_(
     folder: Path | None,
@@ -22,9 +33,10 @@ def import_(
     text: str | None,
     prefer_file: bool,
 ) -> int:
-    """Read translators' PO files, or line and rule DataTables that Unreal has exported.
+    """Read translators' PO files, or DataTables from Unreal.
 
-    Each FILE is a PO, CSV or JSON file, or a folder of them. With no project here, DataTables start one in this folder.
+    Each FILE is a PO file, a DataTable of lines or rules that Unreal has exported as CSV or JSON, or a folder of them.
+    If there is no project here, importing DataTables starts one in this folder.
     """
     from xeno_pipeline.exchange.unreal.importing import has_tables
     from xeno_voice.files.writing import is_litter

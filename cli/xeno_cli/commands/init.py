@@ -9,10 +9,10 @@ from xeno_cli import terminal
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path, file_okay=False))
-@click.option("--bare", is_flag=True, help="Leave the sample cast out: plain rules, and one table to fill in.")
-@click.option("--combat", is_flag=True, help="Also copy the fights' data, to edit it.")
+@click.option("--bare", is_flag=True, help="Start with plain rules and one table to fill in, instead of the sample.")
+@click.option("--combat", is_flag=True, help="Also copy the data of the simulated fights, so that you can edit it.")
 def init(folder: Path, bare: bool, combat: bool) -> None:
-    """Start a project that speaks at once, from the sample."""
+    """Start a new project in the folder DIR, as a copy of the sample."""
     import shutil
     from importlib.resources import files
 

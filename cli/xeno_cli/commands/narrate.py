@@ -15,24 +15,35 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("feeds", metavar="FEED...", nargs=-1, required=True)
-@click.option("--follow", is_flag=True, help="Keep reading a file as it grows.")
-@click.option("--record", type=options.FILE, metavar="X.jsonl", help="Save the feed, to replay it with the same seed.")
+@click.option("--follow", is_flag=True, help="Keep reading the file as it grows.")
+@click.option(
+    "--record",
+    type=options.FILE,
+    metavar="X.jsonl",
+    help="Save the events to this file, so that you can replay them with the same seed.",
+)
 @click.option(
     "--state",
     type=click.Path(path_type=Path, dir_okay=False),
     metavar="X.json",
     help="Load facts and what has been said from this file, if it exists, and keep them there as they change.",
 )
-@click.option("--allow-origin", "origins", multiple=True, metavar="URL", help="Let this web page use a ws:// address.")
+@click.option(
+    "--allow-origin",
+    "origins",
+    multiple=True,
+    metavar="URL",
+    help="Let web pages from this origin connect to a ws:// address. You can repeat this option.",
+)
 @options.narration
 @click.pass_obj
 def narrate(
     folder: Path | None, /, feeds: tuple[str, ...], follow: bool, origins: tuple[str, ...], **choices: Any
 ) -> int:
-    """Voice a feed of combat events.
+    """Play the voices for a game's events.
 
-    FEED is a file of JSON Lines, - for standard input, or one or more addresses to listen on, such as tcp://7000,
-    udp://7000 or ws://7001. An address is on this machine alone unless it names a host.
+    FEED is where the events come from: a file of JSON Lines, - for standard input, or one or more addresses to listen
+    on, such as tcp://7000, udp://7000 or ws://7001. Only this machine can connect to an address that names no host.
     """
     from xeno_cli.commands.shared.playback import Playback
     from xeno_voice import load_project

@@ -13,10 +13,26 @@ _TRIED_ON = 20  # seeds at most, for each piece of advice
 
 @click.command()
 @click.argument("sources", metavar="[SCENARIO | FEED]...", nargs=-1)
-@click.option("--runs", type=click.IntRange(1, 100_000), default=20, show_default=True, help="Seeds for each.")
-@click.option("--seed", type=int, default=1, show_default=True, help="The first of them.")
-@click.option("--against", type=click.Path(path_type=Path), metavar="OTHER_RULES", help="Compare, on the same seeds.")
-@click.option("--playthrough", is_flag=True, help="Play the runs as one, with facts and memory carried over.")
+@click.option(
+    "--runs",
+    type=click.IntRange(1, 100_000),
+    default=20,
+    metavar="N",
+    show_default=True,
+    help="Play each scenario or feed this many times, each with a different seed.",
+)
+@click.option("--seed", type=int, default=1, show_default=True, metavar="N", help="Use this seed for the first run.")
+@click.option(
+    "--against",
+    type=click.Path(path_type=Path),
+    metavar="OTHER_RULES",
+    help="Compare the project's rules with those of this table or project, on the same seeds.",
+)
+@click.option(
+    "--playthrough",
+    is_flag=True,
+    help="Play the runs as one long game, so that facts and what has been said carry over.",
+)
 @options.wanted
 @options.only
 @options.voice
@@ -38,11 +54,13 @@ def pace(
     jobs: int | None,
     as_json: bool,
 ) -> int:
-    """Measure how much the party talks, and what to change.
+    """Measure how much the party talks, and suggest what to change.
 
-    Plays scenarios or recorded feeds through the real rules, without sound. The default is the travel scenario.
-    With --voice and no --against, a dub is compared with the original. Advice is tried before it is given.
-    The exit status is 1 if a wish is not met.
+    This plays simulated fights (SCENARIO) or recorded files of events (FEED) through the project's rules, without
+    sound. The default is the travel scenario. Each suggestion is tried out before it is given. With --voice and no
+    --against, the dub is compared with the original language.
+
+    A wish is a target, such as "battle talk <= 40%". The exit status is 1 if a wish is not met.
     """
     import json
     import math

@@ -16,11 +16,22 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("member", metavar="MEMBER|SCENARIO", shell_complete=options.members)
 @click.argument("row", required=False, shell_complete=options.rows)
-@click.option("-o", "--out", type=click.Path(path_type=Path, dir_okay=False), default="preview.mp4", metavar="X.mp4")
+@click.option(
+    "-o",
+    "--out",
+    type=click.Path(path_type=Path, dir_okay=False),
+    default="preview.mp4",
+    metavar="X.mp4",
+    help="Write the film to this file. The default is preview.mp4.",
+)
 @options.voice
 @options.text
-@click.option("--seed", default=1, metavar="N", help="Another number gives another take, or another fight.")
-@click.option("--rig", default="arkit", metavar="NAME", help="Show only what this rig can. Default: arkit.")
+@click.option(
+    "--seed", default=1, metavar="N", help="Give another number to get another take or fight. The default is 1."
+)
+@click.option(
+    "--rig", default="arkit", metavar="NAME", help="Draw only what this face rig can show. The default is arkit."
+)
 @click.pass_obj
 def preview(
     folder: Path | None,
@@ -32,10 +43,13 @@ def preview(
     seed: int,
     rig: str,
 ) -> int:
-    """Film one line, or a whole fight, with sound, face and subtitle.
+    """Film a line or a whole fight, with sound, faces and subtitles.
 
-    ROW is a Name in the member's table. SCENARIO is one of those that `fight --list` shows, a .toml file or a feed.
-    For example: xeno-voice preview Kael back_slash -o back_slash.mp4
+    For one line, give the character as MEMBER, and the Name of a row in their table as ROW. For a fight, give a
+    SCENARIO: a name that `fight --list` shows, a .toml file or a file of events. For example:
+
+    \b
+    xeno-voice preview Kael back_slash -o back_slash.mp4
     """
     from contextlib import closing
     from tempfile import TemporaryDirectory

@@ -10,15 +10,26 @@ from xeno_cli.commands.shared import options
 
 @click.command()
 @click.argument("members", nargs=-1, shell_complete=options.members)
-@click.option("--pickups", is_flag=True, help="Only lines that are unrecorded, rejected or reworded.")
-@click.option("-o", "--out", type=options.FILE, metavar="X.csv", help="Write a spreadsheet instead of printing.")
-@click.option("--voice", metavar="LANG", help="For this language's actors, with the original beside each line.")
+@click.option("--pickups", is_flag=True, help="List only the lines that are unrecorded, rejected or reworded.")
+@click.option(
+    "-o",
+    "--out",
+    type=options.FILE,
+    metavar="X.csv",
+    help="Write the script to this spreadsheet instead of printing it.",
+)
+@click.option(
+    "--voice", metavar="LANG", help="Write the script for this language's actors, with the original beside each line."
+)
 @options.as_json
 @click.pass_obj
 def script(
     folder: Path | None, members: tuple[str, ...], pickups: bool, out: Path | None, voice: str | None, as_json: bool
 ) -> None:
-    """Write the recording script, for the MEMBERS named or for all."""
+    """Print the script that the actors record from.
+
+    Name characters as MEMBERS to list only their lines.
+    """
     import json
     from dataclasses import asdict
 

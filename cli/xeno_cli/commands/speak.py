@@ -13,11 +13,17 @@ from xeno_cli.commands.shared import options
 @click.argument("member", shell_complete=options.members)
 @click.argument("category", required=False, shell_complete=options.categories)
 @click.argument("art", required=False, shell_complete=options.arts)
-@click.option("--line", metavar="ROW", shell_complete=options.rows, help="Ask for one row by Name, not a category.")
+@click.option(
+    "--line", metavar="ROW", shell_complete=options.rows, help="Ask for the row with this Name, instead of a category."
+)
 @options.facts
-@click.option("--to", metavar="ALLY", shell_complete=options.members, help="The ally who is spoken to.")
-@click.option("--force", is_flag=True, help="Audition the line whatever the rules say.")
-@click.option("--companion", is_flag=True, help="Ask as for a companion (AI Chance), not as for the leader.")
+@click.option("--to", metavar="ALLY", shell_complete=options.members, help="Name the ally who is spoken to.")
+@click.option("--force", is_flag=True, help="Play the line whatever the rules say.")
+@click.option(
+    "--companion",
+    is_flag=True,
+    help="Treat the speaker as a companion instead of the leader, so that AI Chance applies.",
+)
 @options.voice
 @options.text
 @options.connect
@@ -44,9 +50,13 @@ def speak(
     connect: str | None,
     **choices: Any,
 ) -> int:
-    """Ask a member, an enemy or a bystander for one line, as gameplay does.
+    """Ask a character for one line, as the game would.
 
-    For example: xeno-voice speak Kael Art "Back Slash"
+    MEMBER is a party member, an enemy or a bystander. CATEGORY is the kind of line, as in the Category column of their
+    table. ART is the name of a special move, for lines that belong to one. For example:
+
+    \b
+    xeno-voice speak Kael Art "Back Slash"
     """
     import secrets
 

@@ -17,16 +17,26 @@ _MOST_NAMED = 20
 @click.command()
 @click.argument("recording", type=click.Path(path_type=Path, dir_okay=False))
 @click.argument("member", required=False, shell_complete=options.members)
-@click.option("-o", "--out", type=click.Path(path_type=Path, file_okay=False), help="The folder for the pieces.")
+@click.option(
+    "-o",
+    "--out",
+    type=click.Path(path_type=Path, file_okay=False),
+    metavar="DIR",
+    help="Write the pieces into this folder.",
+)
 @click.option(
     "--pause",
     type=click.FloatRange(0.05, 10),
     metavar="SECONDS",
     help="Cut at pauses this long, and ignore any markers.",
 )
-@click.option("--language", metavar="L", help="The script's language. Default: the project's.")
-@click.option("--voice", metavar="LANG", help="The recording is of this locale: use its words and its folders.")
-@click.option("--labels", type=options.FILE, metavar="X.txt", help="An Audacity label file to cut by.")
+@click.option("--language", metavar="L", help="Say which language the words are in. The default is the project's.")
+@click.option(
+    "--voice",
+    metavar="LANG",
+    help="Say that the recording is a dub in this language, and use that locale's words and folders.",
+)
+@click.option("--labels", type=options.FILE, metavar="X.txt", help="Cut at the labels in this Audacity label file.")
 @options.lip_model
 @options.whisper_folder
 @options.as_json
@@ -43,11 +53,13 @@ def split(
     as_json: bool,
     **given: str | None,
 ) -> int:
-    """Cut one long recording into takes, at its regions and markers or else at its pauses.
+    """Cut one long recording into separate takes.
 
-    With a MEMBER, each is matched to one of their rows by its label or its words, and goes to recordings/<Member>/;
-    what cannot be matched goes to unmatched/. Without, the pieces go to a folder named after the recording.
-    Splitting it again moves the pieces that are superseded into .replaced/.
+    The cuts follow the recording's regions and markers, or its pauses if it has none. If you name a character as
+    MEMBER, each piece is matched to one of their rows by its label or its words, and goes to recordings/<Member>/.
+    Pieces that match no row go to unmatched/. With no MEMBER, the pieces go to a folder named after the recording.
+
+    If you split the same recording again, the pieces that this replaces are moved into .replaced/.
     """
     import json
 

@@ -10,13 +10,21 @@ DEFAULT_PORT = 7410
 
 
 @click.command()
-@click.option("--port", type=click.IntRange(0, 65535), help=f"Default: {DEFAULT_PORT}, or any that is free.")
 @click.option(
-    "--open/--no-open", "show", default=None, help="Open it in a browser. Default: from a desktop's terminal."
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help=f"Listen on this port. The default is {DEFAULT_PORT}, or any free port if that one is taken.",
+)
+@click.option(
+    "--open/--no-open",
+    "show",
+    default=None,
+    help="Choose whether to open a browser. By default, one opens if you run this in a terminal on a desktop.",
 )
 @click.pass_obj
 def studio(folder: Path | None, port: int | None, show: bool | None) -> None:
-    """See every take, replay fights and tune the pacing, in a browser."""
+    """Review takes, replay fights and tune the pacing in a browser."""
     import os
     import sys
     import webbrowser

@@ -11,16 +11,19 @@ from xeno_cli.commands.shared import options
 @click.command()
 @click.argument("members", nargs=-1, shell_complete=options.members)
 @click.option(
-    "--takes", type=click.IntRange(1, 8), help="Bring each line up to this many takes. Otherwise a new line gets two."
+    "--takes",
+    type=click.IntRange(1, 8),
+    metavar="N",
+    help="Bring each line up to this many takes. By default, a new line gets two.",
 )
-@click.option("--voice", metavar="LANG", help="Only this language. Default: all that have voices.")
+@click.option("--voice", metavar="LANG", help="Voice only this language, instead of every language that has voices.")
 @options.jobs
 @click.pass_obj
 def synth(folder: Path | None, members: tuple[str, ...], takes: int | None, voice: str | None, jobs: int | None) -> int:
-    """Give scratch voices to the rows that have no recording.
+    """Make temporary, synthetic takes for lines with no recording.
 
-    Each is read from its Spoken or Subtitle, in the voice that lines/voices.toml gives. A locale is voiced where its
-    own lines/voices.toml names voices. Name MEMBERS to voice only them.
+    Each line's Spoken cell, or else its Subtitle, is read aloud in the character's voice from lines/voices.toml.
+    A locale is voiced only if its own lines/voices.toml names voices. Name characters as MEMBERS to voice only them.
     """
     from xeno_cli.terminal.bake_summary import BakeSummary, folders_of
     from xeno_cli.terminal.progress import progress

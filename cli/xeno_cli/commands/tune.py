@@ -12,16 +12,40 @@ from xeno_cli.commands.shared import options
 @click.argument("sources", metavar="[SCENARIO | FEED]...", nargs=-1)
 @options.wanted
 @options.only
-@click.option("--lock", "locked", multiple=True, metavar="CELL", help='Leave alone: "Art: Chance", a row or a column.')
+@click.option(
+    "--lock",
+    "locked",
+    multiple=True,
+    metavar="CELL",
+    help='Leave a row, a column or one cell, such as "Art: Chance", as it is. You can repeat this option.',
+)
 @click.option("--priorities", is_flag=True, help="Allow priorities to change too.")
 @click.option("--waits", is_flag=True, help="Allow a Wait to be added or raised, which makes lines late.")
 @click.option(
-    "--seconds", type=click.FloatRange(0), default=90, show_default=True, help="Then stop, and show the best so far."
+    "--seconds",
+    type=click.FloatRange(0),
+    default=90,
+    show_default=True,
+    help="Stop searching after this long, and show the best result so far.",
 )
-@click.option("-o", "--out", type=click.Path(path_type=Path, dir_okay=False), metavar="RULES.csv", help="Write a copy.")
+@click.option(
+    "-o",
+    "--out",
+    type=click.Path(path_type=Path, dir_okay=False),
+    metavar="RULES.csv",
+    help="Write the changed rules to this file, and leave the project's as they are.",
+)
 @click.option("--save", is_flag=True, help="Change the project's rules, if every wish is met.")
-@click.option("--runs", type=click.IntRange(1, 200), default=20, show_default=True, help="Seeds to confirm on.")
-@click.option("--seed", type=int, default=1, show_default=True, help="The first of them.")
+@click.option(
+    "--runs",
+    type=click.IntRange(1, 200),
+    default=20,
+    show_default=True,
+    help="Confirm the result on this many runs, each with a different seed.",
+)
+@click.option(
+    "--seed", type=int, default=1, show_default=True, metavar="N", help="Use this seed for the first of those runs."
+)
 @options.voice
 @options.jobs
 @options.as_json
@@ -45,11 +69,12 @@ def tune(
 ) -> int:
     """Find a small change to the rules that meets your wishes.
 
-    Searches chances and cooldowns, and confirms the result on other seeds. The default is the travel scenario.
+    A wish is a target, such as "Art late <= 0.3s", "BattleStart cut <= 10%", "repeat >= 120s", "Kael share <= 30%" or
+    "field talk 5-15%". This tries other chances and cooldowns on simulated fights (SCENARIO) or recorded files of
+    events (FEED), and confirms the result on fresh seeds. The default is the travel scenario. For example:
 
     \b
     xeno-voice tune --want "battle talk <= 40%, WildDown heard >= 90%"
-    Also: "Art late <= 0.3s", "BattleStart cut <= 10%", "repeat >= 120s", "Kael share <= 30%", "field talk 5-15%"
     """
     import json
 
