@@ -105,7 +105,8 @@ class Battle:
                 member.exp, level = member.exp - needed, level + 1
             if level > member.level:
                 world.set_level(member, level)
-                risen += [member] if member in world.members else []
+                if member in world.members:
+                    risen.append(member)
         if risen:
             world.random.shuffle(risen)  # the first is the one who is asked to say so
             world.announce_party()

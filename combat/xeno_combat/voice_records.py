@@ -35,7 +35,8 @@ def read_log(path: Path, linger: float) -> list[VoiceRecord]:
     records = []
     for number, line in enumerate(read_text(path).splitlines(), 1):
         try:
-            records += [msgspec.json.decode(line, type=VoiceRecord)] if line.strip() else []
+            if line.strip():
+                records.append(msgspec.json.decode(line, type=VoiceRecord))
         except (msgspec.DecodeError, RecursionError) as error:
             raise InputError(path, f"not a record of narrate --log ({error})", f"line {number}") from error
     for record in records:

@@ -49,8 +49,9 @@ def check(folder: Path | None, as_json: bool) -> int:
             terminal.say(line)
     for finding in findings:
         label = "fault" if finding.is_fault else "waived" if finding.waived else "note"
-        terminal.say(f"{label}: {finding}{f' Reason: {finding.waived}' * bool(finding.waived)}")
+        reason = f" Reason: {finding.waived}" if finding.waived else ""
+        terminal.say(f"{label}: {finding}{reason}")
     waived = sum(bool(finding.waived) for finding in findings)
-    notes = count(len(findings) - faults - waived, "note")
-    terminal.say(f"{count(faults, 'fault')}, {notes}{f', {waived} waived' * bool(waived)}.")
+    totals = f"{count(faults, 'fault')}, {count(len(findings) - faults - waived, 'note')}"
+    terminal.say(f"{totals}, {waived} waived." if waived else f"{totals}.")
     return int(faults > 0)

@@ -20,7 +20,7 @@ def devices(as_json: bool) -> int:
     if as_json:
         print(json.dumps(list(map(asdict, found))))
     elif found:
-        rows = [(d.index, d.name, min(2, d.channels), d.rate, "default" * d.is_default) for d in found]
+        rows = [(d.index, d.name, min(2, d.channels), d.rate, "default" if d.is_default else "") for d in found]
         for line in columns(("Number", "Name", "Channels", "Hz", ""), rows):
             terminal.say(line)
     else:

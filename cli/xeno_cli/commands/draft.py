@@ -68,12 +68,12 @@ def draft(folder: Path | None, sources: tuple[Path, ...], member: str, voice: st
         names = count(len(done.unused), "name")
         terminal.warn(f"note: nothing of {member}'s matches {names} in {sheet}: {some(done.unused, _MOST_NAMED)}")
     if sources:
-        present = f"; {done.present:,} there already" * bool(done.present)
+        present = f"; {done.present:,} there already" if done.present else ""
         terminal.say(f"Copied {count(done.copied, 'recording')} into {done.folder.relative_to(project.root)}{present}.")
     terminal.say(f"Added {count(done.rows, 'row')} to {done.table.relative_to(project.root)}.")
-    steps = ["run xeno-voice bake"] * bool(done.copied) + ["give each row a Category"] * bool(
-        done.rows and not language.original
-    )
+    steps = ["run xeno-voice bake"] if done.copied else []
+    if done.rows and not language.original:
+        steps.append("give each row a Category")
     if steps:
         terminal.say(f"Now {', and '.join(steps)}.")
     return int(bool(done.faults))

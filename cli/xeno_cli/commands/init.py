@@ -21,7 +21,9 @@ def init(folder: Path, bare: bool, combat: bool) -> None:
     from xeno_voice.project.loading import child, sample_root
     from xeno_voice.tables.sheet import encode_sheet, find_sheets
 
-    parts = ["rules", "lines", *["locales"] * (not bare), *["combat"] * combat]
+    parts = ["rules", "lines"] if bare else ["rules", "lines", "locales"]
+    if combat:
+        parts.append("combat")
     for path in (child(folder, name) for name in parts):
         if path.exists() and (path.is_file() or any(path.iterdir())):
             raise InputError(path, "exists already, and nothing was changed")

@@ -120,4 +120,5 @@ def pace(
         names = [project.rules_path.name, *([str(against)] if against else [])]
         for line in pace_text(reports, [f"{names[0]} in {report['voice']}" for report in reports] if is_dub else names):
             terminal.say(line)
-    return int(bool(faults) or not all(wish["met"] for wish in reports[is_dub]["wishes"]))
+    judged = reports[1] if is_dub else reports[0]
+    return int(bool(faults) or not all(wish["met"] for wish in judged["wishes"]))

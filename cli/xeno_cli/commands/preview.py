@@ -84,7 +84,8 @@ def preview(
             write_movie(partial, progress(stage.pictures(), len(shots), "Drawing"), wav)
             film.clear()
     film.note(remakeable=True)
-    terminal.say(f"Wrote {out} ({len(shots) / FPS:.1f} s{f', {shots[0].featured.take.name}' * bool(row)}).")
+    take = f", {shots[0].featured.take.name}" if row else ""
+    terminal.say(f"Wrote {out} ({len(shots) / FPS:.1f} s{take}).")
     if missing := "".join(sorted(stage.lettering.missing)):
         terminal.warn(f"No font here has {missing[:20]} with the rest of its line, so boxes are shown. Install one.")
     return int(bool(missing))

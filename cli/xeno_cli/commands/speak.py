@@ -101,7 +101,9 @@ def speak(
     assert isinstance(verdict, Spoke | Dropped)
     refused = isinstance(verdict, Dropped)
     record = verdict.as_dict()
-    for note in [describe_record(record)] * refused + passed_over(record) + hints(project, verdict):
+    if refused:
+        terminal.warn(describe_record(record))
+    for note in passed_over(record) + hints(project, verdict):
         terminal.warn(note)
     if refused and not choices["log"]:
         return 1

@@ -91,8 +91,8 @@ def split(
             "end": round(match.span[1], 3),
             "file": str(path),
             "line": match.line and match.line.name,
+            "flag": match.doubt or ("unmatched" if script and not match.line else ""),
         }
-        | {"flag": match.doubt or ("unmatched" if script and not match.line else "")}
         for match, path in done.filed.pieces
     ]
     read, flagged = {piece["line"] for piece in pieces}, sum(bool(piece["flag"]) for piece in pieces)
@@ -115,8 +115,9 @@ def split(
     if superseded := done.filed.replaced:
         names = some([path.name for path in superseded], _MOST_NAMED)
         terminal.say(f"Moved {count(len(superseded), 'superseded file')} into the .replaced/ beside each: {names}")
-    how = " by its markers" * bool(markers) + f", {flagged} to listen to" * bool(flagged)
-    terminal.say(f"Cut {count(len(pieces), 'piece')}{how}. Now bake them.")
+    how = " by its markers" if markers else ""
+    doubtful = f", {flagged} to listen to" if flagged else ""
+    terminal.say(f"Cut {count(len(pieces), 'piece')}{how}{doubtful}. Now bake them.")
     return status
 
 

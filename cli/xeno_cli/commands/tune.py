@@ -123,8 +123,9 @@ def tune(
         )
     if as_json:
         print(json.dumps(proposal.as_dict()))
-    for line in () if as_json else tune_text(proposal, table.name):
-        terminal.say(line)
+    else:
+        for line in tune_text(proposal, table.name):
+            terminal.say(line)
     notes = []
     if proposal.ran_out:
         notes.append(
@@ -141,6 +142,7 @@ def tune(
     elif proposal.changes:
         how = "--save changes the table, and -o writes a copy" if proposal.is_met else "-o writes this table as a copy"
         notes.append(f"Nothing was saved; {how}.")
-    for line in () if as_json or not notes else ["", *notes]:
-        terminal.say(line)
+    if notes and not as_json:
+        for line in ("", *notes):
+            terminal.say(line)
     return int(bool(faults) or not proposal.is_met)

@@ -56,7 +56,7 @@ class BakeSummary:
         yield f"{verb} {count(counts['baked'], 'take')} into {where}{others} ({seconds:.1f} s)."
         if self._kept:
             folders = sorted({str(path.parent) for path in self._kept})
-            where = ", ".join(folders[:_NAMED]) + ", ..." * (len(folders) > _NAMED)
+            where = ", ".join(folders[:_NAMED]) + (", ..." if len(folders) > _NAMED else "")
             yield f"  Kept {count(len(self._kept), 'replaced file')} that cannot be made again, in {where}"
         if counts["held"]:
             yield f"  {counts['held']:,} held: someone has worked on it, so its reading stays; delete it for another"

@@ -1,7 +1,7 @@
 """The pace report as text. With two sets of figures, each cell is before -> after."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -13,8 +13,7 @@ _SHOWN, _UNREACHED = 8, 20
 
 def pace_text(reports: Sequence[Json], names: Sequence[str]) -> Iterator[str]:
     def cell(pick: Callable[[Json], Any], form: str = "") -> str:
-        shown = ["-" if (value := pick(report)) is None else format(value, form) for report in reports]
-        return " -> ".join(dict.fromkeys(shown))
+        return _change("-" if value is None else format(value, form) for value in map(pick, reports))
 
     def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> Iterator[str]:
         yield from ["", *columns(header, rows)] if rows else ()
@@ -72,7 +71,7 @@ def pace_text(reports: Sequence[Json], names: Sequence[str]) -> Iterator[str]:
     silent: dict[str, list[str]] = {}
     for line in last["never_played"]:
         silent.setdefault(line["character"], []).append(line["line"])
-    rows = [(who, len(lines), ", ".join(lines[:4]) + ", ..." * (len(lines) > 4)) for who, lines in silent.items()]
+    rows = [(who, len(own), ", ".join(own[:4]) + (", ..." if len(own) > 4 else "")) for who, own in silent.items()]
     yield from table(("Never played", "Lines", "(--json lists them all)"), rows)
     unreached = [(f"{r['character']}: {r['line']}", r["condition"], r["why"]) for r in last["never_reached"]]
     yield from table(("Never reached", "Condition", "Why"), unreached[:_UNREACHED])
@@ -81,15 +80,21 @@ def pace_text(reports: Sequence[Json], names: Sequence[str]) -> Iterator[str]:
 
     for report, name in zip(reports, names, strict=True):
         yield ""
-        yield f"Findings{f' under {name}' * (len(reports) > 1)}:{' nothing to change.' * (not report['findings'])}"
+        title = f"Findings under {name}:" if len(reports) > 1 else "Findings:"
+        yield title if report["findings"] else f"{title} nothing to change."
         yield from (f"- {finding['text']}" for finding in report["findings"])
 
     def wish_row(verdicts: Sequence[Json]) -> tuple[str, ...]:
         met = ("met" if verdict["met"] else "NOT MET" for verdict in verdicts)
-        return verdicts[0]["wish"], *(" -> ".join(dict.fromkeys(it)) for it in ((v["shown"] for v in verdicts), met))
+        return verdicts[0]["wish"], _change(verdict["shown"] for verdict in verdicts), _change(met)
 
     wishes = zip(*(report.get("wishes", ()) for report in reports), strict=True)
     yield from table(("Wish", "Figure", ""), list(map(wish_row, wishes)))
+
+
+def _change(figures: Iterable[str]) -> str:
+    """Before -> after, or one figure if they are the same."""
+    return " -> ".join(dict.fromkeys(figures))
 
 
 def _share_of(channel: str, report: Json) -> Any:

@@ -77,16 +77,12 @@ class View(terminal.Background):
         speaking = {spoke.speaker: spoke for spoke in self._narrator.speaking(t)}
         for member in self._figures():
             face, spoke = self._narrator.face(member.name, t), speaking.get(member.name)
-            mark, style = (
-                "*" if member.name == narrator.leader else " ",
-                "bold cyan" if spoke else "dim" if member.down else "",
-            )
-            cells = (
-                self._side(member),
-                _mouth(face),
-                face.expression,
-                spoke.category if spoke else "down" * member.down,
-            )
+            mark = "*" if member.name == narrator.leader else " "
+            if spoke:
+                doing, style = spoke.category, "bold cyan"
+            else:
+                doing, style = ("down", "dim") if member.down else ("", "")
+            cells = (self._side(member), _mouth(face), face.expression, doing)
             party.add_row(
                 _text(mark + member.name, style), _health(member), *(_text(cell, style or "dim") for cell in cells)
             )

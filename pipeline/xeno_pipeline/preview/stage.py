@@ -89,9 +89,10 @@ class Stage:
     def _write(self, on: Image.Image, text: str, language: str, top: int, height: int, size: int, ink: Colour) -> None:
         font, lines = self.lettering.fitted(text, language, round(on.width * 0.92), height, size)
         step = 1.3 * getattr(font, "size", size)
+        mark = "\u200f" if is_right_to_left(text) else ""
         for at, line in enumerate(lines):
             middle = (on.width / 2, top + height / 2 + step * (at - (len(lines) - 1) / 2))
-            ImageDraw.Draw(on).text(middle, "\u200f" * is_right_to_left(text) + line, ink, font, "mm")
+            ImageDraw.Draw(on).text(middle, mark + line, ink, font, "mm")
 
 
 def _idle(frame: int, seat: int) -> Pose:

@@ -24,7 +24,7 @@ def describe_project(project: Project, members: Sequence[str] = ()) -> Iterator[
         yield "Rules, with inherited values filled in"
         rules = [
             (
-                rule.category + " (off)" * rule.off,
+                f"{rule.category} (off)" if rule.off else rule.category,
                 *(show_value(getattr(rule, field)) for field, _ in FIELDS.values()),
                 rule.art,
             )
@@ -39,7 +39,7 @@ def describe_project(project: Project, members: Sequence[str] = ()) -> Iterator[
 def _describe_character(character: Character) -> Iterator[str]:
     takes = sum(len(line.takes) for line in character.lines)
     used = [column for column in STORY_COLUMNS if any(column in line.story_cells for line in character.lines)]
-    title = character.name + " (an enemy)" * character.is_foe
+    title = f"{character.name} (an enemy)" if character.is_foe else character.name
     yield f"{title}: {count(len(character.lines), 'line')}, {count(takes, 'take')}"
     rows = [
         (

@@ -92,7 +92,8 @@ class Reloader:
             return
         self._project, self._changed = project, set()
         self._loaded.append(project)
-        self._report(f"Reloaded {', '.join(sorted({path.name for path in paths})[:4])}{', ...' * (len(paths) > 4)}")
+        saved = ", ".join(sorted({path.name for path in paths})[:4])
+        self._report(f"Reloaded {saved}, ..." if len(paths) > 4 else f"Reloaded {saved}")
 
     def _is_broken(self, take: Take) -> bool:
         """The file is there and no longer plays. Its old sound is still in memory, if it fitted."""

@@ -74,8 +74,10 @@ class Session:
             while first and len(arrivals) < _AT_ONCE and (more := _receive(inbox, first.at + _TOGETHER / 2)):
                 arrivals.append(more)
             events = [event for arrival in arrivals for _, event in arrival.events]
-            for start in range(0, len(events) or not self.stopped, MAX_TOGETHER):
-                self._step_live(self.clock(), events[start : start + MAX_TOGETHER] or [Ping()])
+            if not events and not self.stopped:
+                events = [Ping()]
+            for start in range(0, len(events), MAX_TOGETHER):
+                self._step_live(self.clock(), events[start : start + MAX_TOGETHER])
             answer(arrivals)
             over = any(arrival.last for arrival in arrivals)
         self.finish()

@@ -67,7 +67,7 @@ class FaceSender:
             return face.controls
         step = 1 / (_EASE * RATE)
         for name in {*self._expressions, face.expression} - {""}:
-            now, wanted = self._expressions.get(name, 0.0), face.expression_weight * (name == face.expression)
+            now, wanted = self._expressions.get(name, 0.0), face.expression_weight if name == face.expression else 0.0
             self._expressions[name] = min(now + step, max(now - step, wanted))
         return self._expressions | face.mouth
 

@@ -31,14 +31,16 @@ class Subtitles:
         self._open: set[Spoke] = set()
         self._ended: list[Ended] = []
         self._count = 0
-        file.write("WEBVTT\n\n" * self._is_vtt)
+        if self._is_vtt:
+            file.write("WEBVTT\n\n")
 
     def __call__(self, record: Record) -> None:
         if isinstance(record, Spoke) and record.subtitle:
             self._open.add(record)
         elif isinstance(record, Ended) and record.spoke in self._open:
             self._open.remove(record.spoke)
-            self._ended += [record] if record.t - record.spoke.t >= 0.001 else []
+            if record.t - record.spoke.t >= 0.001:
+                self._ended.append(record)
             if not self._open:
                 self._file.write("".join(map(self._cue, sorted(self._ended, key=lambda ended: ended.spoke.t))))
                 self._ended.clear()

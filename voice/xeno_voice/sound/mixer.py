@@ -131,7 +131,10 @@ class Mixer:
         if paused != self._paused:
             self._paused = paused
             for voice in self._voices:
-                self._freeze(voice) if paused else self._fade_in(voice)
+                if paused:
+                    self._freeze(voice)
+                else:
+                    self._fade_in(voice)
 
     def _skip(self, frames: int) -> None:
         self._fading.clear()

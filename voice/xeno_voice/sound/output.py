@@ -71,6 +71,5 @@ class Output(ABC):
         is_ducked = spoke.channel != PARTY_CHANNEL and any(
             other.channel == PARTY_CHANNEL and not other.overlaps for other in self._voices
         )
-        return pan, gain * 10 ** (
-            (spoke.volume + settings.duck_volume * is_ducked) / 20
-        ) * settings.dialogue_volume * self.volume / FULL_SCALE
+        decibels = spoke.volume + settings.duck_volume if is_ducked else spoke.volume
+        return pan, gain * 10 ** (decibels / 20) * settings.dialogue_volume * self.volume / FULL_SCALE

@@ -54,7 +54,8 @@ def on_frames(found: list[Cue], fps: int) -> str:
         own = {frame: min(end * fps, 100 * frame + 100) - max(start * fps, 100 * frame) for frame in frames}
         for frame, share in own.items():
             shares[frame][shape] += share
-        closures += [max(own, key=own.__getitem__)] * (shape == "A")
+        if shape == "A":
+            closures.append(max(own, key=own.__getitem__))
     shown = [share.most_common(1)[0][0] for share in shares]
     for frame in closures:
         shown[frame] = "A"

@@ -139,7 +139,8 @@ class _Plan:
                 if who.table.exists():
                     self._edit(who, cells, only_try=only_try)
                 elif not only_try:
-                    columns = ["Subtitle", *["Spoken"] * any(column == "Spoken" for _, column in cells)]
+                    has_spoken = any(column == "Spoken" for _, column in cells)
+                    columns = ["Subtitle", "Spoken"] if has_spoken else ["Subtitle"]
                     names = dict.fromkeys(name for name, _ in cells)
                     rows = [[name, *(cells.get((name, column), "") for column in columns)] for name in names]
                     write_if_unchanged(who.table, encode_sheet([["Name", *columns], *rows]), None)

@@ -97,7 +97,7 @@ def _entries(project: Project, line: Line, notes: list[str], own: Line | None, w
             msgstr=text,
             comment="\n".join([*comments, SENT + mark_of(text)] if own else comments),
             occurrences=[(re.sub(r"\s", "_", table), str(line.row))],
-            flags=["fuzzy"] * is_stale,
+            flags=["fuzzy"] if is_stale else [],
             previous_msgid=was if is_stale and not same_text(was, original) else None,
         )
 

@@ -16,7 +16,7 @@ def subtitles(locale: Project) -> bytes:
             msgid=line.original.subtitle,
             msgstr=line.subtitle if line.is_translated else "",
             comment=SENT + mark_of(line.subtitle if line.is_translated else ""),
-            flags=["fuzzy"] * (line in stale and line.is_translated),
+            flags=["fuzzy"] if line in stale and line.is_translated else [],
         )
         for line in locale.lines
         if line.original and line.original.subtitle

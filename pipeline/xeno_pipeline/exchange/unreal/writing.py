@@ -223,7 +223,8 @@ def _rule_table(project: Project) -> bytes:
     """The engine's rows do not inherit cell by cell, so every value is filled in."""
     rows = [
         (
-            *(row_name(tag(rule.category) + f"_{art_key(rule.art)}" * bool(rule.art)), _tag_cell(rule.category)),
+            row_name(f"{tag(rule.category)}_{art_key(rule.art)}" if rule.art else tag(rule.category)),
+            _tag_cell(rule.category),
             *(getattr(rule, field) for field, _ in FIELDS.values() if field != "channel"),
             guard(project.rules.row_of(rule)["Channel"] or rule.channel),
             guard(rule.art) or "None",
