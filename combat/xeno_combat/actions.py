@@ -71,10 +71,8 @@ def swing(world: World, body: Body, target: Body, move: Move, rate: float = 1) -
         if world.now >= body.stunned_until:
             hits.resolve_hit(world, body, target, attack)
 
-    body.action, body.next_swing = (
-        Action("swing", end, [(world.now + move.contact / rate, contact)]),
-        end + weapon.recovery,
-    )
+    body.action = Action("swing", end, [(world.now + move.contact / rate, contact)])
+    body.next_swing = end + weapon.recovery
     if isinstance(body, Member):
         world.emit(ev.Swing(body.id, t=world.now))
     return body.action

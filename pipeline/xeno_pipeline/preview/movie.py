@@ -38,11 +38,8 @@ def write_movie(path: Path, pictures: Iterable[Image.Image], wav: Path) -> None:
             movie.mux(video.encode(frame))
             samples = sound.read(step, "float32", fill_value=0)
             block = av.AudioFrame.from_ndarray(samples.reshape(1, -1), format="flt", layout="stereo")
-            block.sample_rate, block.pts, block.time_base = (
-                sound.samplerate,
-                number * step,
-                Fraction(1, sound.samplerate),
-            )
+            block.sample_rate = sound.samplerate
+            block.pts, block.time_base = number * step, Fraction(1, sound.samplerate)
             movie.mux(audio.encode(block))
         movie.mux(video.encode())
         movie.mux(audio.encode())

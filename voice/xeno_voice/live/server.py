@@ -7,7 +7,6 @@ import threading
 from collections import deque
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from types import TracebackType
 from typing import Any, Self
 
 from xeno_voice.errors import VoiceError
@@ -36,9 +35,7 @@ class Server:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
+    def __exit__(self, *failure: object) -> None:
         async def close() -> None:
             for listener in self._open:
                 listener.close()

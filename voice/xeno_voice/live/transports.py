@@ -55,10 +55,8 @@ class Tcp(asyncio.Protocol):
         self._peers, self._is_first = peers, True
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self._transport, self._name = (
-            cast(asyncio.Transport, transport),
-            _name("tcp", transport.get_extra_info("peername")),
-        )
+        self._transport = cast(asyncio.Transport, transport)
+        self._name = _name("tcp", transport.get_extra_info("peername"))
         self._backlog = _Backlog(self._transport, self._name, self._peers)
         self._peer = self._peers.admit(self._name, self._send)
         if self._peer is None:

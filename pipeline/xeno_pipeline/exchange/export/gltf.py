@@ -11,7 +11,7 @@ from xeno_pipeline.exchange.export.glb import Json, rising
 from xeno_pipeline.exchange.export.model import Model, Morphed
 from xeno_pipeline.exchange.export.morph_names import match_targets
 from xeno_pipeline.exchange.export.source import Exported, Source
-from xeno_pipeline.exchange.export.writer import File
+from xeno_pipeline.exchange.export.writer import File, ledger_name
 from xeno_voice import InputError
 from xeno_voice.files.ownership import Ledger
 from xeno_voice.project.keys import Curve
@@ -33,7 +33,7 @@ def best_rig(model: Model) -> str:
 
 def check_spared(model: Model, out: Path) -> None:
     """An earlier export may serve as the model, but not where this one would replace or remove it."""
-    if any((out / name).resolve() == model.path.resolve() for name in Ledger(out / ".xeno-voice-gltf.json").entries):
+    if any((out / name).resolve() == model.path.resolve() for name in Ledger(out / ledger_name("gltf")).entries):
         raise InputError(
             model.path, "was written by an export to the same folder; copy it elsewhere, or give another -o"
         )

@@ -28,11 +28,8 @@ def import_tables(
     cast = [*(path.stem for path in existing["lines"].values()), *map(character_of, paths)]
     plan, faults = dict[tuple[str, str], tuple[Path, Path | None, bytes, int]](), []
     for table in [read_table(path, cast, character, code_page_of(root)) for path in paths]:
-        kind, name, data = (
-            "lines" if table.character else "rules",
-            table.character or "rules",
-            encode_sheet(table.grid()),
-        )
+        kind = "lines" if table.character else "rules"
+        name, data = table.character or "rules", encode_sheet(table.grid())
         old = existing[kind].get(fold(name))
         if (kind, fold(name)) in plan:
             faults.append(f"{table.source} is a second table for {name}")

@@ -84,10 +84,7 @@ def as_name(value: Any) -> str:
         known = ("tagname", "gameplaytags", "assetpathname", "assetpath", "assetname", "primaryassetname")
         return next((as_name(fields[key]) for key in known if key in fields), "")
     text = as_text(value).strip()
-    if (
-        path := re.search(r"""/[^'"]*?([^/.'"]+)['"]*$""", text)
-        if text.startswith("/") or "'/" in text or "'\"/" in text
-        else None
-    ):
+    is_path = text.startswith("/") or "'/" in text or "'\"/" in text
+    if is_path and (path := re.search(r"""/[^'"]*?([^/.'"]+)['"]*$""", text)):
         text = path[1]
     return "" if text.lower() == "none" else text

@@ -127,16 +127,14 @@ def _name_faults(project: Project) -> list[str]:
     faults = [f"{name} cannot be a gameplay tag" for name in _tags(project) if not is_valid_tag(name)]
     for who in project.cast.values():
         rows = [(row_name(line.name), f"{who.table.name} row {line.row} ({line.name})") for line in who.lines]
-        faults += _collisions(rows) + [
-            f"{own} cannot be a row's name" for name, own in rows if fold(name) in ("", "none")
-        ]
+        faults += _collisions(rows)
+        faults += [f"{own} cannot be a row's name" for name, own in rows if fold(name) in ("", "none")]
     return faults
 
 
 def _tags(project: Project) -> list[str]:
-    names = [category.name for category in (CATEGORIES | FOE_CATEGORIES).values()] + [
-        rule.category for rule in project.rules.all()
-    ]
+    names = [category.name for category in (CATEGORIES | FOE_CATEGORIES).values()]
+    names += [rule.category for rule in project.rules.all()]
     names += [name for line in project.lines for name in (line.category, line.reply) if name]
     return sorted({fold(tag(name)): tag(name) for name in reversed(names)}.values())
 
@@ -186,33 +184,30 @@ def _line_table(character: Character, takes: dict[Take, str]) -> bytes:
 
     rows = [
         (
-            *(
-                row_name(line.name),
-                _tag_cell(line.category),
-                name(line.art),
-                name(line.addressee),
-                _tag_cell(line.reply),
-            ),
+            row_name(line.name),
+            _tag_cell(line.category),
+            name(line.art),
+            name(line.addressee),
+            _tag_cell(line.reply),
             f"({','.join(takes[take] for take in line.playable)})" if line.playable else "",
-            *(name(line.expression), line.expression_weight),
+            name(line.expression),
+            line.expression_weight,
             f"NSLOCTEXT({', '.join(map(quoted, (*text_key(character.name, line.name), line.subtitle)))})"
             if line.subtitle
             else "",
-            *(
-                plain(line.direction),
-                line.volume,
-                guard(line.story_cells.get("Condition", "")),
-                name(line.story.once if line.story else ""),
-                guard(line.story_cells.get("Remember", "")),
-                line.story.cooldown / ONE if line.story else 0.0,
-                line.weight,
-                name(line.reply_from),
-                plain(line.spoken),
-                plain(character.name),
-                plain(line.name),
-                plain("|".join(line.listed)),
-                *(plain(line.story_cells.get(column, "")) for column in ("Once", "Cooldown", "Weight")),
-            ),
+            plain(line.direction),
+            line.volume,
+            guard(line.story_cells.get("Condition", "")),
+            name(line.story.once if line.story else ""),
+            guard(line.story_cells.get("Remember", "")),
+            line.story.cooldown / ONE if line.story else 0.0,
+            line.weight,
+            name(line.reply_from),
+            plain(line.spoken),
+            plain(character.name),
+            plain(line.name),
+            plain("|".join(line.listed)),
+            *(plain(line.story_cells.get(column, "")) for column in ("Once", "Cooldown", "Weight")),
         )
         for line in character.lines
     ]
