@@ -67,8 +67,8 @@ class Studio:
         return replace(load_project(self._root), read_only=self._read_only)
 
     def _current(self, *, afresh: bool = False) -> Catalogue:
-        if (edition := self._follower.edition) != self._catalogue.edition or afresh:
-            self._catalogue = Catalogue(self._load(), edition)
+        if (revision := self._follower.revision) != self._catalogue.revision or afresh:
+            self._catalogue = Catalogue(self._load(), revision)
         return self._catalogue
 
     def _item(self) -> takes.Item:
@@ -123,13 +123,13 @@ class Studio:
 
     # Each of these is a route.
 
-    def get_edition(self) -> Json:
-        return {"edition": self._follower.edition}
+    def get_revision(self) -> Json:
+        return {"revision": self._follower.revision}
 
     def get_project(self) -> Json:
-        edition, project = self._follower.edition, self._load()
+        revision, project = self._follower.revision, self._load()
         return {
-            "edition": edition,
+            "revision": revision,
             "max_upload": MAX_UPLOAD,
             "name": self._root.resolve().name,
             "read_only": project.read_only,
@@ -267,24 +267,24 @@ class Studio:
         return send_file(next((wav for wav in self._wavs if wav.name == request.args["name"]), None) or abort(404))
 
     def get_rules(self) -> Json:
-        return rules.Table(self._load()).view([])
+        return rules.RulesEditor(self._load()).view([])
 
     def post_rules(self) -> Json:
         asked = msgspec.json.decode(request.get_data(), type=rules.Edited)
         with self._writing:
-            rules.Table(self._load()).expect(asked.version).save(asked.edits)
+            rules.RulesEditor(self._load()).expect(asked.version).save(asked.edits)
         return self.get_rules()
 
     def post_pace(self) -> Json:
-        asked = msgspec.json.decode(request.get_data(), type=pacing.Measure)
-        edition, project = (self._follower.edition, pacing.stamp(self._root)), self._load()
-        return self._meter.measure(project, edition, self._source(project, asked.source), asked, _languages())
+        asked = msgspec.json.decode(request.get_data(), type=pacing.MeasureRequest)
+        revision, project = (self._follower.revision, pacing.stamp(self._root)), self._load()
+        return self._meter.measure(project, revision, self._source(project, asked.source), asked, _languages())
 
     def get_wishes(self) -> Json:
         return {"wishes": [wish.text for wish in read_wishes(self._load()).wishes]}
 
     def post_tune(self) -> Json:
-        asked, project = msgspec.json.decode(request.get_data(), type=tuning.Asked), self._load()
+        asked, project = msgspec.json.decode(request.get_data(), type=tuning.TuneRequest), self._load()
         self._meter.fight(project, source := self._source(project, asked.source), 1)  # refuses an empty feed
         return self._tuning().run(project, source, asked, _languages())
 

@@ -18,8 +18,8 @@ def in_locale(project: Project, locale: str | None) -> Project:
 
 
 class Catalogue:
-    def __init__(self, project: Project, edition: str) -> None:
-        self.project, self.edition = project, edition
+    def __init__(self, project: Project, revision: str) -> None:
+        self.project, self.revision = project, revision
         self._items: dict[str, Item] = {}
         self._by_line: dict[str, ByLine] = {}
 

@@ -21,8 +21,8 @@ class Follower:
         self._mark = secrets.token_hex(8)
 
     @property
-    def edition(self) -> str:
-        """Another text after each change, and in each run of the studio."""
+    def revision(self) -> str:
+        """A text that differs after each change to the project on disk, and in each run of the studio."""
         dates = []
         for path in (path for pattern in _LOOKED_AT for path in sorted(self._root.glob(pattern))):
             with suppress(OSError):

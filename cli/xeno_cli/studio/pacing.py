@@ -29,7 +29,7 @@ MOST_RUNS = 200
 _ADVICE_RUNS, _KEPT_FIGHTS, _KEPT_TALLIES = 20, 60, 8
 
 
-class Asked(rules.Edited):
+class RunsRequest(rules.Edited):
     source: str = ""
     runs: float | None = 1
 
@@ -40,7 +40,7 @@ class Asked(rules.Edited):
         return range(1, int(self.runs) + 1)
 
 
-class Measure(Asked):
+class MeasureRequest(RunsRequest):
     """A page's later `ticket` stops its earlier ones. `advice` is slow, so the page asks for it after the figures."""
 
     playthrough: bool = False
@@ -79,11 +79,13 @@ class Meter:
         key = _dates(Path(source)) if is_feed(source, library) else (source, seed, *project.party)
         return self._kept(self._fights, _KEPT_FIGHTS, (key, _dates(*project.root.glob("combat/**/*.toml"))), read)
 
-    def measure(self, project: Project, edition: object, source: str, asked: Measure, languages: Languages) -> Json:
-        """`edition` is another whenever the project is. `reports` ends with the edited table's, if there are edits."""
+    def measure(
+        self, project: Project, revision: object, source: str, asked: MeasureRequest, languages: Languages
+    ) -> Json:
+        """`revision` changes whenever the project does. If there are edits, the last of `reports` is for them."""
         with self._lock:
             self._latest[asked.page] = max(asked.ticket, self._latest.get(asked.page, 0))
-        table, seeds = rules.Table(project).expect(asked.version), asked.seeds
+        table, seeds = rules.RulesEditor(project).expect(asked.version), asked.seeds
         edited, fights = table.edited(asked.edits), dict[int, list[Moment]]()
 
         def played(under: Project, seeds: range) -> Tally:
@@ -101,7 +103,7 @@ class Meter:
             return played(varied(edited, other, stand_ins), seeds[:_ADVICE_RUNS])
 
         def report(under: Project, edits: rules.Edits) -> Json:
-            key = (edition, table.version, source, seeds, asked.playthrough, languages, msgspec.json.encode(edits))
+            key = (revision, table.version, source, seeds, asked.playthrough, languages, msgspec.json.encode(edits))
             total = self._kept(self._tallies, _KEPT_TALLIES, key, lambda: played(under, seeds))
             found = figures(under, total, languages, trial if asked.advice and under is edited else None)
             return found | {"repeats": [entry for entry in found["repeats"] if entry["wears_out"]]}

@@ -34,13 +34,13 @@ class Edited(msgspec.Struct):
     edits: Edits = []
 
 
-class Table:
+class RulesEditor:
     def __init__(self, project: Project) -> None:
         self._project, self._bytes = project, read_bytes(project.rules_path)
         self._sheet = read_sheet(project.rules_path, COLUMNS, "Category", project.config.code_page)
         self.version = digest(self._bytes)
 
-    def expect(self, version: str) -> "Table":
+    def expect(self, version: str) -> "RulesEditor":
         if version != self.version:
             raise Changed(self._sheet.path.name, "has changed on disk since this page loaded it")
         return self

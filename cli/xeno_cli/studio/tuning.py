@@ -16,7 +16,7 @@ from xeno_voice.project.loading import Languages
 Json = dict[str, Any]
 
 
-class Asked(pacing.Asked):
+class TuneRequest(pacing.RunsRequest):
     """Typed wishes and locks add to the file's. With `only`, the file's wishes are set aside."""
 
     wishes: list[str] = []  # noqa: RUF012
@@ -38,8 +38,8 @@ class Tuning:
     progress: tuple[str, int, int] = ("Starting", 0, 1)
     cancel: Event = field(default_factory=Event)
 
-    def run(self, project: Project, source: str, asked: Asked, languages: Languages) -> Json:
-        table = rules.Table(project).expect(asked.version)
+    def run(self, project: Project, source: str, asked: TuneRequest, languages: Languages) -> Json:
+        table = rules.RulesEditor(project).expect(asked.version)
         edited = table.edited(asked.edits)
         wanted = wishes_for(edited, [source], asked.wishes, asked.locks, only=asked.only)
         if not wanted.wishes:

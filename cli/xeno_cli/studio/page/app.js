@@ -4,7 +4,7 @@
 // and one that has `broken()` when it can no longer be loaded.
 /** @type {Record<string, {open: Function, follow?: Function, broken?: Function}>} */
 const VIEWS = { takes: takesView, fight: fightView, pacing: pacingView };
-let openView = null, knownEdition = "";
+let openView = null, knownRevision = "";
 
 const route = guarded(async () => {
   const wanted = location.hash.slice(1), chosen = !REPORT && Object.hasOwn(VIEWS, wanted) ? wanted : "takes";
@@ -15,7 +15,7 @@ const route = guarded(async () => {
   }
   status("");
   openView = VIEWS[chosen];
-  knownEdition ||= "none"; // a project that cannot be loaded now is followed until it can
+  knownRevision ||= "none"; // a project that cannot be loaded now is followed until it can
   await openView.open(await loadProject().catch((error) => {
     lastTrouble = error.message;
     openView.broken?.();
@@ -25,15 +25,15 @@ const route = guarded(async () => {
 
 async function loadProject() {
   const project = REPORT ? { name: "bake report", read_only: true } : await api("project");
-  knownEdition = project.edition;
+  knownRevision = project.revision;
   $("project-name").textContent = project.read_only && !REPORT ? "the sample (read-only)" : project.name;
   if (!REPORT) offerLanguages(project);
   return project;
 }
 
 let lastTrouble = "";
-async function followChange(edition) {
-  knownEdition = edition;
+async function followChange(revision) {
+  knownRevision = revision;
   try {
     await openView.follow?.(await loadProject());
     if ($("status").textContent === lastTrouble) status("");
@@ -65,4 +65,4 @@ for (const kind of ["dragover", "drop"]) addEventListener(kind, (event) => event
 addEventListener("hashchange", route);
 document.body.classList.toggle("report", Boolean(REPORT));
 route();
-if (!REPORT) followProject(() => knownEdition, followChange);
+if (!REPORT) followProject(() => knownRevision, followChange);

@@ -25,7 +25,7 @@ _PREFIX = re.compile(r"^(DT_)?(XenoCore_)?(Voice(Lines)?_|Lines_|VO_)?", re.IGNO
 
 
 @dataclass(frozen=True)
-class Table:
+class ImportedTable:
     """`character` is None for the rules."""
 
     source: Path
@@ -71,11 +71,13 @@ def is_data_table(path: Path) -> bool:
     return b"category" in read_bytes(path)[:4000].replace(b"\0", b"").lower()  # in any encoding
 
 
-def read_table(path: Path, cast: Collection[str], character: str | None = None, page: CodePage = ENGLISH) -> Table:
+def read_table(
+    path: Path, cast: Collection[str], character: str | None = None, page: CodePage = ENGLISH
+) -> ImportedTable:
     entries = _entries(path, page)
     fields = {key for entry in entries for key in entry.fields}
     if "priority" in fields and not fields & {"takes", "subtitle"}:
-        return Table(path, None, _rule_rows(entries))
+        return ImportedTable(path, None, _rule_rows(entries))
     if "category" not in fields:
         raise InputError(path, "is not a table of voice lines or rules: it has no rows with a Category or a Priority")
     name = character or entries[0].get("SourceCharacter", as_text) or character_of(path)
@@ -87,7 +89,7 @@ def read_table(path: Path, cast: Collection[str], character: str | None = None, 
             raise row.fault("a line needs a row name and a Category")
         if (other := seen.setdefault(fold(row["Name"]), row)) is not row:
             raise row.fault(f"'{row['Name']}' is already the name of row {other.number}")
-    return Table(path, name, rows)
+    return ImportedTable(path, name, rows)
 
 
 def _entries(path: Path, page: CodePage) -> list[_Entry]:
