@@ -25,6 +25,7 @@ from xeno_cli.commands.shared import options
     "--seconds",
     type=click.FloatRange(0),
     default=90,
+    metavar="N",
     show_default=True,
     help="Stop searching after this long, and show the best result so far.",
 )
@@ -40,6 +41,7 @@ from xeno_cli.commands.shared import options
     "--runs",
     type=click.IntRange(1, 200),
     default=20,
+    metavar="N",
     show_default=True,
     help="Confirm the result on this many runs, each with a different seed.",
 )
