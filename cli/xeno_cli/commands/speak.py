@@ -97,7 +97,7 @@ def speak(
 
     # A rehearsal with the same seed, so that a refusal opens no device and leaves no file.
     rehearsal = Narrator(project, seed=choices["seed"], voice=choices["voice"], text=choices["text"])
-    verdict = rehearsal.step(0.0, moment)[0]
+    verdict = rehearsal.timeline.step(0.0, moment)[0]
     assert isinstance(verdict, Spoke | Dropped)
     refused = isinstance(verdict, Dropped)
     record = verdict.as_dict()

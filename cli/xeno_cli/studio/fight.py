@@ -32,7 +32,7 @@ class _Sampler:
         self.dialogue: list[Json] = []  # each change of the box; no speaker means that it closes
         self._in_box: Spoke | None = None
         self.cast: dict[str, None] = {}
-        self.kinds = Kinds(narrator.bank)
+        self.kinds = Kinds(narrator.timeline.bank)
         self.lanes: dict[str, str] = {}  # by speaker. All of one kind share a lane, and a face
         self._open: dict[Spoke, Json] = {}
         self._last_cut: Json | None = None
@@ -43,7 +43,7 @@ class _Sampler:
             raise VoiceError(f"the studio plays up to {MAX_MINUTES} minutes; narrate --out has no such limit")
         narrator = self._narrator
         while (now := self._start + self._frame / RATE) < t:
-            narrator.advance(now)
+            narrator.timeline.advance(now)
             if speaking := narrator.speaking():
                 self.faces[self._frame] = {spoke.speaker: face_row(narrator.face(spoke.speaker)) for spoke in speaking}
             if (line := narrator.dialogue_box()) is not self._in_box:
@@ -61,7 +61,9 @@ class _Sampler:
             return [round(who.pos[0]), round(who.pos[1]), round(who.health, 2)]
 
         near = [e for e in self._narrator.enemies() if e.is_placed and math.dist(e.pos, ear) < _NEAR][:_MOST_ENEMIES]
-        bystanders = [who for who in self._narrator.bystanders() if math.dist(who.pos, ear) < _NEAR][:_MOST_ENEMIES]
+        bystanders = [who for who in self._narrator.timeline.bystanders() if math.dist(who.pos, ear) < _NEAR][
+            :_MOST_ENEMIES
+        ]
         self.cast |= dict.fromkeys(member.name for member in party)
         return {
             "ear": [round(ear[0]), round(ear[1]), yaw],
@@ -144,14 +146,14 @@ def render_fight(
             sampler = sampler or _Sampler(narrator, t, simulation)
             sampler.run_to(t)
             sampler.kinds.note(events)
-            narrator.step(t, events)
+            narrator.timeline.step(t, events)
         if sampler is None:
             raise VoiceError("the feed holds no events")
-        narrator.end_feed()
-        while (due := narrator.next_due) < math.inf:
+        narrator.timeline.end_feed()
+        while (due := narrator.timeline.next_due) < math.inf:
             sampler.run_to(due)
-            narrator.advance(due)
-        sampler.run_to(narrator.now + MAP_EVERY / RATE)
+            narrator.timeline.advance(due)
+        sampler.run_to(narrator.timeline.now + MAP_EVERY / RATE)
     timing = {"duration": output.seconds, "face_rate": RATE, "map_rate": RATE / MAP_EVERY}
     frames = {"maps": sampler.maps, "faces": sampler.faces, "dialogue": sampler.dialogue}
     return timing | frames | {"cast": list(sampler.cast), "lanes": sampler.lanes, "marks": sampler.marks}

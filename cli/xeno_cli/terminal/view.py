@@ -57,7 +57,7 @@ class View(terminal.Background):
     def _figures(self) -> list[Figure]:
         """The party, then the outsiders. One who has gone keeps their row, so that the view does not jump."""
         narrator, outsiders = self._narrator, self._outsiders
-        present = {who.name: who for who in (*narrator.enemies(), *narrator.bystanders())} if outsiders else {}
+        present = {who.name: who for who in (*narrator.enemies(), *narrator.timeline.bystanders())} if outsiders else {}
         gone = Figure("", ORIGIN, is_placed=False, health=0, down=True, engaged=False, kind="")
         return [*narrator.party(), *(present.get(name) or replace(gone, name=name) for name in outsiders.values())]
 
@@ -95,7 +95,7 @@ class View(terminal.Background):
         refusals = [
             _text(f"no: {r.speaker} {r.category}: {r.reason}, {r.detail}", "dim") for r in tuple(self._refusals)
         ]
-        state = "paused" if narrator.paused else "in battle" if narrator.in_battle else "in the field"
+        state = "paused" if narrator.timeline.paused else "in battle" if narrator.in_battle else "in the field"
         rows: list[RenderableType] = [
             party,
             Text(),
@@ -117,7 +117,7 @@ class View(terminal.Background):
         return "L" + "·" * at + "●" + "·" * (_STAGE - 1 - at) + "R"
 
     def _timers(self, t: float) -> RenderableType:
-        gap, running = self._narrator.gap_left(t), []
+        gap, running = self._narrator.timeline.gap_left(t), []
         for cooldown in self._narrator.cooldowns(t):
             whose = f"{cooldown.speaker}'s " if cooldown.speaker else ""
             running.append(f"{whose}{cooldown.category} {cooldown.seconds_left:.0f} s")

@@ -28,11 +28,11 @@ def shoot_line(narrator: Narrator, moment: list[Event], poser: Poser) -> list[Sh
     """The line that `moment` asks for, and no answer to it."""
     camera = _Camera(narrator, poser, 0.0)
     camera.roll_to(LEAD_IN)
-    verdict = next(told for told in narrator.step(LEAD_IN, moment) if isinstance(told, Spoke | Dropped))
+    verdict = next(told for told in narrator.timeline.step(LEAD_IN, moment) if isinstance(told, Spoke | Dropped))
     if isinstance(verdict, Dropped):
         raise VoiceError(f"the line cannot be said: {verdict.detail}")
     camera.roll_to(LEAD_IN + verdict.duration)
-    narrator.advance(LEAD_IN + verdict.duration - 1e-5)
+    narrator.timeline.advance(LEAD_IN + verdict.duration - 1e-5)
     poses = [poses for poses, _ in camera.frames] + [{}] * round(LEAD_OUT * FPS)
     return [Shot(own, verdict, (verdict,)) for own in poses]
 
@@ -42,13 +42,13 @@ def shoot_fight(narrator: Narrator, moments: Iterable[Moment], poser: Poser) -> 
     for t, events in moments:
         camera = camera or _Camera(narrator, poser, t)
         camera.roll_to(t)
-        narrator.step(t, events)
+        narrator.timeline.step(t, events)
     if camera:
-        narrator.end_feed()
-        while (due := narrator.next_due) < math.inf:
+        narrator.timeline.end_feed()
+        while (due := narrator.timeline.next_due) < math.inf:
             camera.roll_to(due)
-            narrator.advance(due)
-        camera.roll_to(narrator.now + _LINGER)
+            narrator.timeline.advance(due)
+        camera.roll_to(narrator.timeline.now + _LINGER)
     featured = next((speaking[0] for _, speaking in camera.frames if speaking), None) if camera else None
     if not (camera and featured):
         raise VoiceError("nobody speaks in it, so there is nothing to show; xeno-voice demo -v gives the reasons")
@@ -73,7 +73,7 @@ class _Camera:
             raise VoiceError(f"a preview lasts up to {MAX_MINUTES} minutes")
         narrator, poser = self._narrator, self._poser
         while (now := self._start + len(self.frames) / FPS) < t:
-            narrator.advance(now)
+            narrator.timeline.advance(now)
             speaking, middle = narrator.speaking(), now + 0.5 / FPS  # of the time for which the frame is seen
             poses = {spoke.table: poser.pose(narrator.face(spoke.speaker, middle, rig=poser.rig)) for spoke in speaking}
             self.frames.append((poses, speaking))

@@ -61,18 +61,18 @@ def _kinds(narrator: Narrator, record: Spoke | Dropped) -> dict[str, str]:
     is_known = isinstance(record, Spoke) or (own(record.speaker) and record.reason is not Reason.UNKNOWN_SPEAKER)
     if is_known and (not record.addressee or own(record.addressee)):
         return {}
-    return {who.name: who.kind for who in (*narrator.enemies(), *narrator.bystanders())}
+    return {who.name: who.kind for who in (*narrator.enemies(), *narrator.timeline.bystanders())}
 
 
 def _waiting(narrator: Narrator, request: Speak) -> str:
     """It has no `ref`, which stays the mark of the verdict."""
     asked = {"speaker": request.id, "category": request.category or request.line, "request": request.ref}
-    return json.dumps({"t": narrator.now, "event": "waiting"} | asked) + "\n"
+    return json.dumps({"t": narrator.timeline.now, "event": "waiting"} | asked) + "\n"
 
 
 def _described(session: Session) -> str:
     narrator = session.narrator
-    state, (voice, text) = narrator.save(), narrator.project.tags(*narrator.languages)
+    state, (voice, text) = narrator.save(), narrator.project.tags(*narrator.timeline.languages)
     language = {"voice": voice, "text": text, "loading": session.switches.are_waiting}
     now = json.dumps({"facts": state["facts"], "own_facts": state["own_facts"], "language": language})
     return f"{_project_described(narrator.project)[:-1]}, {now[1:]}\n"

@@ -34,13 +34,13 @@ class Session:
     """
 
     def __init__(self, narrator: Narrator, *, paced: bool) -> None:
-        self.narrator, self.paced = narrator, paced
+        self.narrator, self.timeline, self.paced = narrator, narrator.timeline, paced
         self.each_frame: list[Callable[[], None]] = []
         self.each_moment: list[Callable[[list[Event]], None]] = []
         self.recording: TextIO | None = None
         self.before_first: list[Event] = []
         self.after_first: list[Event] = []
-        self.switches = Switches(narrator)
+        self.switches = Switches(self.timeline)
         self.stopped = False
         self._stepped_at = -math.inf
         self._offset: float | None = None
@@ -123,25 +123,25 @@ class Session:
 
     def finish(self) -> None:
         """Let lines, follow-ups and a pending victory end."""
-        self._lag, narrator = 0.0, self.narrator
-        if not narrator.has_begun:
+        self._lag, timeline = 0.0, self.timeline
+        if not timeline.has_begun:
             return
         if not self.stopped:
-            if self.recording and narrator.now > self._stepped_at:
-                self._step(narrator.now, [Ping()])
-            narrator.end_feed()
-            self.narrator.advance(narrator.now)
-        while self.paced and not self.stopped and (due := narrator.next_due) < math.inf:
+            if self.recording and timeline.now > self._stepped_at:
+                self._step(timeline.now, [Ping()])
+            timeline.end_feed()
+            timeline.advance(timeline.now)
+        while self.paced and not self.stopped and (due := timeline.next_due) < math.inf:
             self._wait(due)
-            self.narrator.advance(min(due, self.clock()) if self.stopped else due)
+            timeline.advance(min(due, self.clock()) if self.stopped else due)
         if self.stopped:
-            self._step_live(self.clock() if self.paced else narrator.now, [Stop()])
-            narrator.end_feed()
-        self.narrator.finish()
+            self._step_live(self.clock() if self.paced else timeline.now, [Stop()])
+            timeline.end_feed()
+        timeline.finish()
 
     def _step_live(self, t: float, events: list[Event]) -> None:
         """Never at the time of an earlier moment, with which a replay would merge it."""
-        now = self.narrator.now if self.narrator.has_begun else t
+        now = self.timeline.now if self.timeline.has_begun else t
         if self.paced:
             events = self.switches.in_turn(events) or [Ping()]
         self._step(round(max(t, now, self._stepped_at + 1e-6), 6), events)
@@ -149,7 +149,7 @@ class Session:
     def _step(self, t: float, events: list[Event]) -> None:
         if self._stepped_at == -math.inf:
             events = [*self.before_first, *events, *self.after_first]
-        self.narrator.step(t, events)
+        self.timeline.step(t, events)
         self._stepped_at = t
         if self.recording:
             self.recording.write("".join(f"{encode_event(replace(event, t=t))}\n" for event in events))
@@ -183,7 +183,7 @@ class Session:
             self._offset = until - time.perf_counter()
         while not self.stopped:
             self._frame()
-            due = self.narrator.next_due
+            due = self.timeline.next_due
             wake = min(until, due + (self._lag if inbox else 0.0))
             if (left := wake - self.clock()) > 0:
                 if inbox is None:
@@ -197,7 +197,7 @@ class Session:
                 return None
             if inbox and (arrival := _receive(inbox, 0.0)):
                 return arrival
-            self.narrator.advance(due)
+            self.timeline.advance(due)
         return None
 
     def _frame(self) -> None:

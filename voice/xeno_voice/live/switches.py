@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from xeno_voice.core.events import Event, Language
 from xeno_voice.errors import VoiceError
 from xeno_voice.feed.reader import Moment
-from xeno_voice.narrator import Narrator
 from xeno_voice.project.loading import Languages, Project
+from xeno_voice.timeline import Timeline
 
 log = logging.getLogger(__name__)
 SMALL = 1000  # rows. A locale of so few loads too quickly to be worth putting the switch off
@@ -32,8 +32,8 @@ class _Load(threading.Thread):
 class Switches:
     """The `language` events of a session that keeps to the wall clock."""
 
-    def __init__(self, narrator: Narrator) -> None:
-        self._narrator = narrator
+    def __init__(self, timeline: Timeline) -> None:
+        self._timeline = timeline
         self._waiting: deque[Language] = deque()
         self._load: _Load | None = None
 
@@ -49,7 +49,7 @@ class Switches:
         if not self._waiting and Language not in map(type, events):
             return events
         self._waiting.extend(event for event in events if isinstance(event, Language))
-        project, languages, ready = self._narrator.project, self._narrator.languages, list[Event]()
+        project, languages, ready = self._timeline.project, self._timeline.languages, list[Event]()
         while self._waiting:
             wanted = languages.then(self._waiting[0].voice, self._waiting[0].text)
             if project.has_compiled(*wanted) or len(project.lines) <= SMALL:
@@ -68,13 +68,13 @@ class Switches:
     def foreseen(self, moments: Iterable[Moment]) -> Iterator[Moment]:
         """A feed that is all there keeps its own times, so its languages are loaded ahead of them."""
         ahead: deque[Moment] = deque()
-        languages = self._narrator.languages
+        languages = self._timeline.languages
         for t, events in moments:
             for event in events:
                 if isinstance(event, Language):
                     languages = languages.then(event.voice, event.text)
-                    if not ((self._load and self._load.is_alive()) or self._narrator.project.has_compiled(*languages)):
-                        self._load = _Load(self._narrator.project, languages)
+                    if not ((self._load and self._load.is_alive()) or self._timeline.project.has_compiled(*languages)):
+                        self._load = _Load(self._timeline.project, languages)
             ahead.append((t, events))
             while t - ahead[0][0] > _AHEAD or len(ahead) > _MOST_AHEAD:
                 yield ahead.popleft()

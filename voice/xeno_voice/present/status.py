@@ -1,6 +1,6 @@
 """How things stand, for a view or a map: where everyone is, and what is holding lines back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from xeno_voice.core.bank import Bank, rule_for
@@ -51,7 +51,12 @@ class Kinds:
         return table.name if (table := self._tables.get(fold(kind))) else kind
 
 
-def figure(world: World, who: Actor) -> Figure:
+def figures(world: World, actors: Mapping[str, Actor]) -> list[Figure]:
+    """It reads a copy, so that a view may ask from its own thread."""
+    return [_figure(world, who) for who in tuple(actors.values())]
+
+
+def _figure(world: World, who: Actor) -> Figure:
     share = 0 if who.down else health(who)
     whole = 1.0 if share is None else min(1.0, max(0.0, share / ONE))
     return Figure(

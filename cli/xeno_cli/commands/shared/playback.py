@@ -115,7 +115,7 @@ class Playback:
                     lambda r: print(encode_record(r), end="", file=log, flush=live or session.paced)
                 )
             if self.subtitles and (file := stack.enter_context(subtitle_file)):
-                session.narrator.subscribe(Subtitles(lambda: session.narrator.began, file, self.subtitles))
+                session.narrator.subscribe(Subtitles(lambda: session.timeline.began, file, self.subtitles))
             for number in _stopping_signals():
                 stack.callback(signal.signal, number, signal.signal(number, lambda *_: session.stop()))
             if kept:
@@ -200,7 +200,7 @@ def _watch(project: Project, languages: Languages, stack: ExitStack) -> "Reloade
 
 
 def _use_reloaded(reloader: "Reloader", narrator: Narrator) -> None:
-    if project := reloader.poll(narrator.languages):
+    if project := reloader.poll(narrator.timeline.languages):
         narrator.use(project)
 
 
