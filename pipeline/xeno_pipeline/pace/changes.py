@@ -11,9 +11,9 @@ from xeno_pipeline.pace.tally import Asked
 from xeno_pipeline.pace.wishes import Lock
 from xeno_voice import Project
 from xeno_voice.core.names import ROOT
-from xeno_voice.project.rules import COLUMNS, FIELDS, Rule, Rules, rule_key
+from xeno_voice.project.rules import COLUMNS, FIELDS, LAYOUT, Rule, Rules, rule_key
 from xeno_voice.tables import sheet_edit
-from xeno_voice.tables.sheet import Row, read_sheet
+from xeno_voice.tables.sheet import Row
 from xeno_voice.tables.text import read_bytes
 
 SCALE = "Scale With Party Size"
@@ -105,7 +105,7 @@ class RulesFile:
 
     def __init__(self, project: Project) -> None:
         self._bytes = read_bytes(project.rules_path)
-        self._sheet = read_sheet(project.rules_path, COLUMNS, "Category", project.config.code_page)
+        self._sheet = LAYOUT.read(project.rules_path, project.config.code_page)
         self._rules = Rules(self._sheet.rows())
 
     def edits(self, changes: Changes) -> list[Edit]:

@@ -14,14 +14,14 @@ from xeno_voice.feed.reader import Moment
 from xeno_voice.narrator import Narrator
 from xeno_voice.present.records import Dropped, Ended, Record, Spoke
 from xeno_voice.present.status import Kinds
-from xeno_voice.project.categories import CATEGORIES, FOE_CATEGORIES, built_in
+from xeno_voice.project.categories import ALL_CATEGORIES, built_in
 from xeno_voice.project.loading import OWN_LANGUAGE, Languages, Project
 from xeno_voice.project.rules import Rule
 
 RowKey = tuple[str, str]  # a table, and a row's name
 K = TypeVar("K", bound=str | tuple[object, ...])
 ON_TIME = 0.35  # seconds after it was asked for; an art's blow lands at about 0.6
-_CUES = {key.partition(".")[0] for key in CATEGORIES | FOE_CATEGORIES}
+_CUES = {key.partition(".")[0] for key in ALL_CATEGORIES}
 _GOLDEN = 0x9E3779B97F4A7C15  # spreads a hash over all 64 bits
 _ARRIVALS = frozenset((Enemy, Npc))
 _FAILED_TEST = re.compile(r"(.+?) (needs .+)")

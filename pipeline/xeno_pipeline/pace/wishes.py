@@ -9,12 +9,35 @@ from typing import Any, NamedTuple
 from xeno_pipeline.pace.measures import Measure, Wish, scenario_key
 from xeno_voice import Project, VoiceError
 from xeno_voice.core.names import ROOT, art_key, category_key, short_category, squash
-from xeno_voice.project.categories import CATEGORIES, FOE_CATEGORIES
+from xeno_voice.project.categories import ALL_CATEGORIES
+from xeno_voice.project.declaring import (
+    TEXT,
+    Column,
+    Kind,
+    Layout,
+)
 from xeno_voice.project.rules import FIELDS, rule_key
 from xeno_voice.suggestions import suggest
 from xeno_voice.tables import values
-from xeno_voice.tables.sheet import find_sheets, read_sheet
+from xeno_voice.tables.sheet import find_sheets
 
+LAYOUT = Layout(
+    "rules/wishes.csv",
+    "Wish",
+    (
+        Column("Wish", TEXT, "The pacing must meet this limit, as in `battle talk <= 30%`."),
+        Column(
+            "Lock",
+            TEXT,
+            "`tune` may not change this cell, row or column of the rules, as in `Art: AI Chance`, `Art` or `Chance`.",
+        ),
+        Column(
+            "Scenario",
+            Kind("names, separated by commas"),
+            "The wish is measured only on these scenarios or feeds. If the cell is empty, it is measured on all.",
+        ),
+    ),
+)
 EXAMPLES = "'battle talk <= 30%', 'WildDown heard >= 90%', 'Art late <= 0.3s', 'repeat >= 120s', 'share <= 30%'"
 _LONGEST = 200  # characters
 _SIGNS = {  # the longer first
@@ -72,7 +95,7 @@ def read_wishes(project: Project) -> Wishes:
     """Those of rules/wishes.csv, if there is one."""
     found = Wishes()
     if path := find_sheets(project.rules_path.parent).get("wishes"):
-        for row in read_sheet(path, ("Wish", "Lock", "Scenario"), "Wish", project.config.code_page).rows():
+        for row in LAYOUT.read(path, project.config.code_page).rows():
             scenarios = row.parse("Scenario", _scenarios) or frozenset()
             wishes = row.parse("Wish", lambda text: _wishes(project, text)) or []
             found.wishes += [replace(wish, scenarios=scenarios) for wish in wishes]
@@ -173,7 +196,7 @@ def _arts(project: Project) -> list[str]:
 
 def _categories(project: Project) -> list[str]:
     named = [*(line.category for line in project.lines), *(rule.category for rule in project.rules.all())]
-    named += [category.name for category in (CATEGORIES | FOE_CATEGORIES).values()]
+    named += [category.name for category in ALL_CATEGORIES.values()]
     paths = [short_category(name).split(".") for name in dict.fromkeys(named) if category_key(name)]
     names = [".".join(path[: depth + 1]) for path in paths for depth in range(len(path))]
     return list({category_key(name): name for name in names}.values())

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from xeno_voice.core import bank
 from xeno_voice.core.names import art_key, category_key, fact_key, fold, is_within
 from xeno_voice.core.units import millionths
-from xeno_voice.project.config import Config
+from xeno_voice.project.config import SETTINGS, Config
 from xeno_voice.project.lines import Character, Line
 from xeno_voice.project.rules import Rule, Rules
 from xeno_voice.project.story import facts_in
@@ -17,7 +17,6 @@ from xeno_voice.project.takes import Take
 
 TALK = "Field.Talk"
 TALK_WAIT = 60.0  # seconds
-_WHOLE = ("_size", "_gap", "_radius", "_distance")  # the endings of settings that are counts or centimetres
 Cast = Mapping[str, Character]
 Fallbacks = Sequence[tuple[str, Cast]]  # languages with their casts, the chosen one first and the project's own last
 Rows = Sequence[tuple[str, Sequence[Line]]]  # the same, for one character
@@ -65,7 +64,8 @@ def _settings(config: Config) -> bank.Settings:
     values = {own.name: getattr(config, own.name) for own in fields(bank.Settings)}
     for own in fields(bank.Settings):
         if own.type is int:
-            values[own.name] = round(values[own.name]) if own.name.endswith(_WHOLE) else millionths(values[own.name])
+            as_whole = millionths if SETTINGS[own.name].kind.in_millionths else round
+            values[own.name] = as_whole(values[own.name])
     return bank.Settings(**values)
 
 

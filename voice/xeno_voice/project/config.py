@@ -1,17 +1,25 @@
-"""The global settings in rules/config.toml. A setting is one annotated field, and msgspec holds it to its type."""
+"""The global settings in rules/config.toml. To add one, add a `setting` field."""
 
 import logging
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Any, get_args, get_origin
-
-import msgspec
-from msgspec import Meta
+from typing import Any
 
 from xeno_voice.core.names import fold, squash
 from xeno_voice.errors import InputError
+from xeno_voice.project.declaring import (
+    CENTIMETRES,
+    DECIBELS,
+    FRACTION,
+    SECONDS,
+    SWITCH,
+    Kind,
+    number,
+    setting,
+    settings_of,
+)
 from xeno_voice.suggestions import nearest
 from xeno_voice.tables import values
 from xeno_voice.tables.documents import read_toml
@@ -22,73 +30,155 @@ log = logging.getLogger(__name__)
 _CODE_PAGE_SETTING = re.compile(r"(?aim)^[ \t]*(language|encoding)[ \t]*=[ \t]*[\"']?([\w -]*)")
 
 
-def _within(number: Number) -> Meta:
-    return Meta(ge=number.low, le=number.high, description=number.limits, extra={"read": number.read})
+def _whole(low: int, high: int) -> Kind:
+    name = f"a whole number from {low} to {high}"
+
+    def read(text: str) -> int:
+        value = Number(low, high).read(text)
+        if not low <= value <= high or not value.is_integer():
+            raise ValueError(f"'{text}' should be {name}")
+        return int(value)
+
+    return Kind(name, read)
 
 
-def _read_by(read: Callable[[str], object]) -> Meta:
-    return Meta(extra={"read": read})
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(name.strip() for name in text.split(",") if name.strip())
 
 
-Seconds = Annotated[float, _within(values.seconds)]
-Fraction = Annotated[float, _within(values.fraction)]
-Centimetres = Annotated[float, _within(values.centimetres)]
-Levels = Annotated[int, _within(Number(0, 999))]
-Margin = Annotated[float, _within(replace(values.seconds, high=5))]
-Switch = Annotated[bool, _read_by(values.switch)]
-Names = Annotated[tuple[str, ...], _read_by(str.strip)]
+_LEVELS = _whole(0, 999)
+_MARGIN = Kind("0 to 5 seconds", replace(values.seconds, high=5))
 
 
 @dataclass(frozen=True)
 class BakeConfig:
     """How takes are made. The runtime uses none of these."""
 
-    target_loudness: Annotated[float, _within(Number(-50, -5, (("lufs", 1),)))] = -16.0
-    peak_ceiling: Annotated[float, _within(Number(-30, 0, (("dbtp", 1), ("db", 1))))] = -1.0
-    lead_margin: Margin = 0.02
-    tail_margin: Margin = 0.08
-    sample_rate: Annotated[int, _read_by(values.sample_rate)] = 0
-    take_format: Annotated[str, _read_by(values.take_format)] = "wav"
-    ogg_quality: Fraction = 0.6
-    lip_model: Annotated[str, _read_by(values.lip_model)] = "small"
-    whisper_folder: Annotated[str, _read_by(str.strip)] = ""
+    target_loudness: float = setting(
+        -16.0, number(-50, -5, "LUFS", (("lufs", 1),)), "Every take is brought to this loudness."
+    )
+    peak_ceiling: float = setting(
+        -1.0, number(-30, 0, "dBTP", (("dbtp", 1), ("db", 1))), "No take's true peak goes above this."
+    )
+    lead_margin: float = setting(0.02, _MARGIN, "The trim keeps this much before the voice.")
+    tail_margin: float = setting(0.08, _MARGIN, "The trim keeps this much after the voice.")
+    sample_rate: int = setting(
+        0, Kind("Hz", values.sample_rate), "Takes are written at this rate. 0 keeps each recording's own."
+    )
+    take_format: str = setting("wav", Kind("wav, flac or ogg", values.take_format), "Takes are written in this format.")
+    ogg_quality: float = setting(0.6, FRACTION, "For Ogg takes, 0 gives the smallest files and 1 the best sound.")
+    lip_model: str = setting(
+        "small", Kind("small or large", values.lip_model), "This model listens to a take to make its keys."
+    )
+    whisper_folder: str = setting(
+        "",
+        Kind("a folder", str.strip),
+        "The large lip model finds whisper-tiny in this folder, which is relative to the project. If it is empty, "
+        "whisper-tiny is downloaded.",
+    )
 
 
 @dataclass(frozen=True)
 class Config:
-    """The runtime's settings, in seconds and centimetres; a bake's are under `bake`. docs/formats.md explains each."""
+    """The runtime's settings. A bake's are under `bake`, and `faces` holds each character's own lip-sync ones."""
 
-    gap_seconds: Seconds = 0.8
-    reference_party_size: Annotated[int, _within(Number(1, 64))] = 3
-    victory_line_delay: Seconds = 1.2
-    low_health_fraction: Fraction = 0.3
-    enemy_low_health_fraction: Fraction = 0.2
-    close_victory_health_fraction: Fraction = 0.3
-    strong_level_gap: Levels = 3
-    weak_level_gap: Levels = 3
-    reinforcement_after_seconds: Seconds = 5.0
-    aid_given_chance: Fraction = 0.4
-    field_banter_interval: Seconds = 30.0
-    field_scenery_chance: Fraction = 0.3
-    field_exchange_chance: Fraction = 0.35
-    enemy_sighted_radius: Centimetres = 2500.0
-    wait_up_distance: Centimetres = 1500.0
-    exchange_max_distance: Centimetres = 500.0
-    attention_linger: Seconds = 1.5
-    listener_radius: Centimetres = 900.0
-    listener_glance_chance: Fraction = 0.6
-    dialogue_box_linger: Seconds = 1.5
-    show_in_dialogue_box: Names = ("Field.Talk",)
-    subtitles: Switch = True
-    dialogue_volume: Fraction = 1.0
-    full_volume_distance: Annotated[float, _within(replace(values.centimetres, low=1))] = 2500.0
-    hearing_distance: Centimetres = 10_000.0
-    duck_volume: Annotated[float, _within(replace(values.decibels, high=0))] = -9.0
-    lip_sync: Switch = True
-    lip_sync_weight_scale: Annotated[float, _within(Number(0, 4, (("%", 0.01),)))] = 1.0
-    lip_sync_blend_speed: Annotated[float, _within(Number(0, 1000))] = 0.0
-    language: Annotated[str, _read_by(values.language)] = "en"
-    encoding: Annotated[str, _read_by(values.encoding)] = ""
+    gap_seconds: float = setting(
+        0.8, SECONDS, "For this long after a line ends, only a line of higher priority may start."
+    )
+    reference_party_size: int = setting(
+        3,
+        _whole(1, 64),
+        "In a party larger than this, a rule with Scale With Party Size has its AI Chance multiplied by this "
+        "number over the party's size.",
+    )
+    victory_line_delay: float = setting(1.2, SECONDS, "The victory line comes this long after the fight is won.")
+    low_health_fraction: float = setting(0.3, FRACTION, "A member who is hit down to this much health calls `LowHP`.")
+    enemy_low_health_fraction: float = setting(
+        0.2, FRACTION, "Hitting an enemy down to this much health asks for `Enemy.Low` and `Foe.LowHP`."
+    )
+    close_victory_health_fraction: float = setting(
+        0.3, FRACTION, "A win is close if the leader has less health than this, or if anyone went down."
+    )
+    strong_level_gap: int = setting(3, _LEVELS, "An enemy this many levels above the speaker is Strong.")
+    weak_level_gap: int = setting(3, _LEVELS, "An enemy this many levels below the speaker is Weak.")
+    reinforcement_after_seconds: float = setting(
+        5.0, SECONDS, "An enemy who joins a fight that is this old is a reinforcement."
+    )
+    aid_given_chance: float = setting(
+        0.4, FRACTION, "This share of heals and buffs ask for `Aid.Given` in place of `Art`."
+    )
+    field_banter_interval: float = setting(
+        30.0, SECONDS, "Out of battle, banter is asked for this often. 0 turns it off."
+    )
+    field_scenery_chance: float = setting(
+        0.3,
+        FRACTION,
+        "While the leader stands still, this share of remarks are `Field.Scenery`, and the rest `Field.Idle`.",
+    )
+    field_exchange_chance: float = setting(
+        0.35, FRACTION, "This share of banter is a `Field.Exchange` between two members."
+    )
+    enemy_sighted_radius: float = setting(
+        2500.0, CENTIMETRES, "An enemy is sighted when it comes this near to the leader."
+    )
+    wait_up_distance: float = setting(
+        1500.0, CENTIMETRES, "A companion this far behind a moving leader calls `Field.WaitUp`."
+    )
+    exchange_max_distance: float = setting(
+        500.0, CENTIMETRES, "Two members must be this near to begin a `Field.Exchange`."
+    )
+    attention_linger: float = setting(
+        1.5, SECONDS, "A speaker and an addressee face each other for this long after the line."
+    )
+    listener_radius: float = setting(
+        900.0, CENTIMETRES, "Companions this near may glance at someone who speaks to another."
+    )
+    listener_glance_chance: float = setting(
+        0.6, FRACTION, "Each companion within `listener_radius` has this chance to glance."
+    )
+    dialogue_box_linger: float = setting(
+        1.5, SECONDS, "The dialogue box stays open for this long after the voice ends."
+    )
+    show_in_dialogue_box: tuple[str, ...] = setting(
+        ("Field.Talk",),
+        Kind("a list of categories", _names),
+        "Lines of these categories, and of those under them, open the dialogue box.",
+    )
+    subtitles: bool = setting(True, SWITCH, "This turns subtitles on or off. The dialogue box shows either way.")
+    dialogue_volume: float = setting(1.0, FRACTION, "This is the volume of all the voices together.")
+    full_volume_distance: float = setting(
+        2500.0,
+        replace(CENTIMETRES, read=replace(values.centimetres, low=1)),
+        "A voice is at full volume out to this distance from the listener, and grows quieter beyond it.",
+    )
+    hearing_distance: float = setting(
+        10_000.0, CENTIMETRES, "A speaker further than this from the listener says nothing."
+    )
+    duck_volume: float = setting(
+        -9.0,
+        replace(DECIBELS, read=replace(values.decibels, high=0)),
+        "Other channels get this gain while a line plays on the `party` channel.",
+    )
+    lip_sync: bool = setting(True, SWITCH, "This turns the movement of mouths on or off.")
+    lip_sync_weight_scale: float = setting(
+        1.0, number(0, 4, "times", (("%", 0.01),)), "This makes the mouth's movements larger or smaller."
+    )
+    lip_sync_blend_speed: float = setting(
+        0.0,
+        number(0, 1000, "a second"),
+        "The mouth eases toward its keys at this rate, so a lower number is lazier. 0 follows the keys exactly.",
+    )
+    language: str = setting(
+        "en",
+        Kind("a language code", values.language),
+        "The project's own lines are written and spoken in this language.",
+    )
+    encoding: str = setting(
+        "",
+        Kind("a code page", values.encoding),
+        "Text files that are not Unicode are read in this code page, such as `cp1251`. If it is empty, they are "
+        "read in the Windows code page of `language`.",
+    )
     bake: BakeConfig = BakeConfig()
     faces: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
@@ -106,13 +196,9 @@ class Config:
         return {name: getattr(self.bake if name in _BAKE_SETTINGS else self, name) for name in SETTINGS}
 
 
-def _types_of(section: type) -> dict[str, Any]:
-    return {setting.name: setting.type for setting in fields(section) if get_origin(setting.type) is Annotated}
-
-
 DEFAULTS = Config()
-_BAKE_SETTINGS = _types_of(BakeConfig)
-SETTINGS = _types_of(Config) | _BAKE_SETTINGS
+_BAKE_SETTINGS = settings_of(BakeConfig)
+SETTINGS = settings_of(Config) | _BAKE_SETTINGS
 _FACE_SETTINGS = [name for name in SETTINGS if name.startswith("lip_sync")]
 
 
@@ -166,15 +252,8 @@ def _flatten(table: dict[str, Any]) -> list[tuple[str, Any]]:
 
 
 def parse_setting(name: str, value: object) -> Any:
-    """From TOML or a command line. It is read as a table's cell is (80%, 1,5 s, yes), and then held to its type."""
-    kind, meta = get_args(SETTINGS[name])
-    read = meta.extra["read"]
-    if get_origin(kind) is tuple:
-        items = value if isinstance(value, list) else str(value).split(",")
-        typed = [read(str(item)) for item in items if str(item).strip()]
-    else:
-        typed = read(str(value))
-    try:
-        return msgspec.convert(typed, SETTINGS[name], strict=False)
-    except msgspec.ValidationError as error:
-        raise ValueError(f"'{value}' should be {'a whole number ' * (kind is int)}{meta.description}") from error
+    """From TOML or a command line. It is read as a table's cell is, so 80%, 1,5 s and yes are understood."""
+    declared = SETTINGS[name]
+    if isinstance(value, list) and isinstance(declared.default, tuple):
+        value = ",".join(map(str, value))
+    return declared.kind.read(str(value))

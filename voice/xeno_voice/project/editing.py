@@ -9,7 +9,7 @@ from xeno_voice.files.writing import check_unlocked
 from xeno_voice.project import lines, locales
 from xeno_voice.project.loading import Project, load_project
 from xeno_voice.tables import sheet_edit
-from xeno_voice.tables.sheet import encode_sheet, read_sheet
+from xeno_voice.tables.sheet import encode_sheet
 from xeno_voice.tables.text import read_bytes
 
 _NEW_COLUMNS = ("Name", "Category", "Art", "Addressee", "Reply", "Takes", "Expression", "Subtitle", "Direction")
@@ -26,10 +26,10 @@ def editing(project: Project) -> Iterator[Project]:
 class Table:
     def __init__(self, project: Project, path: Path) -> None:
         self._path, self._changes = path, dict[tuple[int, str], str]()
-        self._titles = locales.COLUMNS if project.original else _NEW_COLUMNS
-        columns, key = (locales.COLUMNS, "Name") if project.original else (lines.COLUMNS, "Category")
+        self._usual = locales.COLUMNS if project.original else _NEW_COLUMNS  # those that a new table always has
+        layout = locales.LAYOUT if project.original else lines.LAYOUT
         self._as_loaded = read_bytes(path) if path.exists() else b""
-        self._sheet = read_sheet(path, columns, key, project.config.code_page) if path.exists() else None
+        self._sheet = layout.read(path, project.config.code_page) if path.exists() else None
         grid = self._sheet.grid if self._sheet else []
         self._last = max((number for number, cells in enumerate(grid, 1) if any(cells)), default=0)
 
@@ -56,6 +56,7 @@ class Table:
         if self._changes and self._sheet:
             sheet_edit.save(self._sheet, self._changes, self._as_loaded)
         elif self._changes:
+            titles = list(dict.fromkeys([*self._usual, *(title for _, title in self._changes)]))
             numbers = range(1, self._last + 1)
-            rows = ([self._changes.get((number, title), "") for title in self._titles] for number in numbers)
-            write_if_unchanged(self._path, encode_sheet([self._titles, *rows]), None)
+            rows = ([self._changes.get((number, title), "") for title in titles] for number in numbers)
+            write_if_unchanged(self._path, encode_sheet([titles, *rows]), None)

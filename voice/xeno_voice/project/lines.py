@@ -6,62 +6,80 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import chain, count
 from pathlib import Path
-from typing import Any
 
 from xeno_voice.core.bank import Story
 from xeno_voice.core.names import art_key, category_key, fold, is_within, short_category
-from xeno_voice.project.story import read_story
+from xeno_voice.project.declaring import CATEGORY, DECIBELS, FRACTION, NAME, TEXT, Column, Kind, Layout, column, number
+from xeno_voice.project.story import STORY_PARTS, read_story
 from xeno_voice.project.take_lists import Parts, TakeLists, parts_of
 from xeno_voice.project.takes import Take, TakeFolder, stem_of, unnumbered
-from xeno_voice.tables import values
-from xeno_voice.tables.sheet import Row, read_sheet
+from xeno_voice.tables.sheet import Row
 from xeno_voice.tables.text import CodePage
 
-COLUMNS = (
-    "Name",
-    "Category",
-    "Art",
-    "Addressee",
-    "Reply",
-    "Takes",
-    "Expression",
-    "Expression Weight",
-    "Subtitle",
-    "Direction",
-    "Volume",
-    "Spoken",
-    *("Condition", "Once", "Remember", "Cooldown", "Weight", "Reply From"),
-)
-STORY_COLUMNS = COLUMNS[-6:]
 EXPRESSIONS = ("happy", "angry", "sad", "relaxed", "surprised", "neutral")
+
+
+def _expression(text: str) -> str:
+    return fold(text) if fold(text) in EXPRESSIONS else text
+
+
+def _entries(text: str) -> tuple[str, ...]:
+    return tuple(entry.strip() for entry in re.split(r"[|\n]", text) if entry.strip())
 
 
 @dataclass(frozen=True, eq=False)
 class Line:
-    """One row. `listed` is its Takes cell; `takes` are the files found for it.
-
-    One with no `category` is a draft, and is said only when it is asked for by name.
-    """
+    """One row. To add a column to the table, add a `column` field: it is then read, checked and documented."""
 
     character: str
     row: int
-    name: str
-    category: str
-    art: str = ""
-    addressee: str = ""
-    reply: str = ""
-    expression: str = ""
-    expression_weight: float = 1.0
-    subtitle: str = ""
-    direction: str = ""
-    volume: float = 0.0
-    listed: tuple[str, ...] = ()
-    takes: tuple[Take, ...] = ()
-    story: Story | None = None
-    weight: float = 1.0
-    reply_from: str = ""
-    story_cells: Mapping[str, str] = field(default_factory=dict)  # those that are filled, as they were typed
-    spoken: str = ""
+    name: str = column(
+        "Name",
+        "",
+        NAME,
+        "The row and its takes go by this name, which is unique in the table. A row needs a Name or Takes.",
+    )
+    category: str = column(
+        "Category",
+        "",
+        CATEGORY,
+        "The row is said when this category is asked for. A row without one is said only when it is asked for by name.",
+    )
+    art: str = column("Art", "", NAME, "The row is said only for this art.")
+    addressee: str = column("Addressee", "", NAME, "The row is said only to this character.")
+    reply: str = column("Reply", "", CATEGORY, "The addressee answers with a line of this category.")
+    listed: tuple[str, ...] = column(
+        "Takes",
+        (),
+        Kind("file names, separated by |", _entries),
+        "These files in the character's folder are the row's takes, whatever their extensions. If the cell is "
+        "empty, its takes are the files named after it, such as `attack.wav` and `attack_2.wav`.",
+    )
+    expression: str = column(
+        "Expression",
+        "",
+        Kind("a name", _expression),
+        "The face holds this expression during the line. It is `happy`, `angry`, `sad`, `relaxed`, `surprised`, "
+        "`neutral`, or one of your avatar's own.",
+    )
+    expression_weight: float = column("Expression Weight", 1.0, FRACTION, "The expression is shown this strongly.")
+    subtitle: str = column("Subtitle", "", TEXT, "These are the words that the player reads.")
+    direction: str = column("Direction", "", TEXT, "This tells the actor how to say it, as `[shouts]` does.")
+    volume: float = column("Volume", 0.0, DECIBELS, "The line gets this gain in the mix.")
+    spoken: str = column("Spoken", "", TEXT, "The actor says these words, if they differ from the Subtitle.")
+    story: Story | None = field(default=None, metadata={Column: STORY_PARTS})
+    weight: float = column(
+        "Weight",
+        1.0,
+        number(0, 1000, "times", (("x", 1), ("%", 0.01))),
+        "The row is picked this many times as often as another that fits. A row of Weight 0 is said only when it "
+        "is asked for by name.",
+    )
+    reply_from: str = column(
+        "Reply From", "", Kind("a name, or anyone"), "This character gives the Reply, in place of the addressee."
+    )
+    takes: tuple[Take, ...] = ()  # the files that were found for it
+    story_cells: Mapping[str, str] = field(default_factory=dict)  # those of STORY_COLUMNS that are filled, as typed
     original: "Line | None" = None  # for a row in a locale, the project's own
     is_translated: bool = False  # by this very locale
 
@@ -84,6 +102,11 @@ class Line:
         return (not self.art or art_key(self.art) == art_key(art or "")) and (
             not self.addressee or fold(self.addressee) == fold(addressee or "")
         )
+
+
+LAYOUT = Layout.of(Line, "lines/CHARACTER.csv", key="Category")
+COLUMNS = LAYOUT.titles
+STORY_COLUMNS = tuple(it.title for it in LAYOUT.columns if it.field in ("story", "weight", "reply_from"))
 
 
 @dataclass(eq=False)
@@ -132,7 +155,7 @@ class Character:
 
 
 def load_character(root: Path, table: Path, folder: Path, known: Mapping[str, Take], page: CodePage) -> Character:
-    rows = list(read_sheet(table, COLUMNS, "Category", page).rows())
+    rows = list(LAYOUT.read(table, page).rows())
     named: dict[str, Row] = {}
     for row in rows:
         if row["Name"] and (other := named.setdefault(fold(row["Name"]), row)) is not row:
@@ -144,7 +167,7 @@ def load_character(root: Path, table: Path, folder: Path, known: Mapping[str, Ta
 
 
 def listed_in(row: Row) -> tuple[str, ...]:
-    return tuple(entry.strip() for entry in re.split(r"[|\n]", row["Takes"]) if entry.strip()) if row["Takes"] else ()
+    return _entries(row["Takes"])
 
 
 def takes_for(
@@ -165,41 +188,20 @@ def _read_line(character: str, row: Row, folder: TakeFolder, lists: TakeLists, n
     name = row["Name"]
     if not name:
         stem = stem_of(listed[0])  # never the row's number, which changes when a row is put in above
-        told_apart = f"{stem} ({' '.join(filter(None, (row[column] for column in ('Category', 'Art', 'Addressee'))))})"
+        told_apart = f"{stem} ({' '.join(filter(None, (row[title] for title in ('Category', 'Art', 'Addressee'))))})"
         choices = chain((stem, told_apart), (f"{told_apart} {number}" for number in count(2)))
         name = next(choice for choice in choices if fold(choice) not in names)
         names.add(fold(name))
-    weight = row.parse("Expression Weight", values.fraction)
-    return Line(
-        character=character,
-        row=row.number,
-        name=name,
-        category=short_category(row["Category"]),
-        art=row["Art"],
-        addressee=row["Addressee"],
-        reply=short_category(row["Reply"]),
-        expression=fold(row["Expression"]) if fold(row["Expression"]) in EXPRESSIONS else row["Expression"],
-        expression_weight=(1.0 if weight is None else weight) if row["Expression"] else 0.0,
-        subtitle=row["Subtitle"],
-        direction=row["Direction"],
-        volume=row.parse("Volume", values.decibels) or 0.0,
-        listed=listed,
-        takes=takes_for(name, listed, folder, lists, names),
-        spoken=row["Spoken"],
-        **_story_fields(row),
-    )
-
-
-def _story_fields(row: Row) -> dict[str, Any]:
-    cells = {column: text for column in STORY_COLUMNS if (text := row.cells.get(column))}
-    if not cells:
-        return {}
     if row["Reply From"] and not row["Reply"]:
         raise row.fault("says who answers, but Reply does not say in which category", "Reply From")
-    weight = row.parse("Weight", values.Number(0, 1000, (("x", 1), ("%", 0.01))))
-    return {
-        "story": read_story(row),
-        "weight": 1.0 if weight is None else weight,
-        "reply_from": row["Reply From"],
-        "story_cells": cells,
-    }
+    found = LAYOUT.fields_in(row, but="story") | {"name": name}
+    if not row["Expression"]:
+        found["expression_weight"] = 0.0
+    return Line(
+        character,
+        row.number,
+        **found,
+        story=read_story(row),
+        takes=takes_for(name, listed, folder, lists, names),
+        story_cells={title: text for title in STORY_COLUMNS if (text := row.cells.get(title))},
+    )

@@ -8,15 +8,40 @@ from pathlib import Path
 from xeno_voice.core.names import fold
 from xeno_voice.errors import InputError
 from xeno_voice.files.writing import is_litter
+from xeno_voice.project.declaring import (
+    NAME,
+    TEXT,
+    Column,
+    Kind,
+    Layout,
+)
 from xeno_voice.project.lines import Character, Line, listed_in, takes_for
 from xeno_voice.project.take_lists import TakeLists
 from xeno_voice.project.takes import TakeFolder
 from xeno_voice.tables import values
-from xeno_voice.tables.sheet import Row, read_sheet
+from xeno_voice.tables.sheet import Row
 from xeno_voice.tables.text import CodePage
 
 log = logging.getLogger(__name__)
-COLUMNS = ("Name", "Subtitle", "Spoken", "Direction", "Takes")
+LAYOUT = Layout(
+    "locales/LANGUAGE/lines/CHARACTER.csv",
+    "Name",
+    (
+        Column("Name", NAME, "This is the Name of the row in `lines/` that is translated."),
+        Column("Subtitle", TEXT, "These are the words that the player reads in this language."),
+        Column("Spoken", TEXT, "The actor says these words, if they differ from the Subtitle."),
+        Column(
+            "Direction", TEXT, "This tells the actor how to say it. If it is empty, the original's Direction is used."
+        ),
+        Column(
+            "Takes",
+            Kind("file names, separated by |"),
+            "These files in the locale's folder for the character are the row's takes. If the cell is empty, they "
+            "have the names of the original's.",
+        ),
+    ),
+)
+COLUMNS = LAYOUT.titles
 
 
 def language_tag(text: str) -> str:
@@ -62,7 +87,7 @@ class Translation:
 
 def read_translation(table: Path, page: CodePage) -> Translation:
     rows: dict[str, Row] = {}
-    for row in read_sheet(table, COLUMNS, "Name", page).rows() if table.exists() else ():
+    for row in LAYOUT.read(table, page).rows() if table.exists() else ():
         if not row["Name"]:
             raise row.fault("a translation needs the Name of its row in lines/", "Name")
         if (other := rows.setdefault(fold(row["Name"]), row)) is not row:

@@ -9,18 +9,46 @@ from typing import NamedTuple
 from xeno_voice.core.names import fold
 from xeno_voice.errors import InputError
 from xeno_voice.project.curves import Curve, frames, thinned
+from xeno_voice.project.declaring import (
+    NAME,
+    Column,
+    Kind,
+    Layout,
+)
 from xeno_voice.project.track import GESTURES, MANNERS, VISEMES, Pose, Track
-from xeno_voice.tables.sheet import Row, read_sheet
+from xeno_voice.tables.sheet import Row
 from xeno_voice.tables.text import ENGLISH, CodePage
 from xeno_voice.tables.values import Number
 
 SHAPES = ("aa", "ih", "ou", "ee", "oh")
 SHIPPED = ("vrm", "oculus", "arkit")
-COLUMNS = ("Input", "Control", "Weight", "Times")
 INPUTS = (*VISEMES, "jaw", *GESTURES)  # any other is an expression
 MOST_ROWS = 5000
 _INPUTS = {fold(name): name for name in INPUTS}
 _WEIGHT = Number(-1, 1, (("%", 0.01),), " (write eighty percent as 0.8 or 80%)")
+LAYOUT = Layout(
+    "rigs/NAME.csv",
+    "Control",
+    (
+        Column(
+            "Input",
+            NAME,
+            "This drives the row. It is a viseme, `jaw`, `brow`, `nod`, `blink`, or an Expression that your lines use.",
+        ),
+        Column(
+            "Control",
+            NAME,
+            "The row moves this control of the face. A control is the sum of its rows, kept from 0 to 1.",
+        ),
+        Column("Weight", Kind("-1 to 1", _WEIGHT), "The Input is multiplied by this.", default=1.0),
+        Column(
+            "Times",
+            Kind("jaw or free"),
+            "`jaw` scales the row by how far the jaw is open. `free` scales it by how much speech leaves the lips "
+            "free, which suits an expression that moves the mouth.",
+        ),
+    ),
+)
 
 
 class Term(NamedTuple):
@@ -96,9 +124,9 @@ def shipped_rig(name: str) -> Rig:
 
 
 def read_rig(path: Path, page: CodePage = ENGLISH) -> Rig:
-    sheet = read_sheet(path, COLUMNS, "Control", page, most_rows=MOST_ROWS)
+    sheet = LAYOUT.read(path, page, most_rows=MOST_ROWS)
     if "Input" not in sheet.columns:
-        raise InputError(path, f"has no Input column; the columns are {', '.join(COLUMNS)}")
+        raise InputError(path, f"has no Input column; the columns are {', '.join(LAYOUT.titles)}")
     terms: dict[tuple[str, str, str], Term] = {}
     spellings: dict[str, str] = {}
     for row in sheet.rows():

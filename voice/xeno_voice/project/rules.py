@@ -1,53 +1,93 @@
 """The pacing table: one rule a category, inherited down the category tree."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from xeno_voice.core.bank import PARTY_CHANNEL
 from xeno_voice.core.names import ROOT, art_key, category_key, fold, parent_of, short_category
-from xeno_voice.tables import values
-from xeno_voice.tables.sheet import Row, read_sheet
+from xeno_voice.project.declaring import (
+    CATEGORY,
+    DECIBELS,
+    FRACTION,
+    NAME,
+    SECONDS,
+    SWITCH,
+    Kind,
+    Layout,
+    column,
+    number,
+)
+from xeno_voice.tables.sheet import Row
 from xeno_voice.tables.text import ENGLISH, CodePage
-
-# Column -> the Rule's field and its parser.
-FIELDS: dict[str, tuple[str, Callable[[str], Any]]] = {
-    "Priority": ("priority", values.Number(-1e6, 1e6)),
-    "Chance": ("chance", values.fraction),
-    "AI Chance": ("ai_chance", values.fraction),
-    "Scale With Party Size": ("scale_with_party_size", values.switch),
-    "Speaker Cooldown": ("speaker_cooldown", values.seconds),
-    "Category Cooldown": ("category_cooldown", values.seconds),
-    "Overlaps": ("overlaps", values.switch),
-    "Volume": ("volume", values.decibels),
-    "Wait": ("wait", values.seconds),
-    "Channel": ("channel", fold),
-}
-COLUMNS = ("Category", *FIELDS, "Art")
 
 
 @dataclass(frozen=True)
 class Rule:
-    """A rule with every cell filled. `category` names the row it stands on; the defaults are for cells that no
-    parent fills."""
+    """A row with every cell filled. An empty cell takes the parent's value, and the default if no parent has one."""
 
-    category: str
-    priority: float = 0
-    chance: float = 1
-    ai_chance: float = 1
-    scale_with_party_size: bool = False
-    speaker_cooldown: float = 0
-    category_cooldown: float = 0
-    overlaps: bool = False
-    volume: float = 0
-    wait: float = 0
-    channel: str = PARTY_CHANNEL
-    art: str = ""
+    category: str = column(
+        "Category",
+        "",
+        CATEGORY,
+        "The rule covers this category and all those under it. `XenoCore.Voice` covers every category.",
+    )
+    priority: float = column(
+        "Priority", 0, number(-1e6, 1e6), "A line cuts in on one of lower priority, and gives way to any other."
+    )
+    chance: float = column("Chance", 1, FRACTION, "The leader has this chance of speaking when asked.")
+    ai_chance: float = column(
+        "AI Chance",
+        1,
+        FRACTION,
+        "Anyone but the leader has this chance of speaking. If both chances are 0, the category is off.",
+    )
+    scale_with_party_size: bool = column(
+        "Scale With Party Size",
+        False,
+        SWITCH,
+        "If this is true, AI Chance falls as the party grows past `reference_party_size`.",
+    )
+    speaker_cooldown: float = column(
+        "Speaker Cooldown", 0, SECONDS, "One speaker does not begin the category again for this long."
+    )
+    category_cooldown: float = column(
+        "Category Cooldown", 0, SECONDS, "Nobody begins the category again for this long."
+    )
+    overlaps: bool = column(
+        "Overlaps",
+        False,
+        SWITCH,
+        "If this is true, the line plays over other speakers and leaves no gap, as a grunt should.",
+    )
+    volume: float = column("Volume", 0, DECIBELS, "This gain is added to each line's own Volume.")
+    wait: float = column(
+        "Wait",
+        0,
+        SECONDS,
+        "A request that meets another line or a gap may wait this long for its turn. `Field.Talk` waits for 60 "
+        "seconds unless it is given a Wait.",
+    )
+    channel: str = column(
+        "Channel", PARTY_CHANNEL, Kind("a name", fold), "Lines compete only with those of the same channel."
+    )
+    art: str = column(
+        "Art",
+        "",
+        NAME,
+        "The rule is for this art alone, which has cooldowns of its own. Its empty cells take the values of its "
+        "category's rule.",
+    )
 
     @property
     def off(self) -> bool:
         return self.chance == 0 and self.ai_chance == 0
+
+
+LAYOUT = Layout.of(Rule, "rules/rules.csv", key="Category")
+COLUMNS = LAYOUT.titles
+# The columns that are inherited, each with its field and its parser.
+FIELDS = {it.title: (it.field, it.kind.read) for it in LAYOUT.columns if it.field not in ("category", "art")}
 
 
 def rule_key(category: str, art: str | None = None) -> str:
@@ -71,8 +111,7 @@ class Rules:
         self._rules: dict[str, Rule] = {}
         for key in sorted(self.rows, key=len):  # parents first
             row = self.rows[key]
-            cells = {field: row.parse(column, parser) for column, (field, parser) in FIELDS.items() if row[column]}
-            filled: dict[str, Any] = {"category": short_category(row["Category"]) or ROOT, "art": row["Art"], **cells}
+            filled = LAYOUT.fields_in(row) | {"category": short_category(row["Category"]) or ROOT}
             self._rules[key] = replace(self.find(row["Category"]) or Rule(ROOT), **filled)
 
     def find(self, category: str, art: str | None = None) -> Rule | None:
@@ -91,4 +130,4 @@ class Rules:
 
 
 def load_rules(path: Path, page: CodePage = ENGLISH) -> Rules:
-    return Rules(read_sheet(path, COLUMNS, "Category", page).rows())
+    return Rules(LAYOUT.read(path, page).rows())

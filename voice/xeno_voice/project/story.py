@@ -10,6 +10,7 @@ from xeno_voice.core.conditions import tests_in
 from xeno_voice.core.names import fold
 from xeno_voice.core.units import millionths
 from xeno_voice.core.values import Value
+from xeno_voice.project.declaring import SECONDS, Column, Kind
 from xeno_voice.project.story_clauses import Clause, Reading
 from xeno_voice.tables import values
 from xeno_voice.tables.sheet import Row
@@ -19,6 +20,25 @@ _KEPT = re.compile(r"(?:speaker|to|enemy)\.(?:hp|level|kind)|enemies|in_battle|f
 # One character for one, so that an error's place is right.
 _TYPOGRAPHY = str.maketrans(
     "“”„‟«»‘’‚‛−–—‐‑\xa0\u202f\u3000（）＝＜＞！，；％＆｜＋", '""""""\'\'\'\'-----   ()=<>!,;%&|+'
+)
+STORY_PARTS = (
+    Column(
+        "Condition",
+        Kind("a condition"),
+        "The row is said only while this holds, as in `zone = swamp and chapter >= 4`.",
+    ),
+    Column(
+        "Once",
+        Kind("ever or fight"),
+        "After it has been heard to its end, with any answers, an `ever` row is never said again, and a `fight` "
+        "row is not said until the next fight.",
+    ),
+    Column(
+        "Remember",
+        Kind("changes to facts"),
+        "These facts are set when the line ends uncut, as in `met_dragon = true; jokes += 1`.",
+    ),
+    Column("Cooldown", SECONDS, "The row is not said again for this long after it starts.", default=0.0),
 )
 
 
@@ -31,7 +51,7 @@ def read_story(row: Row) -> Story | None:
         sum(isinstance(clause.meaning, Condition) for clause in reading.clauses),
         row.parse("Once", _once) or "",
         row.parse("Remember", parse_remember) or (),
-        millionths(row.parse("Cooldown", values.seconds) or 0),
+        millionths(row.parse("Cooldown", SECONDS.read) or 0),
     )
 
 

@@ -93,7 +93,7 @@ def check_conditions(project: Project, declared: dict[str, Declared] | None) -> 
             own = f"said.{_table_key(line.character)}.{fact_key(line.name)}"  # 0 until the row has been said
             cell = line.story_cells.get("Condition", "")
             for kind, message, fact in faults(line.story, cell, own if own in facts_in(line.story) else ""):
-                yield Finding.at(project, line, kind, message, is_fault=kind != "too_tangled", about=fact)
+                yield Finding.at(project, line, kind, message, about=fact)
 
 
 def _table_key(name: str) -> str:

@@ -8,11 +8,30 @@ from xeno_voice import Project
 from xeno_voice.core.names import fact_key, fold
 from xeno_voice.core.units import ONE, millionths
 from xeno_voice.core.values import LARGEST, comparable, value_of
+from xeno_voice.project.declaring import NAME, TEXT, Column, Kind, Layout
 from xeno_voice.project.story_clauses import excel_switch
 from xeno_voice.tables import values
-from xeno_voice.tables.sheet import Row, find_sheets, read_sheet
+from xeno_voice.tables.sheet import Row, find_sheets
 
-COLUMNS = ("Fact", "Values", "Meaning")
+LAYOUT = Layout(
+    "rules/facts.csv",
+    "Fact",
+    (
+        Column(
+            "Fact",
+            NAME,
+            "Rows may test and set this fact. Declaring `speaker.mood` also declares `to.mood` and `enemy.mood`.",
+        ),
+        Column(
+            "Values",
+            Kind("words, numbers and ranges"),
+            "The fact may hold these values, as in `swamp, ruins` or `1..9`. You may also write `switch`, `number` or "
+            "`word`.",
+            default="any",
+        ),
+        Column("Meaning", TEXT, "This is a note for the people who write lines."),
+    ),
+)
 ROLES = ("speaker", "to", "enemy")
 Plain = int | str  # a value as it is compared
 _MOST = LARGEST * ONE
@@ -76,7 +95,7 @@ def load_declared(project: Project) -> dict[str, Declared] | None:
     if not path or not any(line.story and (line.story.condition or line.story.remember) for line in project.lines):
         return None
     declared: dict[str, Declared] = {}
-    for row in read_sheet(path, COLUMNS, "Fact", project.config.code_page).rows():
+    for row in LAYOUT.read(path, project.config.code_page).rows():
         if not row["Fact"]:
             raise row.fault("empty; name the fact, such as zone", "Fact")
         own = Declared(row, row.parse("Values", parse_domain) or ANYTHING)

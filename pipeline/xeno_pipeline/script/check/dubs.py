@@ -18,7 +18,7 @@ def check_lengths(locale: Project) -> Iterator[Finding]:
                     f"{dub.path.name} lasts {dub.duration:.1f} s to the original's {usual:.1f} s; "
                     f"xeno-voice pace --voice {locale.language} shows what that does"
                 )
-                yield Finding.at(locale, line, "long_dub", message, dub.name, is_fault=False)
+                yield Finding.at(locale, line, "long_dub", message, dub.name)
 
 
 def check_mixed_languages(project: Project) -> Iterator[Finding]:

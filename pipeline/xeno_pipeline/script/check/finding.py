@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from xeno_pipeline.script.check.kinds import FAULTS, NOTES
 from xeno_voice import InputError, Project
 from xeno_voice.project.lines import Line
 
 
 @dataclass(frozen=True)
 class Finding:
-    """A fault fails the check; anything else is a note. `file` is a path in the project.
+    """`kind` is one of those in `kinds`, and says whether it can be a fault. `file` is a path in the project.
 
     `about` holds the names by which a waiver may pick it out, and `waived` that waiver's reason.
     """
@@ -23,6 +24,12 @@ class Finding:
     is_fault: bool = True
     about: tuple[str, ...] = ()
     waived: str = ""
+
+    def __post_init__(self) -> None:
+        if self.kind in NOTES:
+            object.__setattr__(self, "is_fault", False)
+        else:
+            assert self.kind in FAULTS, f"{self.kind} is not declared in kinds.py"
 
     @classmethod
     def at(

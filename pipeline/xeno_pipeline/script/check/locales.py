@@ -32,7 +32,7 @@ def check_locales(project: Project) -> Iterator[Finding]:
             record.save()
         except InputError as error:
             message = f"{error.cause}. Until then, new translations cannot be found stale"
-            yield Finding("not_recorded", message, record.path.relative_to(project.root).as_posix(), is_fault=False)
+            yield Finding("not_recorded", message, record.path.relative_to(project.root).as_posix())
 
 
 def progress(project: Project) -> Progress:

@@ -36,8 +36,8 @@ def _check_rig(project: Project, rig: Rig, file: str) -> Iterator[Finding]:
             yield Finding("unknown_input", message, file, term.row, about=(term.input,))
         if term.control not in raised:
             message = f"no row raises {term.control}, so it never moves"
-            yield Finding("idle_control", message, file, term.row, is_fault=False, about=(term.control,))
+            yield Finding("idle_control", message, file, term.row, about=(term.control,))
     inputs = {term.input for term in rig.terms}
     if "jaw" not in inputs and inputs & set(VISEMES) and (missing := [name for name in VOWELS if name not in inputs]):
         message = f"has no row for jaw, nor for {', '.join(missing)}, so the mouth stays at rest for those vowels"
-        yield Finding("still_mouth", message, file, is_fault=False)
+        yield Finding("still_mouth", message, file)

@@ -8,7 +8,7 @@ from xeno_pipeline.script.check.finding import Finding
 from xeno_pipeline.script.scenes import answerers, is_a_kind
 from xeno_voice import Project
 from xeno_voice.core.names import ROOT, art_key, category_key, fold, is_within
-from xeno_voice.project.categories import CATEGORIES, FOE_CATEGORIES, built_in
+from xeno_voice.project.categories import ALL_CATEGORIES, CATEGORIES, FOE_CATEGORIES, built_in
 from xeno_voice.project.lines import EXPRESSIONS, Line
 from xeno_voice.suggestions import Names, nearest, suggest
 
@@ -51,9 +51,7 @@ def check_rows(project: Project, known_arts: Collection[str]) -> Iterator[Findin
             if like := nearest(line.expression, EXPRESSIONS, cutoff=0.66):
                 faults.append(("typo", f"the expression {line.expression} looks like {like[0]}"))
             else:
-                yield Finding.at(
-                    project, line, "own_expression", f"{line.expression} is not a VRM preset", is_fault=False
-                )
+                yield Finding.at(project, line, "own_expression", f"{line.expression} is not a VRM preset")
         yield from (Finding.at(project, line, kind, message) for kind, message in faults)
     table = project.rules_path.relative_to(project.root).as_posix()
     for row in project.rules.rows.values():
@@ -119,7 +117,7 @@ def _rule_faults(project: Project, line: Line) -> Iterator[tuple[str, str]]:
 
 
 def _category_faults(project: Project, line: Line) -> Iterator[tuple[str, str]]:
-    served = [known for known in (CATEGORIES | FOE_CATEGORIES).values() if is_within(known.name, line.category)]
+    served = [known for known in ALL_CATEGORIES.values() if is_within(known.name, line.category)]
     if not served:
         return
     if line.art and not any(known.has_art for known in served):

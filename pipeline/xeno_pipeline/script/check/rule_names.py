@@ -5,7 +5,7 @@ from collections.abc import Collection
 from xeno_pipeline.script.check.rows import check_rows
 from xeno_voice import Project
 from xeno_voice.core.names import art_key, category_key, is_within
-from xeno_voice.project.categories import CATEGORIES, FOE_CATEGORIES
+from xeno_voice.project.categories import ALL_CATEGORIES
 
 
 def doubtful_rules(project: Project, known_arts: Collection[str]) -> dict[int, str]:
@@ -13,7 +13,7 @@ def doubtful_rules(project: Project, known_arts: Collection[str]) -> dict[int, s
     table = project.rules_path.relative_to(project.root).as_posix()
     doubts = {it.row: it.message for it in check_rows(project, known_arts) if it.file == table and it.row}
     written = {line.category for line in project.lines if line.category}
-    categories = {*CATEGORIES, *FOE_CATEGORIES, *written}
+    categories = {*ALL_CATEGORIES, *written}
     arts = {art_key(art) for art in (*known_arts, *(line.art for line in project.lines))}
     for row in project.rules.rows.values():
         category, art = row["Category"], row["Art"]

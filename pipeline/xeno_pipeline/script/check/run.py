@@ -33,7 +33,7 @@ def check(project: Project, known_arts: Collection[str] = ()) -> list[Finding]:
     if drafts := Counter(line.character for line in project.lines if not line.category):
         each = ", ".join(f"{name} {number:,}" for name, number in drafts.items())
         message = f"{count(drafts.total(), 'row')} with no Category yet, which no event asks for: {each}"
-        findings.append(Finding("no_category", message, "lines", is_fault=False))
+        findings.append(Finding("no_category", message, "lines"))
     try:
         declared = load_declared(project)
         findings += [*check_conditions(project, declared), *check_slips(project, declared)]

@@ -8,7 +8,7 @@ from xeno_pipeline.script.check.solving import can_hold
 from xeno_voice import Project
 from xeno_voice.core.bank import Condition
 from xeno_voice.core.names import art_key, category_key, is_within
-from xeno_voice.project.categories import CATEGORIES, FOE_CATEGORIES, built_in
+from xeno_voice.project.categories import ALL_CATEGORIES, built_in
 from xeno_voice.project.lines import Character, Line
 
 
@@ -23,7 +23,7 @@ def check_running_dry(project: Project, declared: dict[str, Declared] | None) ->
         for (key, art), spent in groups.items():
             if key == "field.reply" and key not in asked_again:
                 continue
-            asked = [c.name for c in (CATEGORIES | FOE_CATEGORIES).values() if is_within(c.name, key)]
+            asked = [c.name for c in ALL_CATEGORIES.values() if is_within(c.name, key)]
             if not asked and key not in asked_again and sum(not _condition(line) for line in spent) < 2:
                 continue
             first, lasting = spent[0], _lasting(who, key, art, with_children=not built_in(key))

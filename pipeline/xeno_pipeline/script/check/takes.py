@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from xeno_pipeline.script.check.finding import Finding
+from xeno_pipeline.script.check.kinds import NOTED_FLAGS
 from xeno_pipeline.takes.bake.corrections import fault_in
 from xeno_pipeline.takes.bake.current import digest_source, has_its_words, is_outdated
-from xeno_pipeline.takes.bake.flags import MEANINGS, Flag
+from xeno_pipeline.takes.bake.flags import MEANINGS
 from xeno_pipeline.takes.bake.job import Job, take_key
 from xeno_pipeline.takes.bake.plan import JobMaker
 from xeno_pipeline.takes.bake.project import recording_jobs
@@ -19,7 +20,6 @@ from xeno_voice.project.lines import Line
 from xeno_voice.project.takes import Take
 
 _TRUE_METER = 2  # the first revision whose figures for loudness follow BS.1770
-_WORTH_A_NOTE = (Flag.CUT_SHORT, Flag.OFF_SCRIPT, Flag.CLIPPED, Flag.KEYS_REPLACED)
 
 
 def check_takes(project: Project) -> Iterator[Finding]:
@@ -51,7 +51,7 @@ def check_takes(project: Project) -> Iterator[Finding]:
         used = {take for line in character.lines for take in line.takes}
         for take in character.takes.all():
             if take not in used:
-                yield Finding("unused_take", "belongs to no row", take.name, take=take.name, is_fault=False)
+                yield Finding("unused_take", "belongs to no row", take.name, take=take.name)
 
 
 def _faults(take: Take, line: Line, job: Job) -> Iterator[tuple[str, str, bool]]:
@@ -82,9 +82,7 @@ def _faults(take: Take, line: Line, job: Job) -> Iterator[tuple[str, str, bool]]
     except InputError as error:
         yield "bad_keys", f"has keys that cannot be read: {error.cause}", True
     yield from (
-        (flag.value, f"is flagged: {MEANINGS[flag]}", False)
-        for flag in _WORTH_A_NOTE
-        if flag in report.get("flags", ())
+        (flag.value, f"is flagged: {MEANINGS[flag]}", False) for flag in NOTED_FLAGS if flag in report.get("flags", ())
     )
     try:  # the figures in keys that match the take were measured on this very file
         loudness, peak = (
