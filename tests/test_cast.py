@@ -17,6 +17,7 @@ from xeno_pipeline.takes.synth.delivery import CALL_PACE, delivery_for
 from xeno_pipeline.takes.synth.plan import plan_all_scratch
 from xeno_voice import Ended, Narrator, Spoke, load_project
 from xeno_voice.project.categories import CATEGORIES, built_in
+from xeno_voice.project.choosing import winning_rows
 
 GRUNTS = ("Effort", "Hurt", "Foe.Attack", "Foe.Hurt")
 FOES = ("Colossus", "Minion", "Stalker")
@@ -57,12 +58,12 @@ def test_everyone_has_a_line_for_all_that_can_be_asked_of_them(cast):
             fighter.weapon.talent_art,
             *(move.art for move in fighter.weapon.moves.values() if move.art),
         ]
-        assert all(who.candidates("Art", art)[0].art for art in arts)
-        assert who.candidates("Art", "Unheard of")
+        assert all(winning_rows(cast, who, "Art", art, with_takes=True)[0].art for art in arts)
+        assert winning_rows(cast, who, "Art", "Unheard of", with_takes=True)
     for one, other in permutations(members, 2):
-        assert other.name in one.candidates("Revive.Given", None, other.name)[0].subtitle
-        (opener,) = one.candidates("Field.Exchange", None, other.name)
-        assert other.candidates(opener.reply, None, one.name)[0].addressee == one.name
+        assert other.name in winning_rows(cast, one, "Revive.Given", addressee=other.name, with_takes=True)[0].subtitle
+        (opener,) = winning_rows(cast, one, "Field.Exchange", addressee=other.name, with_takes=True)
+        assert winning_rows(cast, other, opener.reply, addressee=one.name, with_takes=True)[0].addressee == one.name
 
 
 def test_the_takes_are_small_and_on_level_and_grunts_are_short(cast):

@@ -7,6 +7,7 @@ import pytest
 
 from projects import make_project, row, tone, wait_for, write_project
 from xeno_voice.live.reload import Reloader
+from xeno_voice.project.choosing import winning_rows
 
 
 @pytest.fixture
@@ -44,7 +45,8 @@ def test_a_folder_of_takes_may_be_swapped_for_another(watched):
 def test_a_character_may_come_and_go(watched):
     old, until = watched
     (old.root / "lines/Mira.csv").rename(old.root / "lines/Ash.csv")
-    assert not until(lambda project: project.names == ["Ash", "Kael"]).character("Ash").candidates("Art")
+    new = until(lambda project: project.names == ["Ash", "Kael"])
+    assert not winning_rows(new, new.character("Ash"), "Art", with_takes=True)
 
 
 def subtitle(project, name="Kael"):

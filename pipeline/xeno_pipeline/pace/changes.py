@@ -51,6 +51,8 @@ class Edit(NamedTuple):
 
 
 def value_of(rules: Rules, cell: Cell) -> float:
+    if cell.column == "Wait":
+        return rules.wait_for(*cell.rule)
     return float(getattr(rules.find(*cell.rule) or Rule(ROOT), FIELDS[cell.column][0]))
 
 

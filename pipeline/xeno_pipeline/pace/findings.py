@@ -13,6 +13,7 @@ from xeno_pipeline.pace.variants import StandIn, stand_in_name
 from xeno_voice.core.names import category_key
 from xeno_voice.plain_text import count
 from xeno_voice.project.categories import built_in
+from xeno_voice.project.choosing import winning_rows
 from xeno_voice.project.loading import Project
 
 Json = dict[str, Any]
@@ -106,8 +107,8 @@ def _repeats(project: Project, tally: Tally, report: Json) -> Iterator[_Trouble]
         group = (entry["character"], category_key(asked.category))
         if character and group not in seen and entry["wears_out"] and soon and len(soon) >= tally.runs / 10:
             seen.add(group)
-            line = next(line for line in character.lines if line.name == entry["line"])
-            rows = len(character.candidates(line.category, line.art, line.addressee))
+            line = character.named[entry["line"]]
+            rows = len(winning_rows(project, character, line.category, line.art, line.addressee, with_takes=True))
             which = f"one {line.category} line" if rows == 1 else f"{line.category} line {line.name}"
             problem = (
                 f"{character.name}'s {which} repeats every {entry['median']:.0f} s, and as soon as {min(soon):.0f} s"

@@ -40,7 +40,9 @@ def varied(project: Project, rules: Rules, stand_ins: Sequence[StandIn] = ()) ->
     for name, asked in stand_ins:
         who = cast[fold(name)]
         takes = sorted((take for line in who.lines for take in line.playable), key=lambda take: take.duration)
-        line = Line(who.name, 0, stand_in_name(asked), *asked, takes=tuple(takes[len(takes) // 2 :][:1]))
+        line = Line(
+            who.name, 0, stand_in_name(asked), asked.category, asked.art, takes=tuple(takes[len(takes) // 2 :][:1])
+        )
         cast[fold(name)] = replace(who, lines=[*who.lines, line])
     return replace(project, rules=rules, cast=cast)
 

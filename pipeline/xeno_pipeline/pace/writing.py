@@ -8,6 +8,7 @@ from xeno_pipeline.pace.measures import Wish, too_soon
 from xeno_pipeline.pace.tally import Asked, Tally
 from xeno_voice import Project
 from xeno_voice.plain_text import count
+from xeno_voice.project.choosing import winning_rows
 
 _LACKS = {
     "no_line": "no row fits",
@@ -38,10 +39,12 @@ def _wordings(project: Project, wish: Wish, tally: Tally) -> Iterator[str]:
     seen = set()
     for (table, name), gaps in sorted(too_soon(project, wish, tally).items(), key=lambda item: (min(item[1]), item[0])):
         character = project.character(table)
-        line = next((line for line in character.lines if line.name == name), None) if character else None
+        line = character.named.get(name) if character else None
         if character and line and (bag := (table, line.category, line.addressee)) not in seen:
             seen.add(bag)
-            have = max(1, len(character.candidates(line.category, line.art, line.addressee)))
+            have = max(
+                1, len(winning_rows(project, character, line.category, line.art, line.addressee, with_takes=True))
+            )
             more = max(1, math.ceil(have * wish.limit / max(min(gaps), 1)) - have)
             where = f"{character.table.name}, beside row {line.row}"
             yield f"about {more} more for {table}'s {line.category} ({where}): {name} is back in {min(gaps):.0f} s"

@@ -1,17 +1,16 @@
 """The recording script: what each actor says, how, when, and what to call the file."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from xeno_pipeline.script.originals import stale_rows
-from xeno_pipeline.script.scenes import answerers, answers_to
+from xeno_pipeline.script.scenes import answerers, answers_to, openers_of
 from xeno_pipeline.takes.bake.provenance import read_stamp
 from xeno_pipeline.takes.names import file_places
 from xeno_pipeline.takes.review.rejections import unreplaced
 from xeno_voice import Project
-from xeno_voice.core.names import category_key, fold, squash
+from xeno_voice.core.names import fold, squash
 from xeno_voice.project.categories import built_in
 from xeno_voice.project.lines import Character, Line
 
@@ -35,13 +34,10 @@ class Cue:
 
 
 def cues(project: Project, character: Character, takes: int = 2) -> Iterator[Cue]:
-    openers = defaultdict(list)
-    for line in project.lines:
-        if line.reply:
-            openers[category_key(line.reply)].append(line)
+    openers = openers_of(project, character)
     stale = stale_rows(replace(project, cast={fold(character.name): character}))
     for line in character.lines:
-        context = _context(project, line, openers[category_key(line.category)])
+        context = _context(project, line, openers.get(line, []))
         stems, pickup = _outstanding(character, line)
         files = tuple(f"{stem}.wav" for stem in stems or file_places(character, line, takes))
         cue = Cue(character.name, line.name, line.words, line.direction, context, files, pickup)
@@ -83,12 +79,13 @@ def _context(project: Project, line: Line, openers: list[Line]) -> str:
     if condition := line.story_cells.get("Condition"):
         parts.append(f"Only when {' '.join(condition.split())}")
     if line.story and line.story.once:
-        parts.append("Heard once" + " a fight" * (line.story.once == "fight"))
-    openers = [o for o in openers if line.fits(None, o.character) and (ally or o.reply_from or not known)]
-    if opener := next((o for o in openers if any(who.name == line.character for who in answerers(project, o))), None):
-        parts.append(f"After{f' {opener.character}' * (not ally)}: “{_heard(opener)}”")
+        parts.append("Heard once a fight" if line.story.once == "fight" else "Heard once")
+    if opener := next((other for other in openers if ally or other.reply_from or not known), None):
+        after = "After" if ally else f"After {opener.character}"
+        parts.append(f"{after}: “{_heard(opener)}”")
     for who in answerers(project, line) if ally or line.reply_from else ():
-        if answers := answers_to(line, who):
-            parts.append(f"Answered by{f' {who.name}' * (who is not ally)}: “{_heard(answers[0])}”")
+        if answers := answers_to(project, line, who):
+            answered = "Answered by" if who is ally else f"Answered by {who.name}"
+            parts.append(f"{answered}: “{_heard(answers[0])}”")
             break
     return ". ".join(parts)

@@ -1,8 +1,11 @@
 """Who could answer a row, and with what, going by the tables alone."""
 
+from collections import defaultdict
+
 from xeno_voice import Project
 from xeno_voice.core.bank import ANYONE
-from xeno_voice.core.names import category_key, fold, parent_of
+from xeno_voice.core.names import fold
+from xeno_voice.project.choosing import possible_rows
 from xeno_voice.project.lines import Character, Line
 
 
@@ -26,11 +29,16 @@ def is_a_kind(who: Character) -> bool:
     return who.is_foe or any(line.reply_from and fold(line.reply_from) == fold(who.name) for line in who.lines)
 
 
-def answers_to(line: Line, who: Character) -> list[Line]:
-    """Their rows in its Reply's category, else in the nearest parent that has any. The most specific come first."""
-    key = category_key(line.reply)
-    while key:
-        if rows := [row for row in who.in_category(key) if row.weight and row.fits(None, line.character)]:
-            return sorted(rows, key=lambda row: -row.specificity)
-        key = parent_of(key)
-    return []
+def answers_to(project: Project, line: Line, who: Character) -> list[Line]:
+    """The rows with which they could give its Reply, the likeliest first."""
+    return possible_rows(project, who, line.reply, addressee=line.character)
+
+
+def openers_of(project: Project, who: Character) -> dict[Line, list[Line]]:
+    """For each of their rows that could be an answer, the rows that it could answer."""
+    openers = defaultdict(list)
+    for line in project.lines:
+        if line.reply and who in answerers(project, line):
+            for answer in answers_to(project, line, who):
+                openers[answer].append(line)
+    return dict(openers)

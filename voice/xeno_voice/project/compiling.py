@@ -2,7 +2,7 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from weakref import WeakKeyDictionary
 
@@ -11,15 +11,13 @@ from xeno_voice.core.names import art_key, category_key, fact_key, fold, is_with
 from xeno_voice.core.units import millionths
 from xeno_voice.project.config import SETTINGS, Config
 from xeno_voice.project.lines import Character, Line
-from xeno_voice.project.rules import Rule, Rules
+from xeno_voice.project.locales import heard, shown, versions
+from xeno_voice.project.rules import TALK, Rule, Rules
 from xeno_voice.project.story import facts_in
 from xeno_voice.project.takes import Take
 
-TALK = "Field.Talk"
-TALK_WAIT = 60.0  # seconds
 Cast = Mapping[str, Character]
 Fallbacks = Sequence[tuple[str, Cast]]  # languages with their casts, the chosen one first and the project's own last
-Rows = Sequence[tuple[str, Sequence[Line]]]  # the same, for one character
 _tables: WeakKeyDictionary[Character, tuple[str, bank.Table]] = WeakKeyDictionary()  # a reload compiles what changed
 
 
@@ -40,20 +38,32 @@ def compile_edition(voices: Fallbacks, texts: Fallbacks, rules: Rules, config: C
 
     def table(key: str) -> bank.Table:
         if len(voices) + len(texts) > 2:
-            return _table(key, voices, texts)
+            return _table(cast[key].name, _playing(key, voices, texts))
         if _tables.get(cast[key], ("",))[0] != language:
-            _tables[cast[key]] = language, _table(key, voices, texts)
+            _tables[cast[key]] = language, _table(cast[key].name, _playing(key, voices, texts))
         return _tables[cast[key]][1]
 
-    compiled = bank.Bank(
+    compiled = _bank(cast, {key: table(key) for key in cast}, rules, config)
+    return Edition(compiled, {take.name: take for _, own in voices for who in own.values() for take in who.takes.all()})
+
+
+def compile_outline(cast: Cast, rules: Rules, config: Config) -> bank.Bank:
+    tables = {
+        key: _table(who.name, (compile_line(line, fact_key(line.name), (), line.subtitle) for line in who.lines))
+        for key, who in cast.items()
+    }
+    return _bank(cast, tables, rules, config)
+
+
+def _bank(cast: Cast, tables: Mapping[str, bank.Table], rules: Rules, config: Config) -> bank.Bank:
+    return bank.Bank(
         _settings(config),
         _rules(rules),
-        {key: table(key) for key in cast},
+        tables,
         tuple(key for key in sorted(cast) if not cast[key].is_foe),
         lip_sync(config),
         {key: lip_sync(config.for_face(key)) for key in config.faces},
     )
-    return Edition(compiled, {take.name: take for _, own in voices for who in own.values() for take in who.takes.all()})
 
 
 def lip_sync(config: Config) -> bank.LipSync:
@@ -75,11 +85,9 @@ def _rules(rules: Rules) -> dict[str, bank.Rule]:
     if talk := rules.find(TALK):
         found[category_key(TALK)] = talk
     compiled = {key: _rule(rule) for key, rule in found.items()}
-    waits_given = [row["Category"] for row in rules.rows.values() if row["Wait"] and is_within(row["Category"], TALK)]
     for key, rule in found.items():
         if is_within(category := key.partition("|")[0], TALK):
-            has_wait = rule.wait or any(is_within(category, given) for given in waits_given)
-            wait = millionths(rule.wait if has_wait else TALK_WAIT)
+            wait = millionths(rules.wait_for(category, rule.art))
             compiled[key] = replace(compiled[key], wait=wait, always_answers=True)
     return compiled
 
@@ -106,35 +114,34 @@ def _chance(share: float) -> int:
     return max(millionths(share), int(share > 0))
 
 
-def _table(table: str, voices: Fallbacks, texts: Fallbacks) -> bank.Table:
-    character = voices[-1][1][table]
+def _table(name: str, compiled: Iterable[bank.Line]) -> bank.Table:
     lines: dict[str, bank.Line] = {}
     categories = defaultdict(list)
-    dubs, translations = ([(language, cast[table].lines) for language, cast in chain] for chain in (voices, texts))
-    for at, line in enumerate(character.lines):
-        key = fact_key(line.name)
-        while key in lines:  # "go on" beside "go_on"
-            key += "_"
-        if compiled := _line(line, key, at, dubs, translations):
-            lines[key] = compiled
-            if line.category:
-                categories[category_key(line.category)].append(key)
-    facts = frozenset(name for line in lines.values() if line.story for name in facts_in(line.story))
+    for line in compiled:
+        while line.key in lines:  # "go on" beside "go_on"
+            line = replace(line, key=f"{line.key}_")
+        lines[line.key] = line
+        if line.category:
+            categories[category_key(line.category)].append(line.key)
+    facts = frozenset(fact for line in lines.values() if line.story for fact in facts_in(line.story))
     by_category = {category: tuple(keys) for category, keys in categories.items()}
-    return bank.Table(character.name, fact_key(character.name).replace(".", "_"), lines, by_category, facts)
+    return bank.Table(name, table_key(name), lines, by_category, facts)
 
 
-def _line(line: Line, key: str, at: int, dubs: Rows, translations: Rows) -> bank.Line | None:
-    """With the takes of the first language that has any, and likewise the words. None if no take plays."""
-    fallback = 0
-    while not (takes := dubs[fallback][1][at].playable):
-        if (fallback := fallback + 1) == len(dubs):
-            return None
-    text, subtitle = translations[-1][0], line.subtitle
-    for language, rows in translations[-2::-1] if len(translations) > 1 else ():
-        if rows[at].is_translated:
-            text, subtitle = language, rows[at].subtitle
-    return compile_line(line, key, takes, subtitle, dubs[fallback][0], text, fallback)
+def table_key(name: str) -> str:
+    """A character's name as it stands in the fact `said.NAME.row`."""
+    return fact_key(name).replace(".", "_")
+
+
+def _playing(table: str, voices: Fallbacks, texts: Fallbacks) -> Iterator[bank.Line]:
+    """The rows that have a take in any of the languages."""
+    all_dubs, all_translations = (versions(cast[table] for _, cast in chain) for chain in (voices, texts))
+    for dubs, translations in zip(all_dubs, all_translations, strict=True):
+        line, dub, translation = dubs[-1], heard(dubs), shown(translations)
+        if takes := dub.playable:
+            fallback = dubs.index(dub)
+            voice, text = voices[fallback][0], texts[translations.index(translation)][0]
+            yield compile_line(line, fact_key(line.name), takes, translation.subtitle, voice, text, fallback)
 
 
 def compile_takes(takes: Sequence[Take]) -> tuple[bank.Take, ...]:

@@ -94,10 +94,6 @@ class Line:
         takes = [take for take in self.takes if not take.rejected and take.duration]
         return [take for take in takes if not take.is_scratch] or takes
 
-    @property
-    def specificity(self) -> int:
-        return 2 * bool(self.art) + bool(self.addressee)
-
     def fits(self, art: str | None, addressee: str | None) -> bool:
         return (not self.art or art_key(self.art) == art_key(art or "")) and (
             not self.addressee or fold(self.addressee) == fold(addressee or "")
@@ -117,15 +113,17 @@ class Character:
     takes: TakeFolder
     lists: TakeLists
     lines: list[Line]
+    named: dict[str, Line] = field(init=False, repr=False)  # by each row's Name, as it is spelt
     _by_category: dict[str, list[Line]] = field(init=False, repr=False)
-    _by_name: dict[str, Line] = field(init=False, repr=False)
+    _by_stem: dict[str, Line] = field(init=False, repr=False)
     _by_entry: dict[Parts, Line] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
+        self.named = {line.name: line for line in self.lines}
         self._by_category = defaultdict(list)
         for line in self.lines:
             self._by_category[category_key(line.category)].append(line)
-        self._by_name = {fold(line.name): line for line in self.lines if not line.listed}
+        self._by_stem = {fold(line.name): line for line in self.lines if not line.listed}
         self._by_entry = {parts_of(stem_of(entry)): line for line in self.lines for entry in line.listed}
 
     @property
@@ -136,18 +134,12 @@ class Character:
     def in_category(self, category: str) -> list[Line]:
         return self._by_category.get(category_key(category), [])
 
-    def candidates(self, category: str, art: str | None = None, addressee: str | None = None) -> list[Line]:
-        """The most specific rows that fit and can be played."""
-        fitting = [line for line in self.in_category(category) if line.fits(art, addressee) and line.playable]
-        most = max((line.specificity for line in fitting), default=0)
-        return [line for line in fitting if line.specificity == most]
-
     def line_for(self, place: str) -> Line | None:
         """The row that a take such as `attack_1` or `art/01` belongs to, whether or not the take exists yet."""
         if entry := self.lists.entry_for(place):
             return self._by_entry[entry]
         stem = fold(place.rpartition("/")[2])
-        return self._by_name.get(stem) or self._by_name.get(unnumbered(stem))
+        return self._by_stem.get(stem) or self._by_stem.get(unnumbered(stem))
 
     def listed(self, entry: str) -> Take | None:
         """The take that an entry of a Takes cell names."""

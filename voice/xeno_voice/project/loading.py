@@ -14,10 +14,10 @@ from typing import NamedTuple
 from xeno_voice.core.bank import Bank
 from xeno_voice.core.names import fold
 from xeno_voice.errors import InputError, VoiceError
-from xeno_voice.project.compiling import Edition, compile_edition
+from xeno_voice.project.compiling import Edition, compile_edition, compile_outline
 from xeno_voice.project.config import Config, load_config
 from xeno_voice.project.lines import Character, Line, load_character
-from xeno_voice.project.locales import ancestry, are_akin, find_locales, language_tag, localised, read_translation
+from xeno_voice.project.locales import are_akin, find_locales, language_tag, localised, read_translation
 from xeno_voice.project.matching import locales_for, serving
 from xeno_voice.project.rules import Rules, load_rules
 from xeno_voice.project.takes import Take, TakeFolder
@@ -136,6 +136,11 @@ class Project:
         return self.edition().bank
 
     @cached_property
+    def outline(self) -> Bank:
+        """A bank that has every row and no takes, so it reads none. It is for `choosing`, and cannot be played."""
+        return compile_outline(self.cast, self.rules, self.config)
+
+    @cached_property
     def _in_locale(self) -> dict[str, "Project"]:
         return {}
 
@@ -193,8 +198,10 @@ def _load_locale(project: Project, tag: str) -> Project:
     config = replace(load_config(child(child(home, "rules"), "config.toml"), inherited), language=tag.lower())
     lines = child(home, "lines")
     tables = find_sheets(lines) if lines.is_dir() else {}
-    parent = next((name for name in ancestry(tag)[1:] if name in project.locales), None)
-    kin = project.in_locale(parent) if parent else project if are_akin(tag, project.language) else None
+    if parents := locales_for(serving(tag, [tag, *project.languages])[1:], project.locales):
+        kin: Project | None = project.in_locale(parents[0])
+    else:
+        kin = project if are_akin(tag, project.language) else None
     cast = {}
     for key, original in project.cast.items():
         translation = read_translation(tables.get(key) or lines / f"{original.name}.csv", config.code_page)

@@ -1,7 +1,7 @@
 """A locale's own words and takes for the project's rows. The logic stays in lines/."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -61,6 +61,21 @@ def ancestry(tag: str) -> list[str]:
 def are_akin(tag: str, other: str) -> bool:
     """Whether they are one language, as `pt-BR` and `pt-PT` are."""
     return tag.partition("-")[0] == other.partition("-")[0]
+
+
+def versions(fallbacks: Iterable[Character]) -> Iterator[tuple[Line, ...]]:
+    """For each row, its version in each language. `fallbacks` is one character in each of `Project.fallbacks`."""
+    return zip(*(who.lines for who in fallbacks), strict=True)
+
+
+def heard(rows: Sequence[Line]) -> Line:
+    """Of a row's versions, the first that has a take, or else the project's own."""
+    return next((row for row in rows[:-1] if row.playable), rows[-1])
+
+
+def shown(rows: Sequence[Line]) -> Line:
+    """Of a row's versions, the first that is translated, or else the project's own."""
+    return next((row for row in rows[:-1] if row.is_translated), rows[-1])
 
 
 def find_locales(folder: Path) -> dict[str, Path]:

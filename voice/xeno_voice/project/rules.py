@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from xeno_voice.core.bank import PARTY_CHANNEL
-from xeno_voice.core.names import ROOT, art_key, category_key, fold, parent_of, short_category
+from xeno_voice.core.names import ROOT, art_key, category_key, fold, is_within, parent_of, short_category
 from xeno_voice.project.declaring import (
     CATEGORY,
     DECIBELS,
@@ -20,6 +20,9 @@ from xeno_voice.project.declaring import (
 )
 from xeno_voice.tables.sheet import Row
 from xeno_voice.tables.text import ENGLISH, CodePage
+
+TALK = "Field.Talk"
+TALK_WAIT = 60.0  # seconds
 
 
 @dataclass(frozen=True)
@@ -120,6 +123,15 @@ class Rules:
         while not (rule := self._rules.get(rule_key(key, art)) or self._rules.get(key)) and key:
             key = parent_of(key)
         return rule
+
+    def wait_for(self, category: str, art: str | None = None) -> float:
+        """The player has stopped to talk, so a Field.Talk that is given no Wait has a long one."""
+        if not (rule := self.find(category, art)):
+            return 0.0
+        if rule.wait or not is_within(category, TALK):
+            return float(rule.wait)
+        given = (row["Category"] for row in self.rows.values() if row["Wait"])
+        return 0.0 if any(is_within(category, own) and is_within(own, TALK) for own in given) else TALK_WAIT
 
     def row_of(self, rule: Rule) -> Row:
         return self.rows[rule_key(rule.category, rule.art)]

@@ -13,6 +13,7 @@ from xeno_voice.core.conditions import tests_in, written
 from xeno_voice.core.names import fact_key
 from xeno_voice.core.units import ONE
 from xeno_voice.core.values import Value, comparable, shown
+from xeno_voice.project.compiling import table_key
 from xeno_voice.project.story import facts_in, read_condition
 from xeno_voice.project.story_clauses import NEVER, Clause
 from xeno_voice.suggestions import Names, suggest
@@ -21,7 +22,7 @@ Fault = tuple[str, str, str]  # its kind, its message, and the fact that it is a
 
 
 def check_conditions(project: Project, declared: dict[str, Declared] | None) -> Iterator[Finding]:
-    rows = {_table_key(who.name): {fact_key(line.name) for line in who.lines} for who in project.cast.values()}
+    rows = {table_key(who.name): {fact_key(line.name) for line in who.lines} for who in project.cast.values()}
     row_names = {table: Names(sorted(names)) for table, names in rows.items()}
     party = set(map(fact_key, project.party))
 
@@ -90,11 +91,7 @@ def check_conditions(project: Project, declared: dict[str, Declared] | None) -> 
 
     for line in project.lines:
         if line.story:
-            own = f"said.{_table_key(line.character)}.{fact_key(line.name)}"  # 0 until the row has been said
+            own = f"said.{table_key(line.character)}.{fact_key(line.name)}"  # 0 until the row has been said
             cell = line.story_cells.get("Condition", "")
             for kind, message, fact in faults(line.story, cell, own if own in facts_in(line.story) else ""):
                 yield Finding.at(project, line, kind, message, about=fact)
-
-
-def _table_key(name: str) -> str:
-    return fact_key(name).replace(".", "_")

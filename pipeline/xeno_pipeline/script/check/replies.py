@@ -8,6 +8,7 @@ from xeno_pipeline.script.scenes import answerers, answers_to, names_nobody
 from xeno_voice import Project
 from xeno_voice.core.names import category_key, is_within
 from xeno_voice.project.categories import built_in
+from xeno_voice.project.choosing import winning_rows
 from xeno_voice.project.lines import Line
 from xeno_voice.suggestions import suggest
 
@@ -28,7 +29,7 @@ def check_replies(project: Project) -> Iterator[Finding]:
         for ally in allies if not (line.story and line.story.once) else ():
             answers.setdefault((line, "" if line.reply_from else ally.name), []).extend(
                 (row, "" if row.reply_from else line.character)
-                for row in ally.candidates(line.reply, None, line.character)
+                for row in winning_rows(project, ally, line.reply, addressee=line.character, with_takes=True)
             )
         known, rule = built_in(line.category), project.rules.find(line.reply)
         addressed = (
@@ -37,7 +38,7 @@ def check_replies(project: Project) -> Iterator[Finding]:
         if not addressed and not line.reply_from:
             message = f"{line.category} is said to nobody, so nobody gives its Reply; name someone in Reply From"
             yield Finding.at(project, line, "no_reply", message)
-        elif not any(answers_to(line, ally) for ally in allies):
+        elif not any(answers_to(project, line, ally) for ally in allies):
             named = project.character(line.reply_from or line.addressee)
             who = f"{named.name} has no" if named else "nobody has a"
             yield Finding.at(project, line, "no_reply", f"{who} {line.reply} line for {line.character}")

@@ -105,7 +105,7 @@ def _rule_faults(project: Project, line: Line) -> Iterator[tuple[str, str]]:
     """A row also plays under the rule of a child category that falls back to it, and of any art that it fits."""
     rule = project.rules.find(line.category, line.art)
     if (rule and not rule.off) or any(
-        not other.off and (not other.art or line.fits(other.art, line.addressee))
+        not other.off and (not other.art or art_key(line.art) in ("", art_key(other.art)))
         for other in project.rules.all()
         if is_within(other.category, line.category) and (other.art or not is_within(line.category, other.category))
     ):

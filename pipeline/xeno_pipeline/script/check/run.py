@@ -48,13 +48,14 @@ def check(project: Project, known_arts: Collection[str] = ()) -> list[Finding]:
 
 
 def coverage(project: Project) -> dict[str, dict[str, int]]:
-    """For each category, how many rows that can play each character has."""
+    """For each category, how many rows each character has that could be chosen for it."""
     names = {category_key(line.category): line.category for line in project.lines if line.category}
     known = CATEGORIES | (FOE_CATEGORIES if len(project.party) < len(project.cast) else {})
     names = {key: category.name for key, category in known.items()} | {
         k: names[k] for k in sorted(names.keys() - known.keys())
     }
+    cast = project.cast.values()
     return {
-        name: {who.name: sum(bool(line.playable) for line in who.in_category(name)) for who in project.cast.values()}
+        name: {who.name: sum(bool(line.weight and line.playable) for line in who.in_category(name)) for who in cast}
         for name in names.values()
     }
