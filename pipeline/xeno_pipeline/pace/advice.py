@@ -15,7 +15,7 @@ from xeno_voice.plain_text import count
 from xeno_voice.project.rules import Rules, rule_key
 
 Json = dict[str, Any]
-Trial = Callable[[Rules, Sequence[StandIn]], Tally]  # plays the report's runs, or the first of them, so varied
+Trial = Callable[[Rules, Sequence[StandIn]], Tally]  # replays the report's first runs with other rules or rows
 _MOST_MOVES, _MOST_TRIES = 7, 12  # tables: to climb, and in all
 _WORTH_SAYING = 0.25  # of the way to the goal
 

@@ -1,4 +1,4 @@
-"""A tally as the figures that `pace` reports. docs/studio.md says what each means."""
+"""A tally as the figures that `pace` reports."""
 
 from collections import Counter, defaultdict
 from statistics import median

@@ -87,7 +87,7 @@ def _row_for(rules: Rules, call: Call, wish: Wish | None) -> Asked:
 def _rarer(wish: Wish) -> Tiers:
     halved, lowered = dict.fromkeys(CHANCES, _times(0.5)), [{column: _times(0.75)} for column in CHANCES]
     if wish.is_wait:
-        return [{column: _at_least(wish.limit + wish.strict)} for column in COOLDOWNS], [halved]
+        return [{column: _at_least(wish.limit + 1 if wish.strict else wish.limit)} for column in COOLDOWNS], [halved]
     return [halved], [*lowered, *({column: _times(2, least=10)} for column in COOLDOWNS)]
 
 

@@ -1,4 +1,4 @@
-"""Finds a small change to the rules that meets some wishes. docs/tuning.md says how."""
+"""Finds a small change to the rules that meets some wishes."""
 
 import math
 import time

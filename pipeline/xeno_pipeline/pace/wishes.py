@@ -133,7 +133,8 @@ def _wish(project: Project, typed: str) -> list[Wish]:
         if not (found := _RANGE.fullmatch(text)):
             raise ValueError(f"it needs a figure, <= or >=, and a number, as in {EXAMPLES}")
         what, low, high = found[1], found[2].strip(), found[3]
-        low += high.lstrip("0123456789.,") * low[-1].isdigit()
+        if low[-1].isdigit():  # in 25-45%, the unit is that of both ends
+            low += high.lstrip("0123456789.,")
         pair = [_limit(project, f"{what} {sign} {end}", what, sign, end) for sign, end in ((">=", low), ("<=", high))]
         if pair[0].limit > pair[1].limit:
             raise ValueError("the lower number goes first")

@@ -110,8 +110,8 @@ def _rule(rule: Rule) -> bank.Rule:
 
 
 def _chance(share: float) -> int:
-    """However slight, it is not 0, which turns a category or a row off."""
-    return max(millionths(share), int(share > 0))
+    """A very small chance is not rounded to 0, which would turn a category or a row off."""
+    return max(1, millionths(share)) if share else 0
 
 
 def _table(name: str, compiled: Iterable[bank.Line]) -> bank.Table:

@@ -17,7 +17,7 @@ _NEW_COLUMNS = ("Name", "Category", "Art", "Addressee", "Reply", "Takes", "Expre
 
 @contextmanager
 def editing(project: Project) -> Iterator[Project]:
-    """The project or locale as it is once other commands have done with its tables. They wait until the block ends."""
+    """Waits until no other command is editing the tables, and loads them again. Others wait until the block ends."""
     with turn_at(project.root):
         current = load_project(project.root)
         yield current.in_locale(project.language) if project.original else current

@@ -82,7 +82,7 @@ class Project:
         return {} if self.original else find_locales(child(self.root, "locales"))
 
     def locale_folder(self, language: str) -> Path:
-        """Which need not exist."""
+        """The folder need not exist."""
         return self.locales.get(language) or child(self.root, "locales") / language
 
     def in_locale(self, language: str) -> "Project":
@@ -116,7 +116,7 @@ class Project:
                             "there is no locale %s, so %s is used. %s", tag, self.language, suggest(tag, self.locales)
                         )
                 voices, texts = ([(found.language, found.cast) for found in self.fallbacks(tag)] for tag in chosen)
-                with _keeping_all():
+                with _collector_off():
                     self._editions[chosen] = compile_edition(voices, texts, self.rules, self.config)
         return self._editions[chosen]
 
@@ -173,8 +173,8 @@ class Project:
 
 
 @contextmanager
-def _keeping_all() -> Iterator[None]:
-    """Nothing that loading makes is garbage, and looking through it for some is a tenth of the time."""
+def _collector_off() -> Iterator[None]:
+    """Loading makes no garbage, and the collector would add a tenth to its time."""
     was_on = gc.isenabled()
     gc.disable()
     try:
@@ -191,7 +191,7 @@ def checked_language(language: str) -> str:
         raise VoiceError(str(error)) from error
 
 
-@_keeping_all()
+@_collector_off()
 def _load_locale(project: Project, tag: str) -> Project:
     home = project.locale_folder(tag)
     inherited = replace(project.config, language=tag.lower(), encoding="")
@@ -238,7 +238,7 @@ def sample_root() -> Path:
     return package / "sample" if (package / "sample").is_dir() else package.parents[1]
 
 
-@_keeping_all()
+@_collector_off()
 def load_project(
     folder: str | Path | None = None, *, characters: Iterable[Character] = (), takes: Iterable[Take] = ()
 ) -> Project:

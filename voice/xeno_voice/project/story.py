@@ -131,13 +131,9 @@ def _parse(parser: Any, text: str) -> Any:
         return parser.parse(plain.strip() if plain.isspace() else plain)
     except ParseError as error:
         wanted = sorted(name.replace("EOF", "the end") for name in error.expected)
-        found = (
-            f"at character {error.index + 1}, '{text[error.index :][:20]}'"
-            if text[error.index :]
-            else f"at character {error.index + 1}, its end"
-        )
-        raise ValueError(
-            f"{found}: expected {', '.join(wanted[:-1])}{' or ' * (len(wanted) > 1)}{wanted[-1]}"
-        ) from None
+        rest = text[error.index :]
+        found = f"'{rest[:20]}'" if rest else "its end"
+        choices = f"{', '.join(wanted[:-1])} or {wanted[-1]}" if len(wanted) > 1 else wanted[0]
+        raise ValueError(f"at character {error.index + 1}, {found}: expected {choices}") from None
     except RecursionError:
         raise ValueError(f"its brackets are deeper than the limit of {MAX_DEPTH}") from None

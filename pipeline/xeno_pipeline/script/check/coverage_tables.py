@@ -20,7 +20,7 @@ def coverage_tables(project: Project, coverage: dict[str, dict[str, int]]) -> It
                 inherited = {name: sum(counts[name] for counts in above) for name in names}
                 cells = [own[name] or (f"({inherited[name]})" if inherited[name] else "-") for name in names]
                 rule = project.rules.find(category)
-                rows.append((category + " (off)" * bool(rule and rule.off), *cells))
+                rows.append((f"{category} (off)" if rule and rule.off else category, *cells))
         if names:
             yield from columns((title, *names), rows)
             yield ""

@@ -113,7 +113,8 @@ def _rule_faults(project: Project, line: Line) -> Iterator[tuple[str, str]]:
     if rule is None:
         yield "no_rule", f"no rule covers {line.category}; add a row for it, or one for {ROOT}"
     else:
-        yield "never_plays", f"both chances are 0 in the rule for {rule.category}{f' with {rule.art}' * bool(rule.art)}"
+        covered = f"{rule.category} with {rule.art}" if rule.art else rule.category
+        yield "never_plays", f"both chances are 0 in the rule for {covered}"
 
 
 def _category_faults(project: Project, line: Line) -> Iterator[tuple[str, str]]:
@@ -125,7 +126,8 @@ def _category_faults(project: Project, line: Line) -> Iterator[tuple[str, str]]:
     elif line.addressee and not any(known.has_addressee for known in served) and not _is_an_answer(project, line):
         yield "never_plays", f"{line.category} is never said to anyone; empty the Addressee cell"
     elif category_key(line.category) == "field.reply" and line.weight and not _is_an_answer(project, line):
-        yield "never_plays", f"no line {f'of {line.addressee} ' * bool(line.addressee)}has it as its Reply"
+        opener = f"line of {line.addressee}" if line.addressee else "line"
+        yield "never_plays", f"no {opener} has it as its Reply"
 
 
 def _foe_notes(project: Project, line: Line, *, is_member: bool) -> Iterator[tuple[str, str]]:

@@ -27,7 +27,8 @@ def check_running_dry(project: Project, declared: dict[str, Declared] | None) ->
             if not asked and key not in asked_again and sum(not _condition(line) for line in spent) < 2:
                 continue
             first, lasting = spent[0], _lasting(who, key, art, with_children=not built_in(key))
-            what = f"{first.category}{f' for {first.art}' * bool(art)} runs dry once its Once lines are spent"
+            group = f"{first.category} for {first.art}" if art else first.category
+            what = f"{group} runs dry once its Once lines are spent"
             if not lasting:
                 message = f"{what}; add a row without Once to it or to its parent"
                 yield Finding.at(project, first, "runs_dry", message, is_fault=bool(asked))

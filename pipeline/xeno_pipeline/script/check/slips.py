@@ -28,8 +28,9 @@ def check_slips(project: Project, declared: dict[str, Declared] | None) -> Itera
         remembered |= {name for change in story.remember for name in spellings(change.fact)}
         for fact, values in [*uses, *((change.fact, (change.value,)) for change in story.remember)]:
             typed.add((line, fact))
-            for name in spellings(fact) * (not fact.startswith(("said.", "party."))):
-                facts[name].append(line)
+            if not fact.startswith(("said.", "party.")):
+                for name in spellings(fact):
+                    facts[name].append(line)
             for word in values:
                 if isinstance(word, str) and word:
                     words[spellings(fact)[0]][word].append(line)

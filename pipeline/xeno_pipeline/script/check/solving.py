@@ -68,7 +68,7 @@ def _passes(test: Condition, value: Any) -> bool:
 def _choices(unknown: Unknown, tests: list[Condition], domain_of: Callable[[str], Domain]) -> list[Any]:
     """One value for each way in which the tests can come out."""
     if len(unknown) == 2:
-        return [*_EQUAL, *_UNEQUAL * (unknown[0] != unknown[1])]
+        return [*_EQUAL] if unknown[0] == unknown[1] else [*_EQUAL, *_UNEQUAL]
     domain, named = domain_of(unknown[0]), {comparable(value) for test in tests for value in test.values}
     edges = {0, *(value for value in named if isinstance(value, int)), *(end for ends in domain.ranges for end in ends)}
     near: list[Plain] = [(edge // domain.step + side) * domain.step for edge in sorted(edges) for side in (-1, 0, 1)]

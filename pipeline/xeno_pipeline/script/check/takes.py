@@ -29,9 +29,9 @@ def check_takes(project: Project) -> Iterator[Finding]:
     for character in project.cast.values():
         for line in character.lines:
             missing = [entry for entry in line.listed if not character.listed(entry)]
-            if not line.original:
-                missing = missing or [f"{line.name} or {line.name}_1"] * (not line.takes)
-            elif line.listed == line.original.listed:  # a row need not be dubbed, nor have as many takes
+            if not (line.original or line.listed or line.takes):
+                missing = [f"{line.name} or {line.name}_1"]
+            elif line.original and line.listed == line.original.listed:  # a dub may have fewer takes, or none
                 missing = []
             for name in missing:
                 yield Finding.at(project, line, "missing_take", f"there is no take {name} in {character.folder.name}/")
@@ -41,10 +41,8 @@ def check_takes(project: Project) -> Iterator[Finding]:
             for take in line.takes:
                 if take in in_use or not (take.rejected or take.duration):
                     job = recordings.get(take_key(take.path)) or maker.job(take.path, take.path, "hand")
-                    for kind, message, is_fault in _faults(take, line, job):
-                        yield Finding.at(
-                            project, line, kind, f"{take.path.name} {message}", take.name, is_fault=is_fault
-                        )
+                    for kind, message in _faults(take, line, job):
+                        yield Finding.at(project, line, kind, f"{take.path.name} {message}", take.name)
         for hidden, playing in character.takes.doubles:
             message = f"is a second file for {playing.path.name}, and never plays"
             yield Finding("double_take", message, hidden.name, take=hidden.name, is_fault=not hidden.is_scratch)
@@ -54,46 +52,46 @@ def check_takes(project: Project) -> Iterator[Finding]:
                 yield Finding("unused_take", "belongs to no row", take.name, take=take.name)
 
 
-def _faults(take: Take, line: Line, job: Job) -> Iterator[tuple[str, str, bool]]:
+def _faults(take: Take, line: Line, job: Job) -> Iterator[tuple[str, str]]:
     if not take.duration:
-        yield "bad_take", take.fault, True
+        yield "bad_take", take.fault
         return
     with open_audio(take.path) as sound:
         if sound.channels != 1:
-            yield "stereo", f"has {sound.channels} channels, and an engine can pan only one", True
+            yield "stereo", f"has {sound.channels} channels, and an engine can pan only one"
     report = {}
     try:
         keys = keys_of(take.path)
         made = made_by(keys)
         if keys is None:
-            yield "no_keys", "has no keys; run xeno-voice bake", True
+            yield "no_keys", "has no keys; run xeno-voice bake"
         elif fault := fault_in(keys):
-            yield "bad_keys", f"has keys that no face can show: {fault}", True
+            yield "bad_keys", f"has keys that no face can show: {fault}"
         elif is_outdated(keys, made, take):
-            yield "stale_keys", "has changed since its keys were baked; run xeno-voice bake", True
+            yield "stale_keys", "has changed since its keys were baked; run xeno-voice bake"
         elif made:
             report = stamp.report if (stamp := read_stamp(take.path)) else {}
             if made.revision < _TRUE_METER:
                 report = {"flags": report.get("flags", ())}
             if cause := _staleness(made, line, job):
-                yield "stale_keys", cause, True
+                yield "stale_keys", cause
             elif made.wording and made.wording != line.words:
-                yield "reworded", f"was recorded as '{made.wording}'", False
+                yield "reworded", f"was recorded as '{made.wording}'"
     except InputError as error:
-        yield "bad_keys", f"has keys that cannot be read: {error.cause}", True
+        yield "bad_keys", f"has keys that cannot be read: {error.cause}"
     yield from (
-        (flag.value, f"is flagged: {MEANINGS[flag]}", False) for flag in NOTED_FLAGS if flag in report.get("flags", ())
+        (flag.value, f"is flagged: {MEANINGS[flag]}") for flag in NOTED_FLAGS if flag in report.get("flags", ())
     )
     try:  # the figures in keys that match the take were measured on this very file
         loudness, peak = (
             (report["loudness"], report["peak"]) if {"loudness", "peak"} <= report.keys() else _measure(take.path)
         )
     except VoiceError as error:
-        yield "bad_take", f"cannot be used: {error}", True
+        yield "bad_take", f"cannot be used: {error}"
         return
     if not job.settings.is_on_level(loudness, peak):
         wanted = f"{job.settings.target_loudness:g} LUFS under {job.settings.peak_ceiling:g} dBTP"
-        yield "off_level", f"is at {loudness:.1f} LUFS and {peak:.1f} dBTP, not {wanted}", True
+        yield "off_level", f"is at {loudness:.1f} LUFS and {peak:.1f} dBTP, not {wanted}"
 
 
 def _staleness(made: Made, line: Line, job: Job) -> str:

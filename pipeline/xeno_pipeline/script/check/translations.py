@@ -18,7 +18,8 @@ def check_translations(record: Originals) -> Iterator[Finding]:
     locale, stale = record.locale, record.stale()
     for line in locale.lines:
         if line in stale:
-            takes = f", as are its takes ({', '.join(take.stem for take in line.playable)})" * bool(line.playable)
+            stems = ", ".join(take.stem for take in line.playable)
+            takes = f", as are its takes ({stems})" if stems else ""
             message = (
                 f"is stale{takes}: the original was '{stale[line]}' and is now '{source_text(line)}'; "
                 f"change it, or run xeno-voice confirm {locale.language} {_typed(line.character)} {_typed(line.name)}"
