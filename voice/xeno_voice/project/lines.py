@@ -186,7 +186,8 @@ def _read_line(character: str, row: Row, folder: TakeFolder, lists: TakeLists, n
         names.add(fold(name))
     if row["Reply From"] and not row["Reply"]:
         raise row.fault("says who answers, but Reply does not say in which category", "Reply From")
-    found = LAYOUT.fields_in(row, but="story") | {"name": name}
+    found = LAYOUT.fields_in(row, but="story")
+    found["name"] = name
     if not row["Expression"]:
         found["expression_weight"] = 0.0
     return Line(

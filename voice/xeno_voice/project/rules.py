@@ -114,7 +114,8 @@ class Rules:
         self._rules: dict[str, Rule] = {}
         for key in sorted(self.rows, key=len):  # parents first
             row = self.rows[key]
-            filled = LAYOUT.fields_in(row) | {"category": short_category(row["Category"]) or ROOT}
+            filled = LAYOUT.fields_in(row)
+            filled["category"] = short_category(row["Category"]) or ROOT
             self._rules[key] = replace(self.find(row["Category"]) or Rule(ROOT), **filled)
 
     def find(self, category: str, art: str | None = None) -> Rule | None:
