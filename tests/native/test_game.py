@@ -152,7 +152,7 @@ def test_a_bank_that_is_cut_damaged_or_later_is_refused(library, story):
     for at in dice.sample(range(16, len(bank)), 30):
         with pytest.raises(ValueError, match="damaged"):
             Native(library, bank[:at] + bytes([bank[at] ^ 4]) + bank[at + 1 :])
-    for version, cause in ((3, "version 3 needs a newer"), (1, "version 1 is too old; export it again")):
+    for version, cause in ((4, "version 4 needs a newer"), (2, "version 2 is too old; export it again")):
         with pytest.raises(ValueError, match=cause):
             Native(library, bank[:8] + struct.pack("<I", version) + bank[12:])
     with pytest.raises(ValueError, match="not a bank"):

@@ -1,8 +1,9 @@
 """Why a request was made, and when that no longer holds. It is then dropped as `stale`."""
 
 from xeno_voice.core.bank import Bank
+from xeno_voice.core.messages import Why
 from xeno_voice.core.names import category_key, fold, is_within
-from xeno_voice.core.records import Reason, Refusal
+from xeno_voice.core.records import Reason, Refusal, refuse
 from xeno_voice.core.state import Actor, Cause, Occasion, Request, State
 from xeno_voice.core.world import actor, health, in_battle, is_alive
 
@@ -47,38 +48,41 @@ def occasion_of(state: State, request: Request, *, in_fight: bool) -> Occasion:
 def lapse(bank: Bank, state: State, occasion: Occasion) -> Refusal | None:
     is_another_fight = occasion.fight != state.memory.fights
     if occasion.ends_with_fight and (is_another_fight or not in_battle(state)):
-        return Reason.STALE, "the fight is over"
+        return refuse(Reason.STALE, Why.FIGHT_IS_OVER)
     if occasion.in_field and is_another_fight:
-        return Reason.STALE, "a fight has begun"
-    why = _what_has_changed(bank, state, occasion) if occasion.cause else ""
-    return (Reason.STALE, why) if why else None
+        return refuse(Reason.STALE, Why.FIGHT_HAS_BEGUN)
+    return _what_has_changed(bank, state, occasion) if occasion.cause else None
 
 
-def _what_has_changed(bank: Bank, state: State, occasion: Occasion) -> str:
+def _what_has_changed(bank: Bank, state: State, occasion: Occasion) -> Refusal | None:
     world, settings, cause = state.world, bank.settings, occasion.cause
     if cause is Cause.BANTER:
-        return "a conversation has begun" if world.in_conversation else ""
+        return _stale_if(world.in_conversation, Why.CONVERSATION_HAS_BEGUN)
     if cause is Cause.FULL_GAUGE:
-        return "" if world.gauge_full else "the gauge is no longer full"
+        return _stale_if(not world.gauge_full, Why.GAUGE_NOT_FULL)
     if cause in _ABOUT_AN_ENEMY:
         foe = world.enemies.get(occasion.subject)
         if foe is None or not is_alive(foe):
-            return "the enemy is dead or gone"
-        if cause is Cause.LOW_ENEMY and _is_above(foe, settings.enemy_low_health_fraction):
-            return "the enemy's health is back"
-        return "it is no longer the last enemy" if cause is Cause.LAST_ENEMY and world.engaged != {foe.key} else ""
+            return refuse(Reason.STALE, Why.ENEMY_IS_GONE)
+        if cause is Cause.LOW_ENEMY:
+            return _stale_if(_is_above(foe, settings.enemy_low_health_fraction), Why.ENEMY_HEALED)
+        return _stale_if(cause is Cause.LAST_ENEMY and world.engaged != {foe.key}, Why.NOT_LAST_ENEMY)
     who = actor(world, occasion.subject)
     if who is None:
-        return ""
-    changes = {
-        Cause.LOW_HEALTH: (_is_above(who, settings.low_health_fraction), "has their health back"),
-        Cause.DOWN: (not who.down, "is standing again"),
-        Cause.STANDING: (who.down, "is down again"),
-        Cause.LEADING: (who.key != world.leader, "no longer leads"),
-        Cause.BEHIND: (not who.left_behind, "has caught up"),
-    }
-    has_changed, how = changes[cause]
-    return f"{who.name} {how}" if has_changed else ""
+        return None
+    if cause is Cause.LOW_HEALTH:
+        return _stale_if(_is_above(who, settings.low_health_fraction), Why.MEMBER_HEALED, who=who.name)
+    if cause is Cause.DOWN:
+        return _stale_if(not who.down, Why.STANDING_AGAIN, who=who.name)
+    if cause is Cause.STANDING:
+        return _stale_if(who.down, Why.DOWN_AGAIN, who=who.name)
+    if cause is Cause.LEADING:
+        return _stale_if(who.key != world.leader, Why.NOT_LEADING, who=who.name)
+    return _stale_if(not who.left_behind, Why.CAUGHT_UP, who=who.name)
+
+
+def _stale_if(has_changed: bool, why: Why, **arguments: str) -> Refusal | None:
+    return refuse(Reason.STALE, why, **arguments) if has_changed else None
 
 
 def _is_above(who: Actor, share: int) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from xeno_voice.core.bank import Condition
 from xeno_voice.core.facts import Lookup
+from xeno_voice.core.messages import Message, Why, message
 from xeno_voice.core.values import comparable, shown
 
 
@@ -33,12 +34,13 @@ def compare(op: str, value: int | str, wanted: list[int | str]) -> bool:
     )
 
 
-def why_not(condition: Condition, facts: Lookup) -> str:
+def why_not(condition: Condition, facts: Lookup) -> Message:
     """Such as `needs zone = swamp, and zone is forest`."""
     while condition.op == "and":
         condition = next(part for part in condition.parts if not holds(part, facts))
     names = dict.fromkeys(name for test in tests_in(condition) for name in (test.fact, test.other_fact) if name)
-    return f"needs {written(condition)}, and " + ", ".join(f"{name} is {shown(facts.value(name))}" for name in names)
+    found = [str(message(Why.FACT_IS, fact=name, value=shown(facts.value(name)))) for name in names]
+    return message(Why.CONDITION_FAILS, condition=written(condition), facts=", ".join(found))
 
 
 def tests_in(condition: Condition) -> Iterator[Condition]:

@@ -8,6 +8,7 @@ from xeno_voice.core.banter import banter, banter_due, look_around
 from xeno_voice.core.changes import Moment, answer_saves, apply
 from xeno_voice.core.events import Event
 from xeno_voice.core.foes import foe_requests
+from xeno_voice.core.messages import Why
 from xeno_voice.core.records import Record, Saved
 from xeno_voice.core.replies import call_off_banter_answers, is_banter
 from xeno_voice.core.roster import forget_departed, seat_default_party
@@ -105,7 +106,7 @@ def _interrupt(bank: Bank, state: State, moment: Moment, out: list[Record]) -> N
         def is_off(entry: Waiting) -> bool:
             return bool(entry.request.said_so_far) and not entry.is_talk and is_banter(entry.request)
 
-        speaking.call_off_waiting(state, is_off, "the conversation was broken off", out)
+        speaking.call_off_waiting(state, is_off, Why.CONVERSATION_BROKEN_OFF, out)
 
 
 def _requests(bank: Bank, state: State, moment: Moment) -> list[Request]:

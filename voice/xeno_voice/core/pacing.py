@@ -2,8 +2,9 @@
 
 from xeno_voice.core.bank import Bank, Rule, rule_for
 from xeno_voice.core.dice import roll
+from xeno_voice.core.messages import Why
 from xeno_voice.core.names import category_key, fold, is_within, short_category
-from xeno_voice.core.records import Reason, Refusal
+from xeno_voice.core.records import Reason, Refusal, refuse
 from xeno_voice.core.selection import has_line
 from xeno_voice.core.state import Actor, Playing, Request, State
 from xeno_voice.core.units import LONG_AGO, ONE, as_text, distance
@@ -13,17 +14,15 @@ from xeno_voice.core.world import can_be_heard, ear, in_battle
 def out_of_earshot(bank: Bank, state: State, speaker: Actor) -> Refusal | None:
     if speaker.pos is None or can_be_heard(bank, state.world, speaker):
         return None
-    return (
-        Reason.TOO_FAR,
-        f"{speaker.name} is {distance(speaker.pos, ear(state.world)[0])} cm away, past hearing_distance",
-    )
+    away = distance(speaker.pos, ear(state.world)[0])
+    return refuse(Reason.TOO_FAR, Why.OUT_OF_EARSHOT, speaker=speaker.name, centimetres=away)
 
 
 def cannot_speak(state: State, request: Request, rule: Rule, speaker: Actor) -> Refusal | None:
     if speaker.down and not request.said_while_down:
-        return Reason.DOWNED, f"{request.speaker} is down"
+        return refuse(Reason.DOWNED, Why.SPEAKER_IS_DOWN, speaker=request.speaker)
     if rule.always_answers and in_battle(state):
-        return Reason.BUSY, "nobody stops to talk in battle"
+        return refuse(Reason.BUSY, Why.NO_TALK_IN_BATTLE)
     return None
 
 
@@ -42,7 +41,7 @@ def said_too_often(bank: Bank, state: State, request: Request, rule: Rule) -> Re
     if not (request.skips_cooldowns or rule.always_answers) and (refusal := cooldown(state, request, rule)):
         return refusal
     if rule.is_off:
-        return Reason.CHANCE, f"turned off: both chances are 0 in the rule for {rule.category}"
+        return refuse(Reason.CHANCE, Why.TURNED_OFF, rule=rule.category)
     return None if request.skips_chance or rule.always_answers else chance(bank, state, request, rule)
 
 
@@ -60,7 +59,8 @@ def main_line(state: State, channel: str) -> Playing | None:
 
 def one_mouth(state: State, request: Request) -> Refusal | None:
     if own := own_line(state, request.speaker):
-        return Reason.BUSY, f"{request.speaker} is still saying {short_category(own.request.category)}"
+        category = short_category(own.request.category)
+        return refuse(Reason.BUSY, Why.STILL_SAYING, speaker=request.speaker, category=category)
     return None
 
 
@@ -73,15 +73,15 @@ def own_line_elsewhere(state: State, request: Request, rule: Rule) -> Refusal | 
 
 def one_line_at_a_time(state: State, rule: Rule) -> Refusal | None:
     rival = main_line(state, rule.channel)
-    return (
-        _outranked(rule, rival.request, rival.rule.priority) if rival and rule.priority <= rival.rule.priority else None
-    )
+    if rival and rule.priority <= rival.rule.priority:
+        return _outranked(rule, rival.request, rival.rule.priority)
+    return None
 
 
 def gap_after_line(state: State, rule: Rule) -> Refusal | None:
     for gap in state.gaps:
         if state.clock < gap.until and rule.priority <= gap.priority and gap.channel == rule.channel:
-            return Reason.GAP, f"{as_text(gap.until - state.clock, 2)} s left of the gap after {gap.after}"
+            return refuse(Reason.GAP, Why.IN_THE_GAP, seconds=as_text(gap.until - state.clock, 2), category=gap.after)
     return None
 
 
@@ -99,8 +99,14 @@ def behind_urgent_line(bank: Bank, state: State, rule: Rule) -> Refusal | None:
 
 
 def _outranked(rule: Rule, rival: Request, priority: int) -> Refusal:
-    theirs = f"{rival.speaker}'s {short_category(rival.category)} ({as_text(priority)})"
-    return Reason.PRIORITY, f"priority {as_text(rule.priority)} does not beat {theirs}"
+    return refuse(
+        Reason.PRIORITY,
+        Why.OUTRANKED,
+        priority=as_text(rule.priority),
+        rival=rival.speaker,
+        category=short_category(rival.category),
+        rival_priority=as_text(priority),
+    )
 
 
 def cooldown(state: State, request: Request, rule: Rule) -> Refusal | None:
@@ -108,9 +114,11 @@ def cooldown(state: State, request: Request, rule: Rule) -> Refusal | None:
     key, memory = _cooldown_key(request, rule), state.memory
     own = memory.speaker_began.get(fold(request.speaker), {}).get(key, LONG_AGO)
     if (left := own + rule.speaker_cooldown - state.clock) > 0:
-        return Reason.SPEAKER_COOLDOWN, f"{request.speaker} may say it again in {as_text(left, 1)} s"
+        return refuse(
+            Reason.SPEAKER_COOLDOWN, Why.SPEAKER_COOLS_DOWN, speaker=request.speaker, seconds=as_text(left, 1)
+        )
     if (left := memory.category_began.get(key, LONG_AGO) + rule.category_cooldown - state.clock) > 0:
-        return Reason.CATEGORY_COOLDOWN, f"anyone may say it again in {as_text(left, 1)} s"
+        return refuse(Reason.CATEGORY_COOLDOWN, Why.CATEGORY_COOLS_DOWN, seconds=as_text(left, 1))
     return None
 
 
@@ -128,10 +136,15 @@ def _cooldown_key(request: Request, rule: Rule) -> str:
 def chance(bank: Bank, state: State, request: Request, rule: Rule) -> Refusal | None:
     """Chance is the leader's, and AI Chance everyone else's."""
     is_leader = fold(request.speaker) == state.world.leader
-    odds, column = (rule.chance, "Chance") if is_leader else (ai_chance(bank, state, rule), "AI Chance")
+    odds = rule.chance if is_leader else ai_chance(bank, state, rule)
     if roll(state.chance_dice, odds):
         return None
-    return Reason.CHANCE, f"lost the roll at {as_text(100 * odds, 0)}% ({column} of {rule.category})"
+    return refuse(
+        Reason.CHANCE,
+        Why.LOST_CHANCE if is_leader else Why.LOST_AI_CHANCE,
+        percent=as_text(100 * odds, 0),
+        rule=rule.category,
+    )
 
 
 def ai_chance(bank: Bank, state: State, rule: Rule) -> int:

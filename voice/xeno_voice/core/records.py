@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 from xeno_voice.core.bank import Line, LipSync, Take
+from xeno_voice.core.messages import Message, Why
 
 
 class Reason(StrEnum):
@@ -28,7 +29,11 @@ class Reason(StrEnum):
     STALE = "stale"
 
 
-Refusal = tuple[Reason, str]  # with the reason in words
+Refusal = tuple[Reason, tuple[Message, ...]]
+
+
+def refuse(reason: Reason, why: Why, **arguments: str | int) -> Refusal:
+    return reason, (Message(why, arguments),)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +51,7 @@ class Spoke:
 
     `late` is the seconds since it was asked for, and `again` marks a line that was cut and is now said once more.
     `dialogue_box` is how long the box stays open after the line, or None if the line does not open it.
-    `passed_over` says why some other rows could not be said.
+    `messages` say why some other rows could not be said, and `passed_over` is their words.
     """
 
     t: float
@@ -64,10 +69,14 @@ class Spoke:
     lip_sync: LipSync
     table: str
     channel: str
-    passed_over: tuple[str, ...]
+    messages: tuple[Message, ...]
     ref: str | None = None
     late: float = 0.0
     again: bool = False
+
+    @property
+    def passed_over(self) -> tuple[str, ...]:
+        return tuple(map(str, self.messages))
 
     @property
     def subtitle(self) -> str:
@@ -104,7 +113,7 @@ class Spoke:
             "voice": self.voice,
             "text": self.text,
         }
-        if self.passed_over:
+        if self.messages:
             fields["passed_over"] = list(self.passed_over)
         return fields | {"lip_sync": asdict(self.lip_sync)} if keys else fields
 
@@ -131,9 +140,13 @@ class Dropped:
     art: str | None
     addressee: str | None
     reason: Reason
-    detail: str
+    messages: tuple[Message, ...]  # one, or one for each row that was held back
     ref: str | None = None
     again: bool = False  # its line began, was cut, and will not be said once more
+
+    @property
+    def detail(self) -> str:
+        return "; ".join(map(str, self.messages))
 
     def __bool__(self) -> bool:
         return False

@@ -7,6 +7,7 @@ from xeno_voice.core.bank import Bank, Line, Story
 from xeno_voice.core.conditions import holds, why_not
 from xeno_voice.core.dice import pick
 from xeno_voice.core.facts import Lookup
+from xeno_voice.core.messages import Message, Why, message
 from xeno_voice.core.names import art_key, fold
 from xeno_voice.core.records import Reason, Refusal
 from xeno_voice.core.scenes import absentee, fitting, most_specific
@@ -111,28 +112,33 @@ def _absentee(facts: Lookup, line: Line) -> str | None:
     return absentee(facts.bank, facts.state, facts.speaker, facts.request.spoken_to, line)
 
 
-def explain(choice: Choice) -> tuple[str, ...]:
+def explain(choice: Choice) -> tuple[Message, ...]:
     """Why rows were held back, those that came nearest first."""
     if not choice.held_back:
         return ()
     nearest = sorted(choice.held_back, key=lambda held: _NEAREST_FIRST.index(held[1]))
-    more = [f"and {len(nearest) - _MOST_EXPLAINED} more"] * (len(nearest) > _MOST_EXPLAINED)
-    return (*(f"{line.name} {_why(choice.facts, line, reason)}" for line, reason in nearest[:_MOST_EXPLAINED]), *more)
+    messages = [
+        message(Why.ROW_HELD_BACK, row=line.name, cause=_why_held(choice.facts, line, reason))
+        for line, reason in nearest[:_MOST_EXPLAINED]
+    ]
+    if more := len(nearest) - len(messages):
+        messages.append(message(Why.MORE_ROWS, count=more))
+    return tuple(messages)
 
 
 def refusal_of(choice: Choice) -> Refusal:
-    return min((reason for _, reason in choice.held_back), key=_NEAREST_FIRST.index), "; ".join(explain(choice))
+    return min((reason for _, reason in choice.held_back), key=_NEAREST_FIRST.index), explain(choice)
 
 
-def _why(facts: Lookup, line: Line, reason: Reason) -> str:
+def _why_held(facts: Lookup, line: Line, reason: Reason) -> Message:
     story = line.story or Story()
     if reason is Reason.SPENT:
-        return f"is said once{' a fight' * (story.once == 'fight')}, and has been"
+        return message(Why.SAID_ONCE_A_FIGHT if story.once == "fight" else Why.SAID_ONCE_EVER)
     if reason is Reason.LINE_COOLDOWN:
-        return f"may be said again in {as_text(cooldown_left(facts, line, story), 1)} s"
+        return message(Why.ROW_COOLS_DOWN, seconds=as_text(cooldown_left(facts, line, story), 1))
     if story.condition and not holds(story.condition, facts):
         return why_not(story.condition, facts)
-    return f"needs {_absentee(facts, line)} to answer"
+    return message(Why.ANSWERER_IS_ABSENT, answerer=_absentee(facts, line) or "")
 
 
 def has_line(bank: Bank, state: State, request: Request) -> bool:

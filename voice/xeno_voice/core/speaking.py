@@ -7,8 +7,9 @@ from xeno_voice.core import causes, pacing, showing, waiting
 from xeno_voice.core.bags import draw
 from xeno_voice.core.bank import Bank, Rule, rule_for
 from xeno_voice.core.facts import Lookup, remember
+from xeno_voice.core.messages import Why
 from xeno_voice.core.names import ROOT, fold, short_category
-from xeno_voice.core.records import Dropped, Ended, Reason, Record, Refusal, Spoke
+from xeno_voice.core.records import Dropped, Ended, Reason, Record, Refusal, Spoke, refuse
 from xeno_voice.core.replies import answer_to, call_off_answers_with, ends_conversation
 from xeno_voice.core.selection import Choice, choose, explain, refusal_of
 from xeno_voice.core.state import Actor, Gap, LineMemory, Playing, Request, State, Waiting
@@ -19,22 +20,27 @@ Records = list[Record]
 
 
 def judge(bank: Bank, state: State, request: Request, out: Records) -> None:
+    """Every request comes here. It meets the tests in this order, and the first that it fails gives the reason."""
+
+    def turn_down(reason: Reason, why: Why, **arguments: str) -> None:
+        drop(state, request, refuse(reason, why, **arguments), out)
+
     speaker = (speaker_named if request.said_while_down else actor)(state.world, request.speaker)
     rule = rule_for(bank, request.category, request.art) or (Rule(ROOT) if request.forced else None)
     if speaker is None:
-        where = "the active party" if fold(request.speaker) in bank.tables else "the cast"
-        return drop(state, request, (Reason.UNKNOWN_SPEAKER, f"{request.speaker} is not in {where}"), out)
+        if fold(request.speaker) in bank.tables:
+            return turn_down(Reason.UNKNOWN_SPEAKER, Why.NOT_IN_PARTY, speaker=request.speaker)
+        return turn_down(Reason.UNKNOWN_SPEAKER, Why.NOT_IN_CAST, speaker=request.speaker)
     table = bank.tables.get(speaker.table)
     if table and request.line and request.line not in table.lines:
-        return drop(
-            state, request, (Reason.NO_LINE, f"{table.name} has no row {request.line} with a take that plays"), out
-        )
+        return turn_down(Reason.NO_LINE, Why.NO_SUCH_ROW, table=table.name, row=request.line)
     if rule is None:
-        return drop(state, request, (Reason.NO_RULE, f"no row of the rules covers it, and there is no {ROOT} row"), out)
+        return turn_down(Reason.NO_RULE, Why.NO_RULE_COVERS_IT, root=ROOT)
     choice = choose(bank, state, request, speaker)
     if not choice.lines:
-        detail = f"{request.speaker} has no {'row for it with a take that plays' if table else 'table in lines/'}"
-        return drop(state, request, refusal_of(choice) if choice.held_back else (Reason.NO_LINE, detail), out)
+        if choice.held_back:
+            return drop(state, request, refusal_of(choice), out)
+        return turn_down(Reason.NO_LINE, Why.NO_ROW_FITS if table else Why.NO_TABLE, speaker=request.speaker)
     if not request.forced:
         occasion = request.occasion._replace(ends_with_fight=False)  # the blow that ends a fight is still part of it
         if refusal := causes.lapse(bank, state, occasion):
@@ -135,14 +141,14 @@ def silence(state: State, key: str, out: Records) -> None:
     if playing := pacing.own_line(state, key):
         _end(state, playing, out, was_cut=True)
     call_off_answers_with(state, key)
-    call_off_waiting(state, lambda entry: fold(entry.request.speaker) == key, "its speaker was stopped", out)
+    call_off_waiting(state, lambda entry: fold(entry.request.speaker) == key, Why.SPEAKER_STOPPED, out)
 
 
 def silence_all(state: State, out: Records) -> None:
     for playing in tuple(state.playing):
         _end(state, playing, out, was_cut=True)
     state.answers, state.gaps = [], []
-    call_off_waiting(state, lambda entry: True, "all speech was stopped", out)
+    call_off_waiting(state, lambda entry: True, Why.ALL_STOPPED, out)
 
 
 def wait(state: State, request: Request, rule: Rule, out: Records) -> None:
@@ -161,7 +167,7 @@ def release_waiting(bank: Bank, state: State, out: Records) -> None:
             if has_turn:
                 judge(bank, state, entry.request, out)
             else:
-                drop(state, entry.request, (Reason.EXPIRED, "its Wait ran out before its turn came"), out)
+                drop(state, entry.request, refuse(Reason.EXPIRED, Why.WAIT_RAN_OUT), out)
 
 
 def drop_stale(bank: Bank, state: State, out: Records) -> None:
@@ -176,13 +182,13 @@ def drop_stale(bank: Bank, state: State, out: Records) -> None:
     state.waiting = [entry for entry in state.waiting if is_kept(entry.request)]
 
 
-def call_off_waiting(state: State, is_off: Callable[[Waiting], bool], why: str, out: Records) -> None:
+def call_off_waiting(state: State, is_off: Callable[[Waiting], bool], why: Why, out: Records) -> None:
     """A talk goes without a record: the player has already moved on."""
     called_off = [entry for entry in state.waiting if is_off(entry)]
     state.waiting = [entry for entry in state.waiting if not is_off(entry)]
     for entry in called_off:
         if not entry.is_talk:
-            drop(state, entry.request, (Reason.EXPIRED, f"{why} while it waited"), out)
+            drop(state, entry.request, refuse(Reason.EXPIRED, why), out)
 
 
 def _end(state: State, playing: Playing, out: Records, *, was_cut: bool) -> None:

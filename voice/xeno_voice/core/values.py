@@ -2,6 +2,7 @@
 
 import re
 
+from xeno_voice.core.messages import Why
 from xeno_voice.core.names import fact_key, fold
 from xeno_voice.core.units import ONE, as_text, millionths
 
@@ -33,5 +34,5 @@ def comparable(value: Value | None) -> int | str:
 
 def shown(value: Value | None) -> str:
     if value is None or value == "":
-        return "not set"
+        return Why.NOT_SET.value
     return str(value).lower() if isinstance(value, bool) else value if isinstance(value, str) else as_text(value)

@@ -2,7 +2,8 @@
 
 from xeno_voice.core import pacing
 from xeno_voice.core.bank import Bank, rule_for
-from xeno_voice.core.records import Reason, Refusal
+from xeno_voice.core.messages import Why
+from xeno_voice.core.records import Reason, Refusal, refuse
 from xeno_voice.core.state import State, Waiting
 
 MAX_WAITING = 64
@@ -12,13 +13,11 @@ Turned = list[tuple[Waiting, Refusal]]  # away
 def join(state: State, entry: Waiting) -> Turned:
     """Only the latest talk waits."""
     turned = [
-        (other, (Reason.PRIORITY, "a later talk took its place"))
-        for other in state.waiting
-        if entry.is_talk and other.is_talk
+        (other, refuse(Reason.PRIORITY, Why.LATER_TALK)) for other in state.waiting if entry.is_talk and other.is_talk
     ]
     state.waiting = [other for other in state.waiting if not (entry.is_talk and other.is_talk)]
     if len(state.waiting) >= MAX_WAITING:
-        return [(entry, (Reason.BUSY, f"{MAX_WAITING} requests are waiting already"))]
+        return [(entry, refuse(Reason.BUSY, Why.TOO_MANY_WAITING, count=MAX_WAITING))]
     state.waiting.append(entry)
     state.waiting.sort(key=lambda waiting: -waiting.priority)
     return turned

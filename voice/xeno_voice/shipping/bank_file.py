@@ -7,6 +7,7 @@ from collections.abc import Container, Iterable, Mapping
 from typing import Any
 
 from xeno_voice.core import bank
+from xeno_voice.core.messages import Why
 from xeno_voice.core.names import fact_key
 from xeno_voice.core.units import ONE
 from xeno_voice.present.face import flap
@@ -21,7 +22,7 @@ from xeno_voice.shipping.bank_faces import face_section
 from xeno_voice.shipping.folding import folding_tables
 from xeno_voice.tables.values import LANGUAGE_NAMES
 
-MAGIC, VERSION = b"XENOBANK", 2
+MAGIC, VERSION = b"XENOBANK", 3
 _HEADER = struct.Struct("<8sIII")
 
 
@@ -81,6 +82,7 @@ def _sections(
         "locales": locales,
         "matches": {code: locales_for(served, locales) for code, served in matches.items()},
         "language_names": LANGUAGE_NAMES,
+        "messages": {why.name: why.value for why in Why},
         "settings": bank_as_json(logic.settings),
         "rules": bank_as_json(logic.rules),
         "lip_sync": bank_as_json(logic.lip_sync),

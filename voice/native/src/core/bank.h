@@ -83,7 +83,7 @@ struct LipSync {
 
 struct Bank {
     explicit Bank(Pool& pool)
-        : settings(pool), rules(pool), tables(pool), party(pool), facts(pool), own_lip_sync(pool) {}
+        : settings(pool), rules(pool), tables(pool), party(pool), facts(pool), own_lip_sync(pool), messages(pool) {}
     Settings settings;
     Map<Rule> rules;
     Rule audition;  // for a forced request that no rule covers
@@ -92,6 +92,7 @@ struct Bank {
     Set facts;  // that any row tests or sets
     LipSync lip_sync;
     Map<LipSync> own_lip_sync;  // by the key of a table
+    Map<Name> messages;         // the wording of each, by its name
 };
 
 // A rule covers its children: the category's own rule, else its nearest ancestor's. One for the art comes first.

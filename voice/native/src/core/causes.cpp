@@ -51,47 +51,39 @@ Occasion occasion_of(const State& state, const Request& request, bool in_fight) 
 // Health that is not known, as after a revive, counts as full.
 static bool is_above(const Actor& who, Int share) { return health(who).value_or(NEVER) > share; }
 
-static Name what_has_changed(const State& state, const Occasion& occasion) {
+static Refusal what_has_changed(const State& state, const Occasion& occasion) {
     const World& world = state.world;
     const Settings& settings = state.settings();
     const Cause cause = occasion.cause;
-    auto when = [&](bool has_changed, View why) { return has_changed ? state.names(why) : Name(); };
-    if (cause == Cause::BANTER) return when(world.in_conversation, "a conversation has begun");
-    if (cause == Cause::FULL_GAUGE) return when(!world.gauge_full, "the gauge is no longer full");
+    auto stale_if = [&](bool has_changed, View why, Arguments arguments = {}) {
+        return has_changed ? refuse(state, XV_STALE, why, arguments) : Refusal();
+    };
+    if (cause == Cause::BANTER) return stale_if(world.in_conversation, "CONVERSATION_HAS_BEGUN");
+    if (cause == Cause::FULL_GAUGE) return stale_if(!world.gauge_full, "GAUGE_NOT_FULL");
     if (is_about_an_enemy(cause)) {
         const Actor* foe = filed(world.enemies, occasion.subject);
-        if (!foe || !is_alive(*foe)) return state.names("the enemy is dead or gone");
+        if (!foe || !is_alive(*foe)) return refuse(state, XV_STALE, "ENEMY_IS_GONE");
         if (cause == Cause::LOW_ENEMY)
-            return when(is_above(*foe, settings.enemy_low_health_fraction), "the enemy's health is back");
+            return stale_if(is_above(*foe, settings.enemy_low_health_fraction), "ENEMY_HEALED");
         const bool is_last = world.engaged.size() == 1 && world.engaged.count(foe->key);
-        return when(cause == Cause::LAST_ENEMY && !is_last, "it is no longer the last enemy");
+        return stale_if(cause == Cause::LAST_ENEMY && !is_last, "NOT_LAST_ENEMY");
     }
     const Actor* who = actor(world, occasion.subject);
     if (!who) return {};
-    auto they = [&](bool has_changed, View how) {
-        return has_changed ? state.names.say({who->name, " ", how}) : Name();
-    };
-    switch (cause) {
-        case Cause::LOW_HEALTH:
-            return they(is_above(*who, settings.low_health_fraction), "has their health back");
-        case Cause::DOWN:
-            return they(!who->down, "is standing again");
-        case Cause::STANDING:
-            return they(who->down, "is down again");
-        case Cause::LEADING:
-            return they(who->key != world.leader, "no longer leads");
-        default:
-            return they(!who->left_behind, "has caught up");
-    }
+    if (cause == Cause::LOW_HEALTH)
+        return stale_if(is_above(*who, settings.low_health_fraction), "MEMBER_HEALED", {{"who", who->name}});
+    if (cause == Cause::DOWN) return stale_if(!who->down, "STANDING_AGAIN", {{"who", who->name}});
+    if (cause == Cause::STANDING) return stale_if(who->down, "DOWN_AGAIN", {{"who", who->name}});
+    if (cause == Cause::LEADING) return stale_if(who->key != world.leader, "NOT_LEADING", {{"who", who->name}});
+    return stale_if(!who->left_behind, "CAUGHT_UP", {{"who", who->name}});
 }
 
 Refusal lapse(const State& state, const Occasion& occasion) {
     const bool is_another_fight = occasion.fight != state.memory.fights;
     if (occasion.ends_with_fight && (is_another_fight || !in_battle(state)))
-        return {XV_STALE, state.names("the fight is over")};
-    if (occasion.in_field && is_another_fight) return {XV_STALE, state.names("a fight has begun")};
-    const Name why = occasion.cause == Cause::NONE ? Name() : what_has_changed(state, occasion);
-    return why ? Refusal{XV_STALE, why} : Refusal();
+        return refuse(state, XV_STALE, "FIGHT_IS_OVER");
+    if (occasion.in_field && is_another_fight) return refuse(state, XV_STALE, "FIGHT_HAS_BEGUN");
+    return occasion.cause == Cause::NONE ? Refusal() : what_has_changed(state, occasion);
 }
 
 }  // namespace xeno

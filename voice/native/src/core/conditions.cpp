@@ -62,8 +62,13 @@ Name why_not(const Condition& condition, const Lookup& facts) {
     }
     List<Name> found(names.pool);
     facts_in(condition, found);
-    for (Name& name : found) name = names.say({name, " is ", shown(names, facts.value(name))});
-    return names.say({"needs ", written(names, condition), ", and ", names.join(found, ", ")});
+    for (Name& name : found) {
+        const Name value = shown(names, facts.value(name));
+        name = message(facts.state, "FACT_IS",
+                       {{"fact", name}, {"value", value ? value : message(facts.state, "NOT_SET")}});
+    }
+    return message(facts.state, "CONDITION_FAILS",
+                   {{"condition", written(names, condition)}, {"facts", names.join(found, ", ")}});
 }
 
 }  // namespace xeno

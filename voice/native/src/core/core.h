@@ -7,6 +7,13 @@
 
 namespace xeno {
 
+// messages. `why` is the name of one in messages.py.
+using Arguments = std::initializer_list<std::pair<View, View>>;
+Name message(const State& state, View why, Arguments arguments = {});
+inline Refusal refuse(const State& state, xv_reason reason, View why, Arguments arguments = {}) {
+    return {reason, message(state, why, arguments)};
+}
+
 // world
 Actor* filed(const Map<Actor*>& actors, const Name& key);
 Actor* member_with_key(const World& world, const Name& key);
@@ -166,8 +173,7 @@ void drop_stale(State& state, Records& out);
 template <class Test>
 void call_off_waiting(State& state, Test is_off, View why, Records& out) {
     for (const Waiting& entry : state.waiting) {
-        if (is_off(entry) && !entry.is_talk)
-            drop(state, entry.request, {XV_EXPIRED, state.names.say({why, " while it waited"})}, out);
+        if (is_off(entry) && !entry.is_talk) drop(state, entry.request, refuse(state, XV_EXPIRED, why), out);
     }
     erase_where(state.waiting, is_off);
 }

@@ -67,7 +67,7 @@ static void interrupt(State& state, Moment& moment, Records& out) {
     auto is_off = [](const Waiting& entry) {
         return !entry.request.said_so_far.empty() && !entry.is_talk && is_banter(entry.request);
     };
-    call_off_waiting(state, is_off, "the conversation was broken off", out);
+    call_off_waiting(state, is_off, "CONVERSATION_BROKEN_OFF", out);
 }
 
 // Highest priority first. In a tie the game's own requests go first, in its order, and then the leader's.

@@ -6,12 +6,13 @@ namespace xeno {
 Refusal out_of_earshot(const State& state, const Actor& speaker) {
     if (can_be_heard(state, speaker)) return {};
     const Name away = whole_text(state.names, distance(*speaker.pos, ear(state.world).pos));
-    return {XV_TOO_FAR, state.names.say({speaker.name, " is ", away, " cm away, past hearing_distance"})};
+    return refuse(state, XV_TOO_FAR, "OUT_OF_EARSHOT", {{"speaker", speaker.name}, {"centimetres", away}});
 }
 
 Refusal cannot_speak(const State& state, const Request& request, const Rule& rule, const Actor& speaker) {
-    if (speaker.down && !request.said_while_down) return {XV_IS_DOWN, state.names.say({request.speaker, " is down"})};
-    if (rule.always_answers && in_battle(state)) return {XV_BUSY, state.names("nobody stops to talk in battle")};
+    if (speaker.down && !request.said_while_down)
+        return refuse(state, XV_IS_DOWN, "SPEAKER_IS_DOWN", {{"speaker", request.speaker}});
+    if (rule.always_answers && in_battle(state)) return refuse(state, XV_BUSY, "NO_TALK_IN_BATTLE");
     return {};
 }
 
@@ -29,15 +30,19 @@ const Playing* main_line(const State& state, const Name& channel) {
     return nullptr;
 }
 
-static Refusal outranked(Names& names, const Rule& rule, const Request& rival, Int priority) {
-    return {XV_PRIORITY, names.say({"priority ", as_text(names, rule.priority), " does not beat ", rival.speaker, "'s ",
-                                    short_category(rival.category), " (", as_text(names, priority), ")"})};
+static Refusal outranked(const State& state, const Rule& rule, const Request& rival, Int priority) {
+    return refuse(state, XV_PRIORITY, "OUTRANKED",
+                  {{"priority", as_text(state.names, rule.priority)},
+                   {"rival", rival.speaker},
+                   {"category", short_category(rival.category)},
+                   {"rival_priority", as_text(state.names, priority)}});
 }
 
 static Refusal one_mouth(const State& state, const Request& request) {
     const Playing* own = own_line(state, request.speaker);
     if (!own) return {};
-    return {XV_BUSY, state.names.say({request.speaker, " is still saying ", short_category(own->request.category)})};
+    return refuse(state, XV_BUSY, "STILL_SAYING",
+                  {{"speaker", request.speaker}, {"category", short_category(own->request.category)}});
 }
 
 // A speaker has one mouth, whatever the channel.
@@ -51,14 +56,14 @@ static Refusal own_line_elsewhere(const State& state, const Request& request, co
 static Refusal one_line_at_a_time(const State& state, const Rule& rule) {
     const Playing* rival = main_line(state, rule.channel);
     if (!rival || rule.priority > rival->rule->priority) return {};
-    return outranked(state.names, rule, rival->request, rival->rule->priority);
+    return outranked(state, rule, rival->request, rival->rule->priority);
 }
 
 static Refusal gap_after_line(const State& state, const Rule& rule) {
     for (const Gap& gap : state.gaps) {
         if (state.clock < gap.until && rule.priority <= gap.priority && gap.channel == rule.channel) {
-            return {XV_GAP, state.names.say({as_text(state.names, gap.until - state.clock, 2),
-                                             " s left of the gap after ", gap.after})};
+            return refuse(state, XV_GAP, "IN_THE_GAP",
+                          {{"seconds", as_text(state.names, gap.until - state.clock, 2)}, {"category", gap.after}});
         }
     }
     return {};
@@ -71,11 +76,11 @@ static Refusal behind_urgent_line(State& state, const Rule& rule) {
     };
     const Playing* rival = main_line(state, rule.channel);
     if (rival && is_urgent(*rival->rule, rival->request))
-        return outranked(state.names, rule, rival->request, rival->rule->priority);
+        return outranked(state, rule, rival->request, rival->rule->priority);
     for (const Request& answer : state.answers) {
         const Rule* theirs = rule_for(*state.bank, answer.category);
         if (theirs && is_urgent(*theirs, answer) && theirs->channel == rule.channel && has_line(state, answer)) {
-            return outranked(state.names, rule, answer, theirs->priority);
+            return outranked(state, rule, answer, theirs->priority);
         }
     }
     return {};
@@ -103,11 +108,11 @@ static Refusal cooldown(const State& state, const Request& request, const Rule& 
     auto left_of = [&](const Int* began, Int lasts) { return (began ? *began : LONG_AGO) + lasts - state.clock; };
     if (const Int left = left_of(get(state.memory.speaker_began, fold(request.speaker), key), rule.speaker_cooldown);
         left > 0) {
-        return {XV_SPEAKER_COOLDOWN,
-                names.say({request.speaker, " may say it again in ", as_text(names, left, 1), " s"})};
+        return refuse(state, XV_SPEAKER_COOLDOWN, "SPEAKER_COOLS_DOWN",
+                      {{"speaker", request.speaker}, {"seconds", as_text(names, left, 1)}});
     }
     if (const Int left = left_of(get(state.memory.category_began, key), rule.category_cooldown); left > 0) {
-        return {XV_CATEGORY_COOLDOWN, names.say({"anyone may say it again in ", as_text(names, left, 1), " s"})};
+        return refuse(state, XV_CATEGORY_COOLDOWN, "CATEGORY_COOLS_DOWN", {{"seconds", as_text(names, left, 1)}});
     }
     return {};
 }
@@ -130,16 +135,15 @@ static Refusal chance(State& state, const Request& request, const Rule& rule) {
     const bool is_leader = fold(request.speaker) == state.world.leader;
     const Int odds = is_leader ? rule.chance : ai_chance(state, rule);
     if (roll(state.chance_dice, odds)) return {};
-    return {XV_CHANCE, state.names.say({"lost the roll at ", as_text(state.names, 100 * odds, 0), "% (",
-                                        is_leader ? "Chance" : "AI Chance", " of ", rule.category, ")"})};
+    return refuse(state, XV_CHANCE, is_leader ? "LOST_CHANCE" : "LOST_AI_CHANCE",
+                  {{"percent", as_text(state.names, 100 * odds, 0)}, {"rule", rule.category}});
 }
 
 Refusal said_too_often(State& state, const Request& request, const Rule& rule) {
     if (!request.skips_cooldowns && !rule.always_answers) {
         if (Refusal refusal = cooldown(state, request, rule)) return refusal;
     }
-    if (rule.is_off())
-        return {XV_CHANCE, state.names.say({"turned off: both chances are 0 in the rule for ", rule.category})};
+    if (rule.is_off()) return refuse(state, XV_CHANCE, "TURNED_OFF", {{"rule", rule.category}});
     return request.skips_chance || rule.always_answers ? Refusal() : chance(state, request, rule);
 }
 

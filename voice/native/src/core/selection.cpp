@@ -97,27 +97,28 @@ Choice choose(State& state, const Request& request, const Actor& speaker) {
 }
 
 static Name why_held(const Lookup& facts, const Line& line, xv_reason reason) {
-    Names& names = facts.state.names;
+    const State& state = facts.state;
     if (reason == XV_SPENT)
-        return names.say({"is said once", line.story->once == Story::FIGHT ? " a fight" : "", ", and has been"});
+        return message(state, line.story->once == Story::FIGHT ? "SAID_ONCE_A_FIGHT" : "SAID_ONCE_EVER");
     if (reason == XV_LINE_COOLDOWN)
-        return names.say({"may be said again in ", as_text(names, cooldown_left(facts, line), 1), " s"});
+        return message(state, "ROW_COOLS_DOWN", {{"seconds", as_text(state.names, cooldown_left(facts, line), 1)}});
     if (line.story && line.story->condition && !holds(*line.story->condition, facts))
         return why_not(*line.story->condition, facts);
-    return names.say({"needs ", absentee_for(facts, line), " to answer"});
+    return message(state, "ANSWERER_IS_ABSENT", {{"answerer", absentee_for(facts, line)}});
 }
 
 // Why rows were held back, those that came nearest first.
 List<Name> explain(const Choice& choice) {
-    Names& names = choice.facts.state.names;
-    List<Name> whys(names.pool);
+    const State& state = choice.facts.state;
+    List<Name> messages(state.pool);
     for (const auto& [line, reason] : choice.held_back) {
-        if (whys.size() < MOST_EXPLAINED)
-            whys.push_back(names.say({line->name, " ", why_held(choice.facts, *line, reason)}));
+        if (messages.size() < MOST_EXPLAINED)
+            messages.push_back(message(state, "ROW_HELD_BACK",
+                                       {{"row", line->name}, {"cause", why_held(choice.facts, *line, reason)}}));
     }
-    if (const Int more = length(choice.held_back) - length(whys))
-        whys.push_back(names.say({"and ", whole_text(names, more), " more"}));
-    return whys;
+    if (const Int more = length(choice.held_back) - length(messages))
+        messages.push_back(message(state, "MORE_ROWS", {{"count", whole_text(state.names, more)}}));
+    return messages;
 }
 
 Refusal refusal_of(const Choice& choice) {

@@ -67,26 +67,28 @@ static void start(State& state, const Rule& rule, const Choice& choice, Records&
     spoke.passed_over.swap(passed_over);
 }
 
+// Every request comes here. It meets the tests in this order, and the first that it fails gives the reason.
 void judge(State& state, const Request& request, Records& out) {
     const Bank& bank = *state.bank;
-    auto refuse = [&](xv_reason reason, std::initializer_list<View> detail) {
-        drop(state, request, {reason, state.names.say(detail)}, out);
+    auto turn_down = [&](xv_reason reason, View why, Arguments arguments) {
+        drop(state, request, refuse(state, reason, why, arguments), out);
     };
     const Actor* speaker = (request.said_while_down ? speaker_named : actor)(state.world, request.speaker);
     const Rule* rule = rule_for(bank, request.category, request.art);
     if (!rule && request.forced) rule = &bank.audition;
-    if (!speaker)
-        return refuse(XV_UNKNOWN_SPEAKER, {request.speaker, " is not in ",
-                                           bank.tables.count(fold(request.speaker)) ? "the active party" : "the cast"});
+    if (!speaker) {
+        if (bank.tables.count(fold(request.speaker)))
+            return turn_down(XV_UNKNOWN_SPEAKER, "NOT_IN_PARTY", {{"speaker", request.speaker}});
+        return turn_down(XV_UNKNOWN_SPEAKER, "NOT_IN_CAST", {{"speaker", request.speaker}});
+    }
     const Table* table = get(bank.tables, speaker->table);
     if (table && request.line && !table->lines.count(request.line))
-        return refuse(XV_NO_LINE, {table->name, " has no row ", request.line, " with a take that plays"});
-    if (!rule) return refuse(XV_NO_RULE, {"no row of the rules covers it, and there is no ", ROOT, " row"});
+        return turn_down(XV_NO_LINE, "NO_SUCH_ROW", {{"table", table->name}, {"row", request.line}});
+    if (!rule) return turn_down(XV_NO_RULE, "NO_RULE_COVERS_IT", {{"root", ROOT}});
     const Choice choice = choose(state, request, *speaker);
     if (choice.lines.empty()) {
         if (!choice.held_back.empty()) return drop(state, request, refusal_of(choice), out);
-        return refuse(XV_NO_LINE,
-                      {request.speaker, " has no ", table ? "row for it with a take that plays" : "table in lines/"});
+        return turn_down(XV_NO_LINE, table ? "NO_ROW_FITS" : "NO_TABLE", {{"speaker", request.speaker}});
     }
     if (!request.forced) {
         Occasion occasion = request.occasion;
@@ -149,8 +151,7 @@ void silence(State& state, const Name& key, Records& out) {
     if (const Playing* playing = own_line(state, key)) end_line(state, *playing, true, out);
     call_off_answers_with(state, key);
     call_off_waiting(
-        state, [&](const Waiting& entry) { return fold(entry.request.speaker) == key; }, "its speaker was stopped",
-        out);
+        state, [&](const Waiting& entry) { return fold(entry.request.speaker) == key; }, "SPEAKER_STOPPED", out);
 }
 
 void silence_all(State& state, Records& out) {
@@ -158,7 +159,7 @@ void silence_all(State& state, Records& out) {
     state.answers.clear();
     state.gaps.clear();
     call_off_waiting(
-        state, [](const Waiting&) { return true; }, "all speech was stopped", out);
+        state, [](const Waiting&) { return true; }, "ALL_STOPPED", out);
 }
 
 }  // namespace xeno

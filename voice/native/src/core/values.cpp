@@ -46,7 +46,7 @@ optional<Given> given_in(Names& names, const Json& json) {
 Name shown(Names& names, const Value& value) {
     if (value.type == XV_SWITCH) return names(value.number ? "true" : "false");
     if (value.type == XV_NUMBER) return as_text(names, value.number);
-    return value.word ? value.word : names("not set");
+    return value.word;
 }
 
 }  // namespace xeno

@@ -28,6 +28,6 @@ inline Value number_value(Int amount) { return {XV_NUMBER, amount}; }
 inline Value switch_value(bool is_on) { return {XV_SWITCH, is_on ? ONE : 0}; }
 Value value_of(const Given& given);
 optional<Given> given_in(Names& names, const Json& json);
-Name shown(Names& names, const Value& value);
+Name shown(Names& names, const Value& value);  // empty if it is not set
 
 }  // namespace xeno

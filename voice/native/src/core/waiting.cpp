@@ -9,13 +9,11 @@ constexpr Int MAX_WAITING = 64;
 void wait(State& state, const Request& request, const Rule& rule, Records& out) {
     auto gives_way = [&](const Waiting& other) { return rule.always_answers && other.is_talk; };
     for (const Waiting& other : state.waiting)
-        if (gives_way(other))
-            drop(state, other.request, {XV_PRIORITY, state.names("a later talk took its place")}, out);
+        if (gives_way(other)) drop(state, other.request, refuse(state, XV_PRIORITY, "LATER_TALK"), out);
     erase_where(state.waiting, gives_way);
     if (length(state.waiting) >= MAX_WAITING)
         return drop(state, request,
-                    {XV_BUSY, state.names.say({whole_text(state.names, MAX_WAITING), " requests are waiting already"})},
-                    out);
+                    refuse(state, XV_BUSY, "TOO_MANY_WAITING", {{"count", whole_text(state.names, MAX_WAITING)}}), out);
     state.waiting.push_back({++state.waits, request.made + rule.wait, request, rule.priority, rule.always_answers});
     sort_stably(state.waiting, [](const Waiting& a, const Waiting& b) { return a.priority > b.priority; });
 }
@@ -49,7 +47,7 @@ void release_waiting(State& state, Records& out) {
         if (has_turn)
             judge(state, entry.request, out);
         else
-            drop(state, entry.request, {XV_EXPIRED, state.names("its Wait ran out before its turn came")}, out);
+            drop(state, entry.request, refuse(state, XV_EXPIRED, "WAIT_RAN_OUT"), out);
     }
 }
 

@@ -6,7 +6,7 @@ namespace xeno {
 namespace {
 
 constexpr View MAGIC = "XENOBANK";
-constexpr std::uint32_t BANK_VERSION = 2;
+constexpr std::uint32_t BANK_VERSION = 3;
 constexpr size_t HEADER_SIZE = 20;
 constexpr Int MOST = LARGEST * ONE, LONGEST_TAKE = 3600 * ONE, MILLION_TIMES = ONE * ONE;
 
@@ -218,6 +218,8 @@ struct BankReader {
         for (const Json& code : part(root, "language_names", Json::OBJECT))
             project.language_names[names(code.key)] = text_of(code);
         require(bool(project.language_code(project.language)), "language");
+        for (const Json& wording : part(root, "messages", Json::OBJECT))
+            logic.messages[names(wording.key)] = text_of(wording);
         read_settings(part(root, "settings", Json::OBJECT), logic.settings);
         for (const Json& rule : part(root, "rules", Json::OBJECT)) read_rule(rule, logic.rules[names(rule.key)]);
         read_lip_sync(part(root, "lip_sync", Json::OBJECT), logic.lip_sync);
