@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from xeno_voice.core import causes, speaking
 from xeno_voice.core.bank import Bank, rule_for
 from xeno_voice.core.banter import banter, banter_due, look_around
-from xeno_voice.core.changes import Moment, answer_saves, apply
+from xeno_voice.core.changes import apply
+from xeno_voice.core.controls import answer_saves
 from xeno_voice.core.events import Event
 from xeno_voice.core.foes import foe_requests
+from xeno_voice.core.happenings import Happenings
 from xeno_voice.core.messages import Why
 from xeno_voice.core.records import Record, Saved
 from xeno_voice.core.replies import call_off_banter_answers, is_banter
@@ -62,18 +64,18 @@ def happen(bank: Bank, state: State, t: int, events: Sequence[Event]) -> list[Re
         return out
     if len(state.world.departed) > (state.fight.mightiest_beaten in state.world.departed):
         forget_departed(state)
-    moment = apply(bank, state, events)
-    if moment.all_silenced or moment.silenced or moment.conversation_began or state.answers or state.waiting:
-        _interrupt(bank, state, moment, out)
-    if moment.won:
+    happened = apply(bank, state, events)
+    if happened.all_silenced or happened.silenced or happened.conversation_began or state.answers or state.waiting:
+        _interrupt(bank, state, happened, out)
+    if happened.won:
         schedule_victory(bank, state)
-    for request in _requests(bank, state, moment):
+    for request in _requests(bank, state, happened):
         speaking.judge(bank, state, request, out)
     if state.waiting:
         speaking.release_waiting(bank, state, out)
-    if moment.saves_due or moment.saved:
-        answer_saves(state, moment)
-        out += [Saved(speaking.now(state), saved) for saved in moment.saved]
+    if happened.saves_due or happened.saved:
+        answer_saves(state, happened)
+        out += [Saved(speaking.now(state), saved) for saved in happened.saved]
     return out
 
 
@@ -94,13 +96,13 @@ def _set_clock(state: State, t: int) -> None:
         state.clock = state.now - state.origin
 
 
-def _interrupt(bank: Bank, state: State, moment: Moment, out: list[Record]) -> None:
-    if moment.all_silenced:
+def _interrupt(bank: Bank, state: State, happened: Happenings, out: list[Record]) -> None:
+    if happened.all_silenced:
         speaking.silence_all(state, out)
     speaking.drop_stale(bank, state, out)
-    for key in sorted(moment.silenced):
+    for key in sorted(happened.silenced):
         speaking.silence(state, key, out)
-    if moment.conversation_began:
+    if happened.conversation_began:
         call_off_banter_answers(state)
 
         def is_off(entry: Waiting) -> bool:
@@ -109,20 +111,20 @@ def _interrupt(bank: Bank, state: State, moment: Moment, out: list[Record]) -> N
         speaking.call_off_waiting(state, is_off, Why.CONVERSATION_BROKEN_OFF, out)
 
 
-def _requests(bank: Bank, state: State, moment: Moment) -> list[Request]:
+def _requests(bank: Bank, state: State, happened: Happenings) -> list[Request]:
     """Highest priority first. In a tie the game's own requests go first, in its order, and then the leader's."""
-    if moment.is_only_movement():
+    if happened.is_only_movement():
         asked, requests = [], []
     else:
         asked, requests = (
-            asked_by_game(bank, state, moment),
-            [*triggered(bank, state, moment), *foe_requests(bank, state, moment)],
+            asked_by_game(bank, state, happened),
+            [*triggered(bank, state, happened), *foe_requests(bank, state, happened)],
         )
-    if moment.moved:
+    if happened.moved:
         requests += look_around(bank, state)
     for request in asked:
         request.made, request.occasion = state.clock, causes.present(state)
-    _from_triggers(state, requests, in_fight=moment.fight_ended or in_battle(state))
+    _from_triggers(state, requests, in_fight=happened.fight_ended or in_battle(state))
     if len(asked) + len(requests) < 2:
         return asked + requests
 

@@ -3,7 +3,7 @@
 from xeno_voice.core.bank import Bank
 from xeno_voice.core.names import fold
 from xeno_voice.core.state import Actor, State, World, open_requests
-from xeno_voice.core.world import spelling
+from xeno_voice.core.world import enemy, spelling
 
 MAX_ENEMIES = 10_000  # past this the oldest is forgotten, so a game that never removes them costs no memory
 
@@ -25,6 +25,18 @@ def add_enemy(bank: Bank, state: State, name: str) -> Actor:
         _forget_own(state, key)
     world.enemies[key] = added = world.npcs.pop(key, None) or Actor(spelling(bank, world, name), key, key)
     world.unsighted.add(key)
+    return added
+
+
+def enemy_or_new(bank: Bank, state: State, name: str) -> Actor:
+    return enemy(state.world, name) or add_enemy(bank, state, name)
+
+
+def add_npc(bank: Bank, state: State, name: str) -> Actor:
+    world, key = state.world, fold(name)
+    if len(world.npcs) >= MAX_ENEMIES:
+        forget_npc(state, next(iter(world.npcs)))
+    world.npcs[key] = added = Actor(spelling(bank, world, name), key, key)
     return added
 
 

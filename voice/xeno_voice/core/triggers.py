@@ -6,9 +6,9 @@ from typing import Any
 from xeno_voice.core import events as ev
 from xeno_voice.core import pacing
 from xeno_voice.core.bank import Bank, rule_for
-from xeno_voice.core.changes import Blow, Moment
 from xeno_voice.core.dice import roll
 from xeno_voice.core.facts import given_facts
+from xeno_voice.core.happenings import Blow, Happenings
 from xeno_voice.core.names import fact_key, fold
 from xeno_voice.core.replies import usual_answer
 from xeno_voice.core.selection import anyone_of, call_for_party, has_line
@@ -27,26 +27,26 @@ _OWN_LINES: dict[type[ev.Event], str] = {
 }
 
 
-def triggered(bank: Bank, state: State, moment: Moment) -> Iterator[Request]:
-    for event in _in_turn(state, moment) if moment.deeds else ():
+def triggered(bank: Bank, state: State, happened: Happenings) -> Iterator[Request]:
+    for event in _in_turn(state, happened) if happened.deeds else ():
         if trigger := _DEEDS.get(type(event)):
             yield from trigger(bank, state, event)
-    for blow in moment.blows:
+    for blow in happened.blows:
         for reaction in (hit_roll, hurt, low_health, enemy_low):
             for request in reaction(bank, state, blow):
                 request.about = fold(blow.hit.target if member(state.world, blow.hit.id) else blow.hit.id)
                 yield request
-    if moment.fallen or moment.leader_before or moment.gauge_before or moment.engaged_before is not None:
+    if happened.fallen or happened.leader_before or happened.gauge_before or happened.engaged_before is not None:
         for change in (downed, take_control, party_gauge, enemy_ranks):
-            yield from change(bank, state, moment)
+            yield from change(bank, state, happened)
 
 
-def asked_by_game(bank: Bank, state: State, moment: Moment) -> Requests:
+def asked_by_game(bank: Bank, state: State, happened: Happenings) -> Requests:
     """The `speak` events, in the game's own order."""
-    return [speak(bank, state, event) for event in moment.deeds if type(event) is ev.Speak]
+    return [speak(bank, state, event) for event in happened.deeds if type(event) is ev.Speak]
 
 
-def _in_turn(state: State, moment: Moment) -> list[ev.Event]:
+def _in_turn(state: State, happened: Happenings) -> list[ev.Event]:
     """The deeds that may ask for a line: the leader's first, no enemy's, and of a bystander only a talk."""
     world = state.world
 
@@ -54,7 +54,7 @@ def _in_turn(state: State, moment: Moment) -> list[ev.Event]:
         return fold(getattr(event, "id", ""))
 
     deeds = [
-        e for e in moment.deeds if doer(e) in world.members or not (enemy(world, doer(e)) or doer(e) in moment.gone)
+        e for e in happened.deeds if doer(e) in world.members or not (enemy(world, doer(e)) or doer(e) in happened.gone)
     ]
     if world.npcs:
         deeds = [e for e in deeds if type(e) is ev.Talk or doer(e) in world.members or doer(e) not in world.npcs]
@@ -250,39 +250,41 @@ def _wounded_member(state: State, blow: Blow) -> Actor | None:
 # What is different when the moment is over
 
 
-def downed(bank: Bank, state: State, moment: Moment) -> Requests:
+def downed(bank: Bank, state: State, happened: Happenings) -> Requests:
     return [
-        Request(who.name, "Downed", said_while_down=True, about=foe.key if (foe := feller(state, moment, who)) else "")
-        for who in moment.fallen
+        Request(
+            who.name, "Downed", said_while_down=True, about=foe.key if (foe := feller(state, happened, who)) else ""
+        )
+        for who in happened.fallen
         if who.down
     ]
 
 
-def feller(state: State, moment: Moment, victim: Actor) -> Actor | None:
+def feller(state: State, happened: Happenings, victim: Actor) -> Actor | None:
     """The enemy whose blow left the member with least; of several, the first by name."""
-    blows = [blow for blow in moment.blows if blow.target is victim and blow.hit.roll != "miss" and victim.down]
+    blows = [blow for blow in happened.blows if blow.target is victim and blow.hit.roll != "miss" and victim.down]
     last = min(blows, key=lambda blow: (blow.hit.hp or 0, blow.hit.id), default=None)
     return enemy(state.world, last.hit.id) if last else None
 
 
-def take_control(bank: Bank, state: State, moment: Moment) -> Requests:
+def take_control(bank: Bank, state: State, happened: Happenings) -> Requests:
     first = leader(state.world)
-    has_changed = first and moment.leader_before not in (None, "", first.key)
+    has_changed = first and happened.leader_before not in (None, "", first.key)
     return [Request(first.name, "TakeControl")] if first and has_changed and in_battle(state) else []
 
 
-def party_gauge(bank: Bank, state: State, moment: Moment) -> Requests:
-    if moment.gauge_before is None:
+def party_gauge(bank: Bank, state: State, happened: Happenings) -> Requests:
+    if happened.gauge_before is None:
         return []
-    bars, was_full = moment.gauge_before
+    bars, was_full = happened.gauge_before
     if state.world.gauge_full and not was_full:
         return call_for_party(bank, state, "Gauge.Full")
     return call_for_party(bank, state, "Gauge.Bar") if state.world.gauge_bars > bars else []
 
 
-def enemy_ranks(bank: Bank, state: State, moment: Moment) -> Requests:
+def enemy_ranks(bank: Bank, state: State, happened: Happenings) -> Requests:
     """Another enemy joins a fight that is old enough, or several become one."""
-    before, began = moment.engaged_before, state.fight.began
+    before, began = happened.engaged_before, state.fight.began
     if before is None or began is None:
         return []
     engaged, joined = state.world.engaged, state.world.joined

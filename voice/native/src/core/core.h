@@ -2,6 +2,7 @@
 #pragma once
 
 #include "events.h"
+#include "happenings.h"
 #include "records.h"
 #include "state.h"
 
@@ -40,6 +41,7 @@ Actor* nearest_enemy(const World& world, const Actor& who);
 Actor* new_actor(World& world, const Name& name, const Name& key);
 void seat_default_party(State& state);
 Actor* add_enemy(State& state, const Name& name);
+Actor& enemy_or_new(State& state, const Name& name);
 Actor* add_npc(State& state, const Name& name);
 Int count_engaged(World& world);
 void engage(World& world, const Name& key);
@@ -74,30 +76,44 @@ Name fault_in_state(Names& names, View json);
 void load(State& state, View json);
 
 // changes
-struct Blow {
-    const Event* hit;
-    Actor* target;
-    optional<Int> before, after;
-};
-struct Moment {
-    explicit Moment(Pool& pool)
-        : deeds(pool), blows(pool), fallen(pool), defeated(pool), silenced(pool), saved(pool), gone(pool) {}
-    Events deeds;
-    List<Blow> blows;
-    Actors fallen, defeated;
-    List<Name> silenced, saved, gone;
-    optional<Int> engaged_before;
-    optional<std::pair<Int, bool>> gauge_before;
-    Name leader_before;
-    Int saves_due = 0;
-    bool wiped = false, all_silenced = false, moved = false, enemy_left = false, won = false, fight_ended = false,
-         conversation_began = false;
-    bool is_only_movement() const {
-        return deeds.empty() && blows.empty() && fallen.empty() && !engaged_before && !gauge_before && !leader_before;
-    }
-};
-void apply(State& state, const List<Event>& events, Moment& moment);
-void answer_saves(const State& state, Moment& moment);
+void apply(State& state, const List<Event>& events, Happenings& happened);
+
+// actors
+void on_party(State& state, Happenings& happened, const Event& event);
+void on_enemy(State& state, Happenings& happened, const Event& event);
+void on_npc(State& state, Happenings& happened, const Event& event);
+void on_move(State& state, Happenings& happened, const Event& event);
+void on_listener(State& state, const Event& event);
+void on_leader(State& state, Happenings& happened, const Event& event);
+void on_level_up(State& state, Happenings& happened, const Event& event);
+
+// wounds
+void on_hit(State& state, Happenings& happened, const Event& hit);
+void on_health(State& state, Happenings& happened, const Event& event);
+void on_downed(State& state, Happenings& happened, const Event& event);
+void on_revive(State& state, Happenings& happened, const Event& event);
+
+// fights
+void end_fight(State& state, Happenings& happened);
+void note_ranks(State& state, Happenings& happened);
+void on_draw(State& state, Happenings& happened, const Event& event);
+void on_engaged(State& state, Happenings& happened, const Event& event);
+void on_disengaged(State& state, Happenings& happened, const Event& event);
+void on_defeated(State& state, Happenings& happened, const Event& event);
+void on_removed(State& state, Happenings& happened, const Event& event);
+void on_won(State& state, Happenings& happened);
+void on_wiped(State& state, Happenings& happened);
+void on_gauge(State& state, Happenings& happened, const Event& event);
+
+// controls
+void on_facts(State& state, const Event& event);
+void on_save(Happenings& happened);
+void on_conversation(State& state, Happenings& happened, const Event& event);
+void on_pause(State& state, const Event& event);
+void on_stop(State& state, Happenings& happened, const Name& id);
+void on_load(State& state, Happenings& happened, const Event& event);
+void answer_saves(const State& state, Happenings& happened);
+void on_reset(State& state, Happenings& happened);
 
 // order
 inline bool is_divider(const Event& event) { return event.type == XV_RESET || event.type == XV_LOAD; }
@@ -179,13 +195,13 @@ void call_off_waiting(State& state, Test is_off, View why, Records& out) {
 }
 
 // triggers, foes, banter and victory add their requests to `out`.
-void triggered(State& state, const Moment& moment, Requests& out);
-void asked_by_game(State& state, const Moment& moment, Requests& out);
+void triggered(State& state, const Happenings& happened, Requests& out);
+void asked_by_game(State& state, const Happenings& happened, Requests& out);
 bool lands(const Blow& blow);
 bool hurts(const Blow& blow);
 bool crosses(const Blow& blow, Int share);
-Actor* feller(const State& state, const Moment& moment, const Actor& victim);
-void foe_requests(State& state, const Moment& moment, Requests& out);
+Actor* feller(const State& state, const Happenings& happened, const Actor& victim);
+void foe_requests(State& state, const Happenings& happened, Requests& out);
 Int banter_due(const State& state);
 void banter(State& state, Requests& out);
 void look_around(State& state, Requests& out);

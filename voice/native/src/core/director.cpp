@@ -57,12 +57,12 @@ static void run_timer(State& state, Records& out) {
     release_waiting(state, out);
 }
 
-static void interrupt(State& state, Moment& moment, Records& out) {
-    if (moment.all_silenced) silence_all(state, out);
+static void interrupt(State& state, Happenings& happened, Records& out) {
+    if (happened.all_silenced) silence_all(state, out);
     drop_stale(state, out);
-    sort_stably(moment.silenced, std::less<Name>());
-    for (const Name& key : moment.silenced) silence(state, key, out);
-    if (!moment.conversation_began) return;
+    sort_stably(happened.silenced, std::less<Name>());
+    for (const Name& key : happened.silenced) silence(state, key, out);
+    if (!happened.conversation_began) return;
     call_off_banter_answers(state);
     auto is_off = [](const Waiting& entry) {
         return !entry.request.said_so_far.empty() && !entry.is_talk && is_banter(entry.request);
@@ -71,21 +71,21 @@ static void interrupt(State& state, Moment& moment, Records& out) {
 }
 
 // Highest priority first. In a tie the game's own requests go first, in its order, and then the leader's.
-static void judge_requests(State& state, const Moment& moment, Records& out) {
+static void judge_requests(State& state, const Happenings& happened, Records& out) {
     Requests requests(state.pool);
-    asked_by_game(state, moment, requests);
+    asked_by_game(state, happened, requests);
     const size_t asked = requests.size();
     for (Request& request : requests) {
         request.made = state.clock;
         request.occasion = present(state);
     }
-    if (!moment.is_only_movement()) {
-        triggered(state, moment, requests);
-        foe_requests(state, moment, requests);
+    if (!happened.is_only_movement()) {
+        triggered(state, happened, requests);
+        foe_requests(state, happened, requests);
     }
-    if (moment.moved) look_around(state, requests);
+    if (happened.moved) look_around(state, requests);
     if (requests.empty()) return;
-    from_triggers(state, requests, asked, moment.fight_ended || in_battle(state));
+    from_triggers(state, requests, asked, happened.fight_ended || in_battle(state));
     struct Ranked {
         Int priority;
         bool is_asked;
@@ -142,14 +142,14 @@ void happen(State& state, Int t, const List<Event>& events, Records& out) {
     set_clock(state, t);
     if (events.empty()) return;
     forget_departed(state);
-    Moment moment(state.pool);
-    apply(state, events, moment);
-    interrupt(state, moment, out);
-    if (moment.won) schedule_victory(state);
-    judge_requests(state, moment, out);
+    Happenings happened(state.pool);
+    apply(state, events, happened);
+    interrupt(state, happened, out);
+    if (happened.won) schedule_victory(state);
+    judge_requests(state, happened, out);
     if (!state.waiting.empty()) release_waiting(state, out);
-    answer_saves(state, moment);
-    for (const Name& saved : moment.saved) out.emplace_back(state.pool, XV_SAVED, now(state)).state = saved;
+    answer_saves(state, happened);
+    for (const Name& saved : happened.saved) out.emplace_back(state.pool, XV_SAVED, now(state)).state = saved;
     free_forgotten(state.world);
 }
 

@@ -52,6 +52,11 @@ Actor* add_enemy(State& state, const Name& name) {
     return world.enemies[key] = added;
 }
 
+Actor& enemy_or_new(State& state, const Name& name) {
+    Actor* known = enemy(state.world, name);
+    return known ? *known : *add_enemy(state, name);
+}
+
 Actor* add_npc(State& state, const Name& name) {
     World& world = state.world;
     if (world.npcs.size() >= MAX_ENEMIES) forget_npc(state, oldest(world.npcs));

@@ -12,10 +12,10 @@ bool crosses(const Blow& blow, Int share) {
 }
 
 // The enemy whose blow left the member with least; of several, the first by name.
-Actor* feller(const State& state, const Moment& moment, const Actor& victim) {
+Actor* feller(const State& state, const Happenings& happened, const Actor& victim) {
     auto rank = [](const Event* hit) { return std::make_pair(hit->hp.value_or(0), hit->id.view()); };
     const Event* last = nullptr;
-    for (const Blow& blow : moment.blows) {
+    for (const Blow& blow : happened.blows) {
         if (blow.target == &victim && blow.hit->roll.view() != "miss" && victim.down &&
             (!last || rank(blow.hit) < rank(last)))
             last = blow.hit;
@@ -32,7 +32,7 @@ constexpr xv_event_type DEEDS[] = {XV_ART,      XV_DOWNED, XV_DRAW,  XV_JUMP,   
 
 struct Triggers {
     State& state;
-    const Moment& moment;
+    const Happenings& happened;
     Requests& out;
     World& world = state.world;
     const Settings& settings = state.settings();
@@ -46,12 +46,12 @@ struct Triggers {
 
     // The deeds that may ask for a line: the leader's first, no enemy's, and of a bystander only a talk.
     Events in_turn() const {
-        Events deeds = moment.deeds;
+        Events deeds = happened.deeds;
         erase_where(deeds, [&](const Event* event) {
             const Name doer = fold(event->id);
             if (!has(DEEDS, event->type)) return true;
             if (member_with_key(world, doer)) return false;
-            return world.enemies.count(doer) || has(moment.gone, doer) ||
+            return world.enemies.count(doer) || has(happened.gone, doer) ||
                    (event->type != XV_TALK && world.npcs.count(doer));
         });
         auto rank = [&](const Event* event) {
@@ -230,21 +230,21 @@ struct Triggers {
     // What is different when the moment is over
 
     void downed() {
-        for (const Actor* who : moment.fallen) {
-            const Actor* foe = feller(state, moment, *who);
+        for (const Actor* who : happened.fallen) {
+            const Actor* foe = feller(state, happened, *who);
             if (who->down) ask(who->name, "Downed", {}, foe ? foe->key : Name()).said_while_down = true;
         }
     }
 
     void take_control() {
         const Actor* first = leader(world);
-        if (first && moment.leader_before && moment.leader_before != first->key && in_battle(state))
+        if (first && happened.leader_before && happened.leader_before != first->key && in_battle(state))
             ask(first->name, "TakeControl");
     }
 
     void party_gauge() {
-        if (!moment.gauge_before) return;
-        const auto [bars, was_full] = *moment.gauge_before;
+        if (!happened.gauge_before) return;
+        const auto [bars, was_full] = *happened.gauge_before;
         if (world.gauge_full && !was_full)
             call_for_party(state, "Gauge.Full", {}, out);
         else if (world.gauge_bars > bars)
@@ -253,22 +253,22 @@ struct Triggers {
 
     // Another enemy joins a fight that is old enough, or several become one.
     void enemy_ranks() {
-        if (!moment.engaged_before || !in_battle(state)) return;
+        if (!happened.engaged_before || !in_battle(state)) return;
         const Set &engaged = world.engaged, &joined = world.joined;
         if (state.clock >= *state.fight.began + settings.reinforcement_after_seconds && !joined.empty() &&
             joined.size() < engaged.size())
             call_for_party(state, "Enemy.Reinforcement", *joined.begin(), out);
-        else if (*moment.engaged_before > 1 && engaged.size() == 1)
+        else if (*happened.engaged_before > 1 && engaged.size() == 1)
             call_for_party(state, "Enemy.Last", *engaged.begin(), out);
     }
 };
 
 }  // namespace
 
-void triggered(State& state, const Moment& moment, Requests& out) {
-    Triggers triggers{state, moment, out};
+void triggered(State& state, const Happenings& happened, Requests& out) {
+    Triggers triggers{state, happened, out};
     for (const Event* event : triggers.in_turn()) triggers.deed(*event);
-    for (const Blow& blow : moment.blows) triggers.react_to(blow);
+    for (const Blow& blow : happened.blows) triggers.react_to(blow);
     triggers.downed();
     triggers.take_control();
     triggers.party_gauge();
@@ -276,9 +276,9 @@ void triggered(State& state, const Moment& moment, Requests& out) {
 }
 
 // The `speak` events, in the game's own order.
-void asked_by_game(State& state, const Moment& moment, Requests& out) {
-    for (const Event* event : moment.deeds)
-        if (event->type == XV_SPEAK) Triggers{state, moment, out}.speak(*event);
+void asked_by_game(State& state, const Happenings& happened, Requests& out) {
+    for (const Event* event : happened.deeds)
+        if (event->type == XV_SPEAK) Triggers{state, happened, out}.speak(*event);
 }
 
 }  // namespace xeno
