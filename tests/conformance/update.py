@@ -1,4 +1,4 @@
-"""Writes the records of the named cases as the core now gives them. Read the difference before you commit it."""
+"""Writes the records of the named cases, or of all, as the core gives them. Read the difference afterwards."""
 
 import json
 import sys
@@ -39,5 +39,5 @@ def write(name, case):
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:]:
+    for name in sys.argv[1:] or [path.stem for path in FOLDER.glob("*.json")]:
         write(name, json.loads((FOLDER / f"{name}.json").read_text(encoding="utf-8")))

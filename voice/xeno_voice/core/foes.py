@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from xeno_voice.core import events as ev
 from xeno_voice.core.bank import Bank
-from xeno_voice.core.happenings import Blow, Happenings
+from xeno_voice.core.happenings import Happenings
 from xeno_voice.core.state import Actor, Request, State
-from xeno_voice.core.triggers import crosses, feller, lands
-from xeno_voice.core.world import enemy, is_alive, member
+from xeno_voice.core.triggers import crosses, feller, hurts, lands
+from xeno_voice.core.world import enemy, is_alive
 
 
 def foe_requests(bank: Bank, state: State, happened: Happenings) -> Iterator[Request]:
@@ -26,26 +26,16 @@ def foe_requests(bank: Bank, state: State, happened: Happenings) -> Iterator[Req
         elif type(event) is ev.Swing:
             yield from ask(enemy(world, event.id), "Foe.Attack")
     for blow in happened.blows:
-        for category in wound_cries(bank, state, blow):
-            yield from ask(blow.target, category)
+        foe = blow.target
+        if not foe or foe.key in world.npcs or not lands(blow) or foe.down or not is_alive(foe):
+            continue
+        if crosses(blow, bank.settings.enemy_low_health_fraction):
+            yield from ask(foe, "Foe.LowHP")
+        if hurts(blow):
+            yield from ask(foe, "Foe.Hurt")
     for victim in happened.fallen:
         yield from ask(feller(state, happened, victim), "Foe.Taunt", to=victim.name)
     for foe in happened.defeated:
         for request in ask(foe, "Foe.Defeated"):
             request.said_while_down = True
             yield request
-
-
-def wound_cries(bank: Bank, state: State, blow: Blow) -> list[str]:
-    foe = blow.target
-    if (
-        not foe
-        or member(state.world, foe.key)
-        or foe.key in state.world.npcs
-        or not lands(blow)
-        or foe.down
-        or not is_alive(foe)
-    ):
-        return []
-    is_hurt = blow.hit.damage is None or blow.hit.damage > 0
-    return ["Foe.LowHP"] * crosses(blow, bank.settings.enemy_low_health_fraction) + ["Foe.Hurt"] * is_hurt

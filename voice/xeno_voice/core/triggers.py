@@ -214,7 +214,7 @@ def hit_roll(bank: Bank, state: State, blow: Blow) -> Requests:
 
 def hurt(bank: Bank, state: State, blow: Blow) -> Requests:
     victim = _wounded_member(state, blow)
-    return [Request(victim.name, "Hurt.Light")] if victim and (blow.hit.damage is None or blow.hit.damage > 0) else []
+    return [Request(victim.name, "Hurt.Light")] if victim and hurts(blow) else []
 
 
 def low_health(bank: Bank, state: State, blow: Blow) -> Requests:
@@ -236,6 +236,10 @@ def enemy_low(bank: Bank, state: State, blow: Blow) -> Requests:
 
 def lands(blow: Blow) -> bool:
     return blow.hit.roll in ("hit", "critical")
+
+
+def hurts(blow: Blow) -> bool:
+    return blow.hit.damage is None or blow.hit.damage > 0
 
 
 def crosses(blow: Blow, share: int) -> bool:

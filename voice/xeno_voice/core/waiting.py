@@ -7,11 +7,11 @@ from xeno_voice.core.records import Reason, Refusal, refuse
 from xeno_voice.core.state import State, Waiting
 
 MAX_WAITING = 64
-Turned = list[tuple[Waiting, Refusal]]  # away
+Turned = list[tuple[Waiting, Refusal]]
 
 
 def join(state: State, entry: Waiting) -> Turned:
-    """Only the latest talk waits."""
+    """Gives those that are turned away. Only the latest talk waits."""
     turned = [
         (other, refuse(Reason.PRIORITY, Why.LATER_TALK)) for other in state.waiting if entry.is_talk and other.is_talk
     ]

@@ -10,7 +10,7 @@ Int banter_due(const State& state) {
 }
 
 // Some of the time, one member opens to another who is near.
-static bool open_exchange(State& state, Requests& out) {
+static bool exchange(State& state, Requests& out) {
     if (!roll(state.speaker_dice, state.settings().field_exchange_chance)) return false;
     const Actors party = standing(state.world);
     List<std::pair<Actor*, Actor*>> pairs(state.pool);
@@ -40,7 +40,7 @@ static void remark(State& state, const Actor& first, Requests& out) {
 XENO_SELDOM void banter(State& state, Requests& out) {
     state.banter_since = state.clock;
     const Actor* first = leader(state.world);
-    if (!state.world.in_conversation && first && !open_exchange(state, out)) remark(state, *first, out);
+    if (!state.world.in_conversation && first && !xeno::exchange(state, out)) remark(state, *first, out);
 }
 
 // Once for each enemy that comes near the leader before it fights.

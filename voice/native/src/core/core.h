@@ -1,4 +1,5 @@
-// What the core's files offer each other. Each has the name, and the functions, of its Python original.
+// What the core's files offer each other. Each has the name, and the functions, of its original in
+// voice/xeno_voice/core/, whose __init__.py says what is where.
 #pragma once
 
 #include "events.h"
@@ -172,6 +173,11 @@ Refusal lapse(const State& state, const Occasion& occasion);
 List<Look> gaze(State& state, const Actor& speaker, const Request& request);
 optional<Int> dialogue_box(const Bank& bank, const Request& request);
 
+// waiting
+using Turned = List<std::pair<Waiting, Refusal>>;
+Turned join(State& state, const Waiting& entry);
+bool has_its_turn(State& state, const Waiting& entry);
+
 // speaking
 void judge(State& state, const Request& request, Records& out);
 void drop(const State& state, const Request& request, const Refusal& refusal, Records& out);
@@ -179,8 +185,6 @@ void finish(State& state, const Playing& ending, Records& out);
 void silence(State& state, const Name& key, Records& out);
 void silence_all(State& state, Records& out);
 inline Int now(const State& state) { return state.origin + state.clock; }
-
-// waiting
 void wait(State& state, const Request& request, const Rule& rule, Records& out);
 void release_waiting(State& state, Records& out);
 void drop_stale(State& state, Records& out);

@@ -162,4 +162,34 @@ void silence_all(State& state, Records& out) {
         state, [](const Waiting&) { return true; }, "ALL_STOPPED", out);
 }
 
+void wait(State& state, const Request& request, const Rule& rule, Records& out) {
+    const Waiting entry{++state.waits, request.made + rule.wait, request, rule.priority, rule.always_answers};
+    for (const auto& [turned_away, refusal] : join(state, entry)) drop(state, turned_away.request, refusal, out);
+}
+
+// The answers and the waiting requests whose cause has gone.
+void drop_stale(State& state, Records& out) {
+    auto is_dropped = [&](const Request& request) {
+        const Refusal refusal = lapse(state, request.occasion);
+        if (refusal) drop(state, request, refusal, out);
+        return bool(refusal);
+    };
+    erase_where(state.answers, is_dropped);
+    erase_where(state.waiting, [&](const Waiting& entry) { return is_dropped(entry.request); });
+}
+
+// Judge afresh each request whose turn has come, most urgent first, and drop those whose time is up.
+void release_waiting(State& state, Records& out) {
+    drop_stale(state, out);
+    for (const Waiting& entry : List<Waiting>(state.waiting)) {
+        const bool has_turn = has_its_turn(state, entry);
+        if (!has_turn && state.clock < entry.until) continue;
+        erase_where(state.waiting, [&](const Waiting& other) { return other.number == entry.number; });
+        if (has_turn)
+            judge(state, entry.request, out);
+        else
+            drop(state, entry.request, refuse(state, XV_EXPIRED, "WAIT_RAN_OUT"), out);
+    }
+}
+
 }  // namespace xeno

@@ -144,6 +144,9 @@ struct Triggers {
         if (ally || event.targets.empty()) aid_given(call);
     }
 
+    // The reviver names the ally, who then answers.
+    void revive(const Event& event) { ask_with_answer(event.id, state.names("Revive.Given"), event.target); }
+
     // The leader calls one that lands on an enemy. A member who is toppled or dazed cries out.
     void reaction(const Event& event) {
         const View kind = event.kind;
@@ -193,8 +196,7 @@ struct Triggers {
             case XV_ART:
                 return art(event);
             case XV_REVIVE:
-                ask_with_answer(event.id, state.names("Revive.Given"), event.target);
-                return;
+                return revive(event);
             case XV_REACTION:
                 return reaction(event);
             case XV_LEVEL_UP:
@@ -206,25 +208,43 @@ struct Triggers {
         }
     }
 
-    // Blows: hit_roll, hurt, low_health and enemy_low
+    // Blows
 
-    void react_to(const Blow& blow) {
-        const Actor *attacker = member(world, blow.hit->id), *victim = member(world, blow.hit->target),
-                    *foe = blow.target;
+    // A line about the other party to the blow.
+    void cry(const Blow& blow, const Actor& who, View category) {
+        ask(who.name, category, {}, fold(member(world, blow.hit->id) ? blow.hit->target : blow.hit->id));
+    }
+
+    const Actor* wounded_member(const Blow& blow) const {
+        const Actor* victim = member(world, blow.hit->target);
+        return victim && lands(blow) && !victim->down ? victim : nullptr;
+    }
+
+    // Critical, Miss, Evade and a block. A blocked hit asks for nothing else.
+    void hit_roll(const Blow& blow) {
+        const Actor *attacker = member(world, blow.hit->id), *victim = member(world, blow.hit->target);
         const View rolled = blow.hit->roll;
-        auto cry = [&](const Actor* who, View category) {
-            ask(who->name, category, {}, fold(attacker ? blow.hit->target : blow.hit->id));
-        };
-        if (attacker && rolled == "critical") cry(attacker, "Critical");
-        if (attacker && rolled == "miss") cry(attacker, "Miss");
-        if (victim && rolled == "miss") cry(victim, "Evade");
-        if (victim && rolled == "blocked" && !victim->down) cry(victim, "Effort.Block");
-        if (!lands(blow)) return;
-        if (victim && !victim->down && hurts(blow)) cry(victim, "Hurt.Light");
-        if (victim && !victim->down && crosses(blow, settings.low_health_fraction)) cry(victim, "LowHP");
-        if (!attacker || !foe || victim || world.npcs.count(foe->key)) return;
-        if (!foe->down && foe->hp.value_or(0) > 0 && crosses(blow, settings.enemy_low_health_fraction))
-            cry(attacker, "Enemy.Low");
+        if (attacker && rolled == "critical") cry(blow, *attacker, "Critical");
+        if (attacker && rolled == "miss") cry(blow, *attacker, "Miss");
+        if (victim && rolled == "miss") cry(blow, *victim, "Evade");
+        if (victim && rolled == "blocked" && !victim->down) cry(blow, *victim, "Effort.Block");
+    }
+
+    void hurt(const Blow& blow) {
+        const Actor* victim = wounded_member(blow);
+        if (victim && hurts(blow)) cry(blow, *victim, "Hurt.Light");
+    }
+
+    void low_health(const Blow& blow) {
+        const Actor* victim = wounded_member(blow);
+        if (victim && crosses(blow, settings.low_health_fraction)) cry(blow, *victim, "LowHP");
+    }
+
+    void enemy_low(const Blow& blow) {
+        const Actor *attacker = member(world, blow.hit->id), *foe = blow.target;
+        if (!attacker || !foe || !lands(blow) || member(world, blow.hit->target) || world.npcs.count(foe->key)) return;
+        const bool survives = !foe->down && foe->hp.value_or(0) > 0;
+        if (survives && crosses(blow, settings.enemy_low_health_fraction)) cry(blow, *attacker, "Enemy.Low");
     }
 
     // What is different when the moment is over
@@ -268,7 +288,12 @@ struct Triggers {
 void triggered(State& state, const Happenings& happened, Requests& out) {
     Triggers triggers{state, happened, out};
     for (const Event* event : triggers.in_turn()) triggers.deed(*event);
-    for (const Blow& blow : happened.blows) triggers.react_to(blow);
+    for (const Blow& blow : happened.blows) {
+        triggers.hit_roll(blow);
+        triggers.hurt(blow);
+        triggers.low_health(blow);
+        triggers.enemy_low(blow);
+    }
     triggers.downed();
     triggers.take_control();
     triggers.party_gauge();
