@@ -69,7 +69,7 @@ def _describe(who: Actor, entry: ev.PartyMember | ev.Enemy) -> None:
 
 
 def on_move(bank: Bank, state: State, happened: Happenings, event: ev.Move) -> None:
-    world, key = state.world, fold(event.id)  # as `actor` does, less a call: most events are moves
+    world, key = state.world, fold(event.id)  # `actor` is written out here, since most events are moves
     who = world.members.get(key) or world.enemies.get(key) or world.npcs.get(key)
     if who and who.pos != event.pos:
         who.came_from, who.pos, who.moved_at = who.pos or ORIGIN, event.pos, state.clock

@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 from xeno_voice.core.bank import Line, Take
 from xeno_voice.core.dice import below
-from xeno_voice.core.state import LineMemory, State
+from xeno_voice.core.state import NEVER_SAID, LineMemory, State
 from xeno_voice.core.units import ONE
 
-_NEVER_SAID = LineMemory()
 Memories = dict[str, LineMemory]
 
 
@@ -25,8 +24,8 @@ def draw(state: State, table: str, lines: list[Line]) -> tuple[Line, Take]:
     What is left in the bag is remembered row by row, so a row that comes and goes with the facts disturbs no other.
     """
     memories = state.memory.lines.setdefault(table, {})
-    latest = max(lines, key=lambda line: memories.get(line.key, _NEVER_SAID).turn)
-    previous = latest if memories.get(latest.key, _NEVER_SAID).turn else None
+    latest = max(lines, key=lambda line: memories.get(line.key, NEVER_SAID).turn)
+    previous = latest if memories.get(latest.key, NEVER_SAID).turn else None
     left = _left_in_bag(lines, memories)
     if not left:
         _refill(lines, memories)
@@ -45,7 +44,7 @@ def special_first(left: list[Ticket], memories: Memories) -> list[Ticket]:
     """In each round, rows with more tests in their Condition have their turn first."""
 
     def tests(line: Line) -> int:
-        return line.story.tests if line.story and not memories.get(line.key, _NEVER_SAID).heard_in_round else 0
+        return line.story.tests if line.story and not memories.get(line.key, NEVER_SAID).heard_in_round else 0
 
     most = max(tests(ticket.line) for ticket in left)
     return [ticket for ticket in left if tests(ticket.line) == most] if most else left
@@ -59,7 +58,7 @@ def _share(line: Line) -> int:
 def _left_in_bag(lines: list[Line], memories: Memories) -> list[Ticket]:
     left = []
     for line in lines:
-        drawn = memories.get(line.key, _NEVER_SAID).drawn
+        drawn = memories.get(line.key, NEVER_SAID).drawn
         for take in range(len(line.takes)):
             if (unused := _share(line) - (drawn[take] if take < len(drawn) else 0)) > 0:
                 left.append(Ticket(line, take, -(-unused // ONE)))
@@ -85,7 +84,11 @@ def _spread_out(left: list[Ticket], previous: Line | None, total: int) -> list[T
 
 def _pick(state: State, among: list[Ticket]) -> Ticket:
     number = below(state.take_dice, sum(ticket.times for ticket in among))
-    return next(ticket for ticket in among if (number := number - ticket.times) < 0)
+    for ticket in among:
+        number -= ticket.times
+        if number < 0:
+            break
+    return ticket
 
 
 def _note_drawn(state: State, memory: LineMemory, ticket: Ticket) -> None:

@@ -12,9 +12,9 @@ _SHORTEST_INTERVAL = ONE // 10
 
 def banter_due(bank: Bank, state: State) -> int:
     interval = bank.settings.field_banter_interval
-    return (
-        state.banter_since + max(interval, _SHORTEST_INTERVAL) if state.banter_since is not None and interval else NEVER
-    )
+    if state.banter_since is None or not interval:
+        return NEVER
+    return state.banter_since + max(interval, _SHORTEST_INTERVAL)
 
 
 def banter(bank: Bank, state: State) -> list[Request]:

@@ -27,12 +27,12 @@ _ABOUT_AN_ENEMY = (Cause.ENEMY, Cause.LOW_ENEMY, Cause.LAST_ENEMY)
 
 
 def present(state: State) -> Occasion:
-    """That of a request which the game makes itself."""
+    """The occasion of a request which the game makes itself."""
     return Occasion(state.memory.fights, not in_battle(state))
 
 
 def occasion_of(state: State, request: Request, *, in_fight: bool) -> Occasion:
-    """That of a trigger's request. `in_fight` also holds in the moment that ends a fight."""
+    """The occasion of a trigger's request. `in_fight` also holds in the moment that ends a fight."""
     key, world = category_key(request.category), state.world
     cause, subject = _CAUSES.get(key, Cause.NONE), fold(request.speaker)
     if cause is Cause.STANDING:

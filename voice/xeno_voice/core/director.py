@@ -62,7 +62,7 @@ def happen(bank: Bank, state: State, t: int, events: Sequence[Event]) -> list[Re
     out: list[Record] = []
     if not events:
         return out
-    if len(state.world.departed) > (state.fight.mightiest_beaten in state.world.departed):
+    if state.world.departed and state.world.departed.keys() != {state.fight.mightiest_beaten}:
         forget_departed(state)
     happened = apply(bank, state, events)
     if happened.all_silenced or happened.silenced or happened.conversation_began or state.answers or state.waiting:
@@ -116,10 +116,8 @@ def _requests(bank: Bank, state: State, happened: Happenings) -> list[Request]:
     if happened.is_only_movement():
         asked, requests = [], []
     else:
-        asked, requests = (
-            asked_by_game(bank, state, happened),
-            [*triggered(bank, state, happened), *foe_requests(bank, state, happened)],
-        )
+        asked = asked_by_game(bank, state, happened)
+        requests = [*triggered(bank, state, happened), *foe_requests(bank, state, happened)]
     if happened.moved:
         requests += look_around(bank, state)
     for request in asked:
@@ -146,7 +144,7 @@ def _from_triggers(state: State, requests: list[Request], *, in_fight: bool = Fa
 
 
 def _next_timer(bank: Bank, state: State) -> int:
-    due = banter_due(bank, state)  # and no min(), since this runs for every moment
+    due = banter_due(bank, state)  # this runs for every moment, and `if` is quicker than min()
     if state.fight.victory_due < due:
         due = state.fight.victory_due
     for playing in state.playing:

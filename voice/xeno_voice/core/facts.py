@@ -40,8 +40,8 @@ class Lookup:
         if role == "to":
             return addressee
         about = world.enemies.get(request.about) or world.departed.get(request.about)
-        party = (who for who in (self.speaker, addressee) if who and who.key in world.enemies)
-        return about or next(party, None) or nearest_enemy(world, self.speaker)
+        foes = (who for who in (self.speaker, addressee) if who and who.key in world.enemies)
+        return about or next(foes, None) or nearest_enemy(world, self.speaker)
 
     def _kept(self, name: str) -> Value | None:
         state, (head, _, rest) = self.state, name.partition(".")
@@ -63,11 +63,9 @@ class Lookup:
     def _fight_seconds(self) -> int:
         """A victory line knows how long its fight took."""
         fight = self.state.fight
-        return (
-            fight.lasted * is_within(self.request.category, "Victory")
-            if fight.began is None
-            else self.state.clock - fight.began
-        )
+        if fight.began is not None:
+            return self.state.clock - fight.began
+        return fight.lasted if is_within(self.request.category, "Victory") else 0
 
     def _enemies(self) -> int:
         """Those that are fighting; or, before any is, those in sight."""

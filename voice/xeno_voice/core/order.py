@@ -54,7 +54,7 @@ def _sorted(state: State, events: list[ev.Event]) -> list[ev.Event]:
 
     def rank(numbered: tuple[int, ev.Event]) -> tuple[int, float, int]:
         at, event = numbered
-        step = _STEP.get(type(event), _LAST) + _AGAIN * (at in sequels)
+        step = _STEP.get(type(event), _LAST) + (_AGAIN if at in sequels else 0)
         if type(event) is ev.Hit:  # blows land from the highest health down
             return step, -_hp_before(event), 1
         if type(event) is ev.Health:  # it is the last word, unless a blow starts from it

@@ -64,9 +64,10 @@ def call_off_answers_with(state: State, key: str) -> None:
     state.answers = [a for a in state.answers if key not in (fold(a.speaker), fold(a.addressee or ""))]
     for playing in state.playing:
         asked = playing.request
-        answering = (
-            (playing.line.reply_from,) if playing.line.reply_from else (asked.addressee, *(asked.answer or ())[:1])
-        )
+        if playing.line.reply_from:
+            answering = [playing.line.reply_from]
+        else:
+            answering = [asked.addressee or "", asked.answer[0] if asked.answer else ""]
         if key in (fold(name) for name in answering if name):
             playing.may_be_answered = False
 

@@ -11,13 +11,12 @@ from xeno_voice.core.messages import Message, Why, message
 from xeno_voice.core.names import art_key, fold
 from xeno_voice.core.records import Reason, Refusal
 from xeno_voice.core.scenes import absentee, fitting, most_specific
-from xeno_voice.core.state import Actor, LineMemory, Request, State, open_requests
+from xeno_voice.core.state import NEVER_SAID, Actor, LineMemory, Request, State, open_requests
 from xeno_voice.core.units import as_text
 from xeno_voice.core.world import actor, leader, standing
 
-_NEVER_SAID = LineMemory()
 _MOST_EXPLAINED = 5  # rows
-_NEAREST_FIRST = (Reason.LINE_COOLDOWN, Reason.SPENT, Reason.CONDITION)  # to being said
+_NEAREST_FIRST = (Reason.LINE_COOLDOWN, Reason.SPENT, Reason.CONDITION)  # first the row that came nearest to being said
 
 
 @dataclass(slots=True)
@@ -43,16 +42,13 @@ def choose(bank: Bank, state: State, request: Request, speaker: Actor) -> Choice
             else:
                 allowed.append(line)
         if allowed := best_dubbed(allowed):
-            choice.lines = (
-                allowed if not choice.lines or allowed[0].fallback < choice.lines[0].fallback else choice.lines
-            )
+            if not choice.lines or allowed[0].fallback < choice.lines[0].fallback:
+                choice.lines = allowed
             if not choice.lines[0].fallback:
                 break
     if request.forced and not choice.lines:  # an audition plays what there is
-        choice.lines, choice.held_back = (
-            best_dubbed(next(filter(None, _fitting(bank, state, request, speaker)), [])),
-            [],
-        )
+        choice.lines = best_dubbed(next(filter(None, _fitting(bank, state, request, speaker)), []))
+        choice.held_back = []
     choice.lines = most_specific(choice.lines)
     return choice
 
@@ -71,11 +67,9 @@ def _fitting(bank: Bank, state: State, request: Request, speaker: Actor) -> Iter
     other = actor(state.world, request.addressee) if request.addressee else None
     addressee = (other.key, other.table) if other else (fold(request.addressee or ""),)
     for lines in fitting(bank, speaker, request.category, art_key(request.art or ""), addressee):
-        yield (
-            [line for line in lines if (speaker.table, line.key) not in request.said_so_far]
-            if request.said_so_far
-            else lines
-        )
+        if request.said_so_far:
+            lines = [line for line in lines if (speaker.table, line.key) not in request.said_so_far]
+        yield lines
 
 
 def held_back_by(facts: Lookup, line: Line) -> Reason | None:
@@ -105,7 +99,7 @@ def cooldown_left(facts: Lookup, line: Line, story: Story) -> int:
 
 
 def _memory_of(facts: Lookup, line: Line) -> LineMemory:
-    return facts.state.memory.lines.get(facts.bank.tables[facts.speaker.table].key, {}).get(line.key, _NEVER_SAID)
+    return facts.state.memory.lines.get(facts.bank.tables[facts.speaker.table].key, {}).get(line.key, NEVER_SAID)
 
 
 def _absentee(facts: Lookup, line: Line) -> str | None:

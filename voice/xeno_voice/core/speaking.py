@@ -61,7 +61,7 @@ def drop(state: State, request: Request, refusal: Refusal, out: Records) -> None
 
 def start(bank: Bank, state: State, rule: Rule, choice: Choice, out: Records) -> None:
     """A higher priority cuts in, and so does a speaker on their own grunt."""
-    request, speaker, passed_over = choice.facts.request, choice.facts.speaker, explain(choice)
+    request, speaker, messages = choice.facts.request, choice.facts.speaker, explain(choice)
     cut_in_on(state, pacing.own_line(state, request.speaker), out)
     if not rule.overlaps:
         cut_in_on(state, pacing.main_line(state, rule.channel), out)
@@ -87,7 +87,7 @@ def start(bank: Bank, state: State, rule: Rule, choice: Choice, out: Records) ->
             bank.own_lip_sync.get(speaker.table, bank.lip_sync),
             table.name,
             rule.channel,
-            passed_over,
+            messages,
             request.ref,
             (state.clock - request.made) / ONE,
             request.is_repeat,
@@ -97,7 +97,8 @@ def start(bank: Bank, state: State, rule: Rule, choice: Choice, out: Records) ->
 
 def finish(bank: Bank, state: State, playing: Playing, out: Records) -> None:
     """A gap follows every line but an Overlaps one, and the answer comes when the gap ends."""
-    rule, gap = playing.rule, 0 if playing.rule.overlaps else bank.settings.gap_seconds
+    rule = playing.rule
+    gap = 0 if rule.overlaps else bank.settings.gap_seconds
     _end(state, playing, out, was_cut=False)
     if gap:
         state.gaps = [running for running in state.gaps if running.until > state.clock]

@@ -123,7 +123,7 @@ class Request:
 class Playing:
     request: Request
     speaker: str  # a key
-    table: str  # as memory files it
+    table: str  # its Table.key
     line: Line
     rule: Rule
     end: int
@@ -148,14 +148,17 @@ class Waiting:
 
 @dataclass(slots=True)
 class LineMemory:
-    said: int = 0  # to its end
-    said_in_fight: int = -1  # the last in which it was, with all of its conversation
+    said: int = 0  # how many times it has been said to its end
+    said_in_fight: int = -1  # the last fight in which it was said, and its conversation finished
     began: int = LONG_AGO  # kept only for a row with a Cooldown
     wording: int = 0
     turn: int = 0  # the count of all lines when this one last began; 0 if it never has
     last_take: int = 0
     heard_in_round: bool = False
     drawn: list[int] = field(default_factory=list)  # for each take, in millionths, how much of its share is used
+
+
+NEVER_SAID = LineMemory()  # only ever read
 
 
 @dataclass(slots=True)

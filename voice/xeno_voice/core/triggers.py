@@ -227,11 +227,8 @@ def enemy_low(bank: Bank, state: State, blow: Blow) -> Requests:
     if not (attacker and foe and lands(blow)) or member(state.world, blow.hit.target) or foe.key in state.world.npcs:
         return []
     survives = not foe.down and foe.hp is not None and foe.hp > 0
-    return (
-        [Request(attacker.name, "Enemy.Low")]
-        if survives and crosses(blow, bank.settings.enemy_low_health_fraction)
-        else []
-    )
+    is_low = survives and crosses(blow, bank.settings.enemy_low_health_fraction)
+    return [Request(attacker.name, "Enemy.Low")] if is_low else []
 
 
 def lands(blow: Blow) -> bool:

@@ -35,4 +35,5 @@ def as_text(amount: int, decimals: int | None = None) -> str:
     step = 10 ** (6 - places)
     whole, part = divmod((abs(amount) + step // 2) // step, 10**places)
     digits = f"{part:0{places}}" if decimals else f"{part:06}".rstrip("0")
-    return f"{'-' * (amount < 0)}{whole}{'.' * bool(digits)}{digits}"
+    sign = "-" if amount < 0 else ""
+    return f"{sign}{whole}.{digits}" if digits else f"{sign}{whole}"

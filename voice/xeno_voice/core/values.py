@@ -35,4 +35,6 @@ def comparable(value: Value | None) -> int | str:
 def shown(value: Value | None) -> str:
     if value is None or value == "":
         return Why.NOT_SET.value
-    return str(value).lower() if isinstance(value, bool) else value if isinstance(value, str) else as_text(value)
+    if isinstance(value, bool):
+        return str(value).lower()
+    return value if isinstance(value, str) else as_text(value)

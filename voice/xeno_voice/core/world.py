@@ -45,7 +45,9 @@ def standing(world: World) -> list[Actor]:
 def precedence(world: World, name: str) -> tuple[int, str]:
     """Who goes first in a tie: the leader, then the party in its order, then anyone else by name."""
     key = fold(name)
-    return -1 if key == world.leader else world.party.index(key) if key in world.members else len(world.party), key
+    if key == world.leader:
+        return -1, key
+    return world.party.index(key) if key in world.members else len(world.party), key
 
 
 def spelling(bank: Bank, world: World, name: str) -> str:

@@ -22,7 +22,7 @@ _OPENING = 200  # characters, in which a long line must show that it is a `load`
 _LOAD = re.compile('"(load|state)"', re.IGNORECASE | re.ASCII)
 
 Report = Callable[[InputError], None]
-Moment = tuple[float, list[Event]]
+Moment = tuple[float, list[Event]]  # a time, and all the events that have it
 
 
 class FeedClock:

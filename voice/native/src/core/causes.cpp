@@ -27,10 +27,10 @@ static bool is_about_an_enemy(Cause cause) {
     return cause == Cause::ENEMY || cause == Cause::LOW_ENEMY || cause == Cause::LAST_ENEMY;
 }
 
-// That of a request which the game makes itself.
+// The occasion of a request which the game makes itself.
 Occasion present(const State& state) { return {state.memory.fights, !in_battle(state)}; }
 
-// That of a trigger's request. `in_fight` also holds in the moment that ends a fight.
+// The occasion of a trigger's request. `in_fight` also holds in the moment that ends a fight.
 Occasion occasion_of(const State& state, const Request& request, bool in_fight) {
     static constexpr View OUTLAST_THEIR_FIGHT[] = {"downed", "revive", "levelup", "field", "foe.defeated"};
     const World& world = state.world;
