@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from xeno_voice.core.messages import Why
 from xeno_voice.core.names import art_key, fact_key, fold, is_within
 from xeno_voice.present.records import Dropped, Reason, Spoke
 from xeno_voice.project.lines import Character, Line
@@ -34,9 +35,10 @@ def _refusal_hints(project: Project, dropped: Dropped, kinds: Mapping[str, str])
             yield f"Ask one of that kind by its id: {', '.join(present[:5])}."
         elif character.is_foe:
             yield f"The game has placed no {character.name}. Without --connect, one is placed for you."
-    elif f"has no row {fact_key(dropped.category)} with" in dropped.detail:  # it was asked for by name
-        named = [line for line in character.lines if fact_key(line.name) == fact_key(dropped.category)]
-        yield from _no_takes(character, named) or [suggest(dropped.category, (line.name for line in character.lines))]
+    elif dropped.messages[0].why is Why.NO_SUCH_ROW:
+        row = str(dropped.messages[0].arguments["row"])
+        named = [line for line in character.lines if fact_key(line.name) == row]
+        yield from _no_takes(character, named) or [suggest(row, (line.name for line in character.lines))]
     else:
         yield from _category_hints(character, dropped)
 
