@@ -92,7 +92,7 @@ struct Bank {
     Set facts;  // that any row tests or sets
     LipSync lip_sync;
     Map<LipSync> own_lip_sync;  // by the key of a table
-    Map<Name> messages;         // the wording of each, by its name
+    Map<List<Name>> messages;   // by its name, each one's wording as `split_wording` gives it
 };
 
 // A rule covers its children: the category's own rule, else its nearest ancestor's. One for the art comes first.

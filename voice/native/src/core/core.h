@@ -11,6 +11,7 @@ namespace xeno {
 
 // messages. `why` is the name of one in messages.py.
 using Arguments = std::initializer_list<std::pair<View, View>>;
+List<Name> split_wording(Names& names, View wording);
 Name message(const State& state, View why, Arguments arguments = {});
 inline Refusal refuse(const State& state, xv_reason reason, View why, Arguments arguments = {}) {
     return {reason, message(state, why, arguments)};

@@ -37,7 +37,8 @@ Names::~Names() {
     }
 }
 
-Name::Entry* Names::new_entry(std::initializer_list<View> parts) {
+template <class Views>
+Name::Entry* Names::new_entry(const Views& parts) {
     size_t size = 0;
     for (View part : parts) size += part.size();
     if (!size) return nullptr;
@@ -49,6 +50,7 @@ Name::Entry* Names::new_entry(std::initializer_list<View> parts) {
 }
 
 Name Names::say(std::initializer_list<View> parts) { return Name(new_entry(parts)); }
+Name Names::say(const List<View>& parts) { return Name(new_entry(parts)); }
 
 Name Names::operator()(View text) {
     if (text.empty()) return {};

@@ -69,6 +69,7 @@ public:
     Name operator()(View text);
     Name join(std::initializer_list<View> parts);
     Name say(std::initializer_list<View> parts);  // quicker, for words that are only read and never compared
+    Name say(const List<View>& parts);
     Name join(const List<Name>& parts, View between);
     Pool& pool;
     Unicode unicode;
@@ -77,7 +78,8 @@ private:
     friend class Name;
     Name::Entry*& bucket(size_t hash) { return buckets_[hash & (buckets_.size() - 1)]; }
     void grow();
-    Name::Entry* new_entry(std::initializer_list<View> parts);
+    template <class Views = std::initializer_list<View>>
+    Name::Entry* new_entry(const Views& parts);
     List<Name::Entry*> buckets_;
     size_t count_ = 0;
 };

@@ -43,6 +43,7 @@ inline Name whole_text(Names& names, Int number) {
 
 // Millionths as a person writes them: with so many decimals, or with no more than are needed.
 inline Name as_text(Names& names, Int amount, optional<int> decimals = {}) {
+    if (!decimals && amount % ONE == 0) return whole_text(names, amount / ONE);  // as most priorities are
     Int scale = 1;
     for (int place = 0; place < decimals.value_or(6); ++place) scale *= 10;
     const Int step = ONE / scale, rounded = (std::abs(amount) + step / 2) / step;

@@ -1,4 +1,5 @@
 // Reads a bank file, and checks everything that the core relies on.
+#include "../core/core.h"
 #include "project.h"
 
 namespace xeno {
@@ -219,7 +220,7 @@ struct BankReader {
             project.language_names[names(code.key)] = text_of(code);
         require(bool(project.language_code(project.language)), "language");
         for (const Json& wording : part(root, "messages", Json::OBJECT))
-            logic.messages[names(wording.key)] = text_of(wording);
+            entry_for(logic.messages, names(wording.key)) = split_wording(names, text_of(wording));
         read_settings(part(root, "settings", Json::OBJECT), logic.settings);
         for (const Json& rule : part(root, "rules", Json::OBJECT)) read_rule(rule, logic.rules[names(rule.key)]);
         read_lip_sync(part(root, "lip_sync", Json::OBJECT), logic.lip_sync);
