@@ -1,19 +1,11 @@
 """Whether a row's Condition holds, and which of its tests fails."""
 
-import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from xeno_voice.core.bank import Condition
 from xeno_voice.core.facts import Lookup
 from xeno_voice.core.messages import Message, Why, message
 from xeno_voice.core.values import comparable, shown
-
-_ORDERINGS: dict[str, Callable[[int, int], bool]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
 
 
 def holds(condition: Condition, facts: Lookup) -> bool:
@@ -37,7 +29,9 @@ def compare(op: str, value: int | str, wanted: list[int | str]) -> bool:
         return (value in wanted) == (op == "=")
     if isinstance(value, str) or isinstance(limit := wanted[0], str):
         return False
-    return _ORDERINGS[op](value, limit)
+    if op in ("<", "<="):
+        return value < limit if op == "<" else value <= limit
+    return value > limit if op == ">" else value >= limit
 
 
 def why_not(condition: Condition, facts: Lookup) -> Message:
