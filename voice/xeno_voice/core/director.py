@@ -62,7 +62,8 @@ def happen(bank: Bank, state: State, t: int, events: Sequence[Event]) -> list[Re
     out: list[Record] = []
     if not events:
         return out
-    if state.world.departed and state.world.departed.keys() != {state.fight.mightiest_beaten}:
+    departed = state.world.departed
+    if len(departed) > 1 or (departed and state.fight.mightiest_beaten not in departed):
         forget_departed(state)
     happened = apply(bank, state, events)
     if happened.all_silenced or happened.silenced or happened.conversation_began or state.answers or state.waiting:
