@@ -60,8 +60,6 @@ def speak(
     """
     import secrets
 
-    from xeno_voice.project.hints import hints
-
     from xeno_cli.commands.shared.playback import Playback
     from xeno_cli.terminal.verdict import print_verdict
     from xeno_cli.terminal.wording import describe_record, passed_over
@@ -69,6 +67,7 @@ def speak(
     from xeno_voice.events import Event, Facts, Leader
     from xeno_voice.live.audition import stand_ins
     from xeno_voice.live.remote import Remote, can_be_set, speak_event, typed_facts
+    from xeno_voice.present.hints import hints
 
     if bool(category) == bool(line):
         raise click.UsageError("give either a CATEGORY or --line ROW")

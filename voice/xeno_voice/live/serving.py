@@ -15,8 +15,8 @@ from xeno_voice.live.inbox import Arrival, Inbox
 from xeno_voice.live.peers import error_line
 from xeno_voice.live.session import Session
 from xeno_voice.narrator import Narrator
+from xeno_voice.present.hints import hints
 from xeno_voice.present.records import Dropped, Reason, Record, Spoke, mouth_of
-from xeno_voice.project.hints import hints
 from xeno_voice.project.loading import Project
 from xeno_voice.project.takes import Take
 
