@@ -1,6 +1,5 @@
 """Counts what the real rules decide over one feed. Tallies add up."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from xeno_voice.core.bank import PARTY_CHANNEL
 from xeno_voice.core.events import Enemy, Npc, Reset
+from xeno_voice.core.messages import Message, Why
 from xeno_voice.core.names import ROOT, category_key, fold
 from xeno_voice.feed.reader import Moment
 from xeno_voice.narrator import Narrator
@@ -24,7 +24,7 @@ ON_TIME = 0.35  # seconds after it was asked for; an art's blow lands at about 0
 _CUES = {key.partition(".")[0] for key in ALL_CATEGORIES}
 _GOLDEN = 0x9E3779B97F4A7C15  # spreads a hash over all 64 bits
 _ARRIVALS = frozenset((Enemy, Npc))
-_FAILED_TEST = re.compile(r"(.+?) (needs .+)")
+_FAILED_TESTS = (Why.CONDITION_FAILS, Why.ANSWERER_IS_ABSENT)
 
 
 class Asked(NamedTuple):
@@ -156,8 +156,7 @@ class _Counter:
             call = self._call(self.kinds.table_of(record.speaker), record)
             calls[call, "asked"] += 1
             calls[call, record.reason.value] += 1
-            if " needs " in record.detail:
-                self._note_failed(call.table, record.detail.split("; "))
+            self._note_failed(call.table, record.messages)
         elif isinstance(record, Spoke):
             self._start(record)
         elif isinstance(record, Ended):
@@ -179,7 +178,7 @@ class _Counter:
         if wording in self._heard and not spoke.again:
             tally.repeats[row].append(round(self._counted - self._heard[wording], 6))
         self._heard[wording] = self._counted
-        self._note_failed(spoke.table, spoke.passed_over)
+        self._note_failed(spoke.table, spoke.messages)
 
     def _call(self, table: str, record: Spoke | Dropped) -> Call:
         key = table, record.category, record.art, self._place
@@ -190,9 +189,11 @@ class _Counter:
             self._calls[key] = Call(table, name, record.art or "", self._place, *from_rule)
         return self._calls[key]
 
-    def _note_failed(self, table: str, explanations: Iterable[str]) -> None:
-        for found in filter(None, map(_FAILED_TEST.fullmatch, explanations)):
-            self.tally.failed[table, found[1]] = found[2]
+    def _note_failed(self, table: str, messages: Iterable[Message]) -> None:
+        for message in messages:
+            cause = message.arguments.get("cause")
+            if isinstance(cause, Message) and cause.why in _FAILED_TESTS:
+                self.tally.failed[table, str(message.arguments["row"])] = str(cause)
 
 
 class _SteadyNarrator(Narrator):
