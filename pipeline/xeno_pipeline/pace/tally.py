@@ -123,7 +123,7 @@ class _Counter:
     """Pauses are left out of the time."""
 
     def __init__(self, narrator: Narrator, heard: dict[str, float]) -> None:
-        self.tally, self.kinds, self._narrator = Tally(runs=1), Kinds(narrator.bank), narrator
+        self.tally, self.kinds, self._narrator = Tally(runs=1), Kinds(narrator.timeline.bank), narrator
         self._counted, self._place = 0.0, "field"
         self._playing: dict[Spoke, Call] = {}
         self._heard = {wording: -ago for wording, ago in heard.items()}
@@ -133,7 +133,7 @@ class _Counter:
         return {wording: self._counted - t for wording, t in self._heard.items()}
 
     def catch_up(self) -> None:
-        tally, clock = self.tally, self._narrator.elapsed
+        tally, clock = self.tally, self._narrator.timeline.elapsed
         passed, self._counted = clock - self._counted, clock
         tally.seconds[self._place] += passed
         for channel in {spoke.channel for spoke in self._playing}:
@@ -231,12 +231,14 @@ def play(
             narrator.roll_for(seed, number)
         if not _ARRIVALS.isdisjoint(map(type, events)):
             counter.kinds.note(events)
-        narrator.step(t, events)
+        narrator.timeline.step(t, events)
         counter.follow_place()
     counter.catch_up()
     narrator.finish()
     if playthrough:
         stop_counting()
-        narrator.step(narrator.now, [Reset()])  # the next run's enemies have the same ids, and must not inherit
+        narrator.timeline.step(
+            narrator.timeline.now, [Reset()]
+        )  # the next run's enemies have the same ids, and must not inherit
         playthrough.state, playthrough.heard = narrator.save(), counter.heard_ago()
     return counter.tally
