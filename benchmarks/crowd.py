@@ -55,7 +55,7 @@ def in_python(project, first, later):
     for part in (first, later):
         events, began = reader.read(part), time.process_time()
         for moment in moments(events):
-            narrator.step(*moment)
+            narrator.timeline.step(*moment)
     return (time.process_time() - began) / len(events)
 
 

@@ -39,7 +39,7 @@ def read(lines):
 
 
 def narrated(narrator, feed):
-    return sum(len(narrator.step(*moment)) for moment in feed) + len(narrator.finish())
+    return sum(len(narrator.timeline.step(*moment)) for moment in feed) + len(narrator.finish())
 
 
 def compare(name, lines):

@@ -94,7 +94,7 @@ def narrate(project, events, *, seed=1, output=None):
     read = FeedReader("feed", faults.append).read(as_feed(events).encode(), final=True)
     assert not faults
     with Narrator(project, output, seed=seed) as narrator:
-        return [record for moment in moments(read) for record in narrator.step(*moment)] + narrator.finish()
+        return [record for moment in moments(read) for record in narrator.timeline.step(*moment)] + narrator.finish()
 
 
 def said(records):

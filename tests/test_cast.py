@@ -41,7 +41,7 @@ def heard(cast, scenario, seed, seconds=600):
     for t, events in Simulation(sample(), sample().scenario(scenario), seed).moments():
         if t > seconds:
             break
-        said += [record for record in narrator.step(t, events) if isinstance(record, Spoke)]
+        said += [record for record in narrator.timeline.step(t, events) if isinstance(record, Spoke)]
     return said
 
 
@@ -168,7 +168,7 @@ def journeys(cast):
     found = []
     for seed in range(6):
         narrator, fight = Narrator(cast, seed=seed), Simulation(sample(), sample().scenario("travel"), seed)
-        found.append([record for moment in fight.moments() for record in narrator.step(*moment)])
+        found.append([record for moment in fight.moments() for record in narrator.timeline.step(*moment)])
     return found
 
 

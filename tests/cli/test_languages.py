@@ -115,7 +115,7 @@ def test_lines_go_on_while_a_large_locale_loads_and_a_replay_is_the_same(game, m
         inbox.put(Arrival([(0, Language("ja")), (0, Speak("Kael", "Art"))]))
         wait_for(lambda: len(live) == 2)
         may_load.set()
-        wait_for(lambda: session.narrator.voice == "ja")
+        wait_for(lambda: session.narrator.timeline.languages.voice == "ja")
         inbox.put(Arrival([(0, Speak("Kael", "Art"))]))
         wait_for(lambda: len(live) == 3)
     finally:

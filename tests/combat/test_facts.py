@@ -22,12 +22,12 @@ def test_the_documented_scenario_is_heard(tmp_path):
     library = library_of(project)
     simulation, narrator = Simulation(library, library.scenario(str(tmp_path / "s.toml")), 1), Narrator(project, seed=1)
     narrator.subscribe(simulation.turn_heads)
-    told = [record for t, events in simulation.moments() for record in narrator.step(t, events)]
+    told = [record for t, events in simulation.moments() for record in narrator.timeline.step(t, events)]
     narrator.feed({"event": "save"})
     simulation.step()
     spoken = [(record.speaker, record.line.name) for record in told if isinstance(record, Spoke)]
     assert spoken == [("minion_1", "charge"), ("Mira", "bet")]
-    assert [who.name for who in narrator.bystanders()] == ["Smith"]
+    assert [who.name for who in narrator.timeline.bystanders()] == ["Smith"]
     assert "Minion" not in [who.name for who in narrator.party()]
 
 

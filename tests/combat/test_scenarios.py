@@ -66,7 +66,7 @@ def test_the_shipped_scenarios_ask_for_every_category(tmp_path):
         narrator = Narrator(project, seed=1)
         narrator.subscribe(lambda record: asked.add(record.category))
         for moment in simulate(name, seed).moments():
-            narrator.step(*moment)
+            narrator.timeline.step(*moment)
     scripted = {step.category or step.line for name in sample().scenarios for step in sample().scenario(name).inputs}
     assert asked - (scripted - set(CATEGORIES)) == set(CATEGORIES)
 
@@ -80,7 +80,7 @@ def test_the_voices_turn_heads_and_change_nothing_else(tmp_path):
     narrator.subscribe(records.append)
     for t, events in live.moments():
         heard += events
-        narrator.step(t, events)
+        narrator.timeline.step(t, events)
     assert heard == events_of(simulate("travel", 3))
 
     (log := tmp_path / "log.jsonl").write_text("\n".join(json.dumps(record.as_dict()) for record in records))

@@ -49,7 +49,7 @@ from xeno_voice import Narrator, load_project
 moments = list(Simulation(library := load_library(), library.scenario("boss"), 1).moments())
 narrator, opened = Narrator(load_project(), seed=1), []
 sys.addaudithook(lambda event, given: event in ("open", "os.listdir", "os.scandir") and opened.append(given[0]))
-print(sum(len(narrator.step(*moment)) for moment in moments) > 100, opened)
+print(sum(len(narrator.timeline.step(*moment)) for moment in moments) > 100, opened)
 """
     assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True) == "True []\n"
 

@@ -106,7 +106,7 @@ def test_a_take_without_keys_or_with_broken_ones_flaps(voices, tmp_path):
     narrator = voices()
     (tmp_path / "lines/Mira/art_1.keys.json").write_text("{broken")
     for start, who in [(0, "Mira"), (5, "Ash")]:
-        narrator.advance(start)
+        narrator.timeline.advance(start)
         narrator.speak(who, "Art")
         assert [round(narrator.face(who, at=start + i / 8).opening, 1) for i in range(4)] == [0, 0.6, 0, 0.6]
 

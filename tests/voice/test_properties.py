@@ -84,7 +84,7 @@ def test_one_seed_gives_one_result_however_time_is_stepped(trio, seed):
     narrator, stepped = Narrator(project, seed=seed), []
     narrator.subscribe(stepped.append)
     for t in sorted({event["t"] for event in feed}):
-        narrator.update((t - narrator.now) * random.random())
+        narrator.update((t - narrator.timeline.now) * random.random())
         narrator.feed(*(event for event in feed if event["t"] == t))
     narrator.finish()
     assert [record.as_dict() for record in stepped] == [r.as_dict() for r in narrate(project, feed, seed=seed)]

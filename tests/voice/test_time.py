@@ -246,5 +246,5 @@ def test_no_line_starts_after_its_deadline_or_after_its_cause_has_gone(trio, see
     for moment in fights_and_rests(random):
         was_in_battle = narrator.in_battle
         narrator.feed(*moment)
-        changes += [narrator.now] if narrator.in_battle != was_in_battle else []
+        changes += [narrator.timeline.now] if narrator.in_battle != was_in_battle else []
     assert waited
