@@ -136,7 +136,7 @@ def test_each_dropped_file_has_its_own_result(page, game, tmp_path):
 def test_a_drop_finds_its_row_after_the_table_has_changed_and_can_be_undone(page, game, tmp_path):
     table = game / "lines/Kael.csv"
     with studio_of(game, page):
-        page.route("**/api/edition*", lambda _: None)  # this tab has not heard yet
+        page.route("**/api/revision*", lambda _: None)  # this tab has not heard yet
         table.write_bytes(table.read_bytes().replace(b"\nfire", b"\nnew,Evade,New!,\r\nfire"))
         before = contents(game)
         page.request.get(f"{page.url}api/takes")  # another has
