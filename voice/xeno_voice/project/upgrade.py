@@ -31,6 +31,7 @@ REPORT_OPENINGS = {
 
 # Takes
 
+TRUE_METER = 2  # the first revision whose figures for loudness follow BS.1770
 UNKNOWN_RECIPE = "?"
 # How `synth` has called an art's name, as changes to a plain delivery.
 EARLIER_CALLS: list[dict[str, float]] = [{}, {"pitch": 0.0, "fall": 0.0, "pace": 1.0}]

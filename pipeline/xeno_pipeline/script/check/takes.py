@@ -15,11 +15,10 @@ from xeno_pipeline.takes.bake.provenance import Made, made_by, read_stamp
 from xeno_pipeline.takes.bake.settings import Settings
 from xeno_voice import InputError, Project, VoiceError
 from xeno_voice.audio.files import open_audio
+from xeno_voice.project import upgrade
 from xeno_voice.project.keys import keys_of
 from xeno_voice.project.lines import Line
 from xeno_voice.project.takes import Take
-
-_TRUE_METER = 2  # the first revision whose figures for loudness follow BS.1770
 
 
 def check_takes(project: Project) -> Iterator[Finding]:
@@ -71,7 +70,7 @@ def _faults(take: Take, line: Line, job: Job) -> Iterator[tuple[str, str]]:
             yield "stale_keys", "has changed since its keys were baked; run xeno-voice bake"
         elif made:
             report = stamp.report if (stamp := read_stamp(take.path)) else {}
-            if made.revision < _TRUE_METER:
+            if made.revision < upgrade.TRUE_METER:
                 report = {"flags": report.get("flags", ())}
             if cause := _staleness(made, line, job):
                 yield "stale_keys", cause
