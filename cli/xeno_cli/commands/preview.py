@@ -68,7 +68,7 @@ def preview(
 
     if out.suffix.lower() != ".mp4":
         raise InputError(out, "the name of a preview should end in .mp4")
-    film, project = OutputFile(out, "a preview", b"(?!)"), load_project(folder)
+    film, project = OutputFile(out, "a preview"), load_project(folder)
     poser = Poser(load_rig(project, rig))
     with TemporaryDirectory() as scratch:
         wav = Path(scratch, "sound.wav")

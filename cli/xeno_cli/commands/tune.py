@@ -104,7 +104,7 @@ def tune(
         raise InputError(out, "is the project's own table; use --save to change it")
     if out and out.suffix.lower() != table.suffix.lower():
         raise InputError(out, f"will be a copy of {table.name}, so its name should end in {table.suffix}")
-    copy = OutputFile(out, "a tuned table", b"") if out else None
+    copy = OutputFile(out, "a tuned table") if out else None
     for fault in (faults := check_sources(sources, library_of(project))):
         terminal.warn(fault)
     project.edition(*(languages := Languages().then(voice, None)))
