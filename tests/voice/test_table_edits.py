@@ -28,7 +28,7 @@ HEADER = ["Category", "Chance", "AI Chance", "Notes"]
 
 
 def save(path, changes, columns=rules.COLUMNS):
-    sheet_edit.save(read_sheet(path, columns, "Category"), changes, path.read_bytes())
+    sheet_edit.save(read_sheet(path, columns, "Category"), changes, path.read_bytes(), rules.NUMBERS_AND_SWITCHES)
 
 
 def table(path, columns=rules.COLUMNS):

@@ -3,7 +3,7 @@ import pytest
 
 from projects import tone, write_project
 from xeno_voice import InputError, load_project
-from xeno_voice.project.rules import COLUMNS
+from xeno_voice.project.rules import COLUMNS, NUMBERS_AND_SWITCHES
 from xeno_voice.tables import sheet_edit
 from xeno_voice.tables.sheet import read_sheet
 
@@ -52,9 +52,8 @@ def test_a_project_in_workbooks(game):
 
 def test_a_workbook_is_edited_in_place(game):
     path = game / "rules/Rules.XLSX"
-    sheet_edit.save(
-        read_sheet(path, COLUMNS, "Category"), {(5, "Chance"): "0.25", (6, "Category"): "=Boss"}, path.read_bytes()
-    )
+    changes = {(5, "Chance"): "0.25", (6, "Category"): "=Boss"}
+    sheet_edit.save(read_sheet(path, COLUMNS, "Category"), changes, path.read_bytes(), NUMBERS_AND_SWITCHES)
     with path.open("rb") as file:
         sheet = openpyxl.load_workbook(file)["Pacing"]
     assert (sheet["A5"].value, sheet["D4"].value, sheet["B6"].value, sheet["B6"].data_type) == (

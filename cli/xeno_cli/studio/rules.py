@@ -10,7 +10,7 @@ from xeno_pipeline.takes.bake.project import check_writable
 from xeno_voice import InputError, Project, VoiceError
 from xeno_voice.files.digests import digest
 from xeno_voice.live.description import show_value
-from xeno_voice.project.rules import COLUMNS, FIELDS, Rules
+from xeno_voice.project.rules import COLUMNS, FIELDS, NUMBERS_AND_SWITCHES, Rules
 from xeno_voice.tables import sheet_edit
 from xeno_voice.tables.sheet import read_sheet
 from xeno_voice.tables.text import read_bytes
@@ -50,7 +50,8 @@ class RulesEditor:
         changes = self._changes(edits)
         try:
             rules = Rules(sheet_edit.edited(self._sheet, changes).rows())
-            sheet_edit.check(self._sheet, changes, self._bytes)  # no figures from a formula's outdated result
+            # no figures from a formula's outdated result
+            sheet_edit.check(self._sheet, changes, self._bytes, NUMBERS_AND_SWITCHES)
         except InputError as error:
             raise BadEdit(self._sheet.path.name, error.cause, error.place) from error
         return replace(self._project, rules=rules)
@@ -73,11 +74,11 @@ class RulesEditor:
     def save(self, edits: Edits) -> None:
         check_writable(self._project)
         self.edited(edits)
-        sheet_edit.save(self._sheet, self._changes(edits), self._bytes)
+        sheet_edit.save(self._sheet, self._changes(edits), self._bytes, NUMBERS_AND_SWITCHES)
 
     def copy_into(self, folder: Path, edits: Edits) -> Path:
         (path := folder / self._sheet.path.name).write_bytes(self._bytes)
-        sheet_edit.save(replace(self._sheet, path=path), self._changes(edits), self._bytes)
+        sheet_edit.save(replace(self._sheet, path=path), self._changes(edits), self._bytes, NUMBERS_AND_SWITCHES)
         return path
 
     def _changes(self, edits: Edits) -> sheet_edit.Changes:

@@ -11,7 +11,7 @@ from xeno_pipeline.pace.tally import Asked
 from xeno_pipeline.pace.wishes import Lock
 from xeno_voice import Project
 from xeno_voice.core.names import ROOT
-from xeno_voice.project.rules import COLUMNS, FIELDS, LAYOUT, Rule, Rules, rule_key
+from xeno_voice.project.rules import COLUMNS, FIELDS, LAYOUT, NUMBERS_AND_SWITCHES, Rule, Rules, rule_key
 from xeno_voice.tables import sheet_edit
 from xeno_voice.tables.sheet import Row
 from xeno_voice.tables.text import read_bytes
@@ -133,11 +133,11 @@ class RulesFile:
         return cells
 
     def save(self, changes: Changes) -> None:
-        sheet_edit.save(self._sheet, self.cells(changes), self._bytes)
+        sheet_edit.save(self._sheet, self.cells(changes), self._bytes, NUMBERS_AND_SWITCHES)
 
     def copy(self, changes: Changes) -> bytes:
         """The file as it would be."""
         with TemporaryDirectory() as folder:
             (path := Path(folder, self._sheet.path.name)).write_bytes(self._bytes)
-            sheet_edit.save(replace(self._sheet, path=path), self.cells(changes), self._bytes)
+            sheet_edit.save(replace(self._sheet, path=path), self.cells(changes), self._bytes, NUMBERS_AND_SWITCHES)
             return path.read_bytes()

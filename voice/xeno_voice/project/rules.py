@@ -91,6 +91,7 @@ LAYOUT = Layout.of(Rule, "rules/rules.csv", key="Category")
 COLUMNS = LAYOUT.titles
 # The columns that are inherited, each with its field and its parser.
 FIELDS = {it.title: (it.field, it.kind.read) for it in LAYOUT.columns if it.field not in ("category", "art")}
+NUMBERS_AND_SWITCHES = {title: parser for title, (_, parser) in FIELDS.items() if title != "Channel"}
 
 
 def rule_key(category: str, art: str | None = None) -> str:

@@ -7,18 +7,14 @@ from dataclasses import replace
 
 from xeno_voice.errors import InputError
 from xeno_voice.files.locking import check_unchanged, write_if_unchanged
-from xeno_voice.project import rules
-from xeno_voice.tables import csv_edit, values
+from xeno_voice.tables import csv_edit
 from xeno_voice.tables.sheet import Sheet, guard, unguard
 from xeno_voice.tables.text import decode_text
 
 log = logging.getLogger(__name__)
 Changes = Mapping[tuple[int, str], str]  # by row number and column; a number past the end is a new row
-# The columns that a workbook holds as numbers or switches. All others are text, even where it looks like a number.
-_PARSERS: dict[str, Callable[[str], float | bool]] = {
-    **{column: parser for column, (_, parser) in rules.FIELDS.items() if column != "Channel"},
-    "Expression Weight": values.fraction,
-}
+# For the columns that a workbook holds as numbers or switches. All others are text, even where it looks like a number.
+Parsers = Mapping[str, Callable[[str], float | bool]]
 
 
 def edited(sheet: Sheet, changes: Changes) -> Sheet:
@@ -33,15 +29,15 @@ def edited(sheet: Sheet, changes: Changes) -> Sheet:
     return replace(sheet, grid=grid, columns=columns)
 
 
-def check(sheet: Sheet, changes: Changes, as_loaded: bytes) -> None:
+def check(sheet: Sheet, changes: Changes, as_loaded: bytes, parsers: Parsers | None = None) -> None:
     """Raise the InputError that `save` would, for a change that cannot be made without losing something."""
-    _encode(sheet, changes, as_loaded)
+    _encode(sheet, changes, as_loaded, parsers or {})
 
 
-def save(sheet: Sheet, changes: Changes, as_loaded: bytes) -> None:
+def save(sheet: Sheet, changes: Changes, as_loaded: bytes, parsers: Parsers | None = None) -> None:
     """`as_loaded` is the file's content when `sheet` was read from it. If it is no longer that, nothing is written."""
     check_unchanged(sheet.path, as_loaded)
-    data, outdated = _encode(sheet, changes, as_loaded)
+    data, outdated = _encode(sheet, changes, as_loaded, parsers or {})
     if data != as_loaded:
         write_if_unchanged(sheet.path, data, as_loaded)
     if outdated:
@@ -49,7 +45,7 @@ def save(sheet: Sheet, changes: Changes, as_loaded: bytes) -> None:
         log.warning("%s: formulas on %s use what was edited; %s", sheet.path, " and ".join(outdated), advice)
 
 
-def _encode(sheet: Sheet, changes: Changes, as_loaded: bytes) -> tuple[bytes, list[str]]:
+def _encode(sheet: Sheet, changes: Changes, as_loaded: bytes, parsers: Parsers) -> tuple[bytes, list[str]]:
     """The file as it would be, and the other sheets of a workbook whose formulas' results would be out of date."""
     new = edited(sheet, changes)
     places = {(number, new.columns[column] + 1): column for number, column in changes}
@@ -61,7 +57,8 @@ def _encode(sheet: Sheet, changes: Changes, as_loaded: bytes) -> tuple[bytes, li
     if sheet.title:
         from xeno_voice.tables.workbook_edit import with_cells  # slow to import
 
-        return with_cells(sheet, as_loaded, {place: _typed(places[place], text) for place, text in cells.items()})
+        typed = {place: _typed(text, parsers.get(places[place])) for place, text in cells.items()}
+        return with_cells(sheet, as_loaded, typed)
     text = csv_edit.with_cells(sheet, as_loaded.decode(sheet.encoding), cells)
     return _csv_bytes(sheet, text, as_loaded), []
 
@@ -86,10 +83,10 @@ def _put(cells: list[str], index: int, text: str) -> None:
     cells[index] = text
 
 
-def _typed(column: str, cell: str) -> str | float | bool:
+def _typed(cell: str, parser: Callable[[str], float | bool] | None) -> str | float | bool:
     """A workbook marks text as text, so the guard stays only where reading would take off the text's own apostrophe."""
     text = unguard(cell)
-    if column in _PARSERS:
+    if parser:
         with suppress(ValueError):
-            return _PARSERS[column](text)
+            return parser(text)
     return text if unguard(text) == text else cell
