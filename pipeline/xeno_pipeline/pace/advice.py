@@ -11,8 +11,9 @@ from xeno_pipeline.pace.moves import moves
 from xeno_pipeline.pace.tally import Tally
 from xeno_pipeline.pace.variants import StandIn
 from xeno_voice import Project
+from xeno_voice.core.bank import rule_key
 from xeno_voice.plain_text import count
-from xeno_voice.project.rules import Rules, rule_key
+from xeno_voice.project.rules import Rules
 
 Json = dict[str, Any]
 Trial = Callable[[Rules, Sequence[StandIn]], Tally]  # replays the report's first runs with other rules or rows

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from xeno_pipeline.pace.tally import Asked
 from xeno_pipeline.pace.wishes import Lock
 from xeno_voice import Project
+from xeno_voice.core.bank import rule_key
 from xeno_voice.core.names import ROOT
-from xeno_voice.project.rules import COLUMNS, FIELDS, LAYOUT, NUMBERS_AND_SWITCHES, Rule, Rules, rule_key
+from xeno_voice.project.rules import COLUMNS, FIELDS, LAYOUT, NUMBERS_AND_SWITCHES, Rule, Rules
 from xeno_voice.tables import sheet_edit
 from xeno_voice.tables.sheet import Row
 from xeno_voice.tables.text import read_bytes

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from xeno_pipeline.pace.measures import Measure, Wish, scenario_key
 from xeno_voice import Project, VoiceError
+from xeno_voice.core.bank import rule_key
 from xeno_voice.core.names import ROOT, art_key, category_key, short_category, squash
 from xeno_voice.project.categories import ALL_CATEGORIES
 from xeno_voice.project.declaring import (
@@ -16,7 +17,7 @@ from xeno_voice.project.declaring import (
     Kind,
     Layout,
 )
-from xeno_voice.project.rules import FIELDS, rule_key
+from xeno_voice.project.rules import FIELDS
 from xeno_voice.suggestions import suggest
 from xeno_voice.tables import values
 from xeno_voice.tables.sheet import find_sheets

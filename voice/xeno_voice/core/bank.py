@@ -3,12 +3,13 @@ shares and priorities millionths. Whatever is called a key has been folded, as `
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, TypeVar
 
 from xeno_voice.core.names import art_key, category_key, parent_of
 from xeno_voice.core.units import ONE
 from xeno_voice.core.values import Value
 
+R = TypeVar("R")
 ANYONE = "anyone"
 PARTY_CHANNEL = "party"
 
@@ -160,11 +161,19 @@ class Bank:
     own_lip_sync: Mapping[str, LipSync] = field(default_factory=dict)  # by the key of a table
 
 
+def rule_key(category: str, art: str | None = None) -> str:
+    return f"{category_key(category)}|{art_key(art)}" if art else category_key(category)
+
+
 def rule_for(bank: Bank, category: str, art: str | None = None) -> Rule | None:
+    return rule_among(bank.rules, category, art)
+
+
+def rule_among(rules: Mapping[str, R], category: str, art: str | None = None) -> R | None:
     """A rule covers its children: the category's own rule, else its nearest ancestor's. One for the art comes first."""
     key = category_key(category)
     while True:
-        rule = (bank.rules.get(f"{key}|{art_key(art)}") if art else None) or bank.rules.get(key)
+        rule = (rules.get(rule_key(key, art)) if art else None) or rules.get(key)
         if rule or not key:
             return rule
         key = parent_of(key)

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from xeno_voice.core.bank import PARTY_CHANNEL
-from xeno_voice.core.names import ROOT, art_key, category_key, fold, is_within, parent_of, short_category
+from xeno_voice.core.bank import PARTY_CHANNEL, rule_among, rule_key
+from xeno_voice.core.names import ROOT, fold, is_within, short_category
 from xeno_voice.project.declaring import (
     CATEGORY,
     DECIBELS,
@@ -94,10 +94,6 @@ FIELDS = {it.title: (it.field, it.kind.read) for it in LAYOUT.columns if it.fiel
 NUMBERS_AND_SWITCHES = {title: parser for title, (_, parser) in FIELDS.items() if title != "Channel"}
 
 
-def rule_key(category: str, art: str | None = None) -> str:
-    return f"{category_key(category)}|{art_key(art)}" if art else category_key(category)
-
-
 class Rules:
     """`rows` are by `rule_key`."""
 
@@ -120,11 +116,8 @@ class Rules:
             self._rules[key] = replace(self.find(row["Category"]) or Rule(ROOT), **filled)
 
     def find(self, category: str, art: str | None = None) -> Rule | None:
-        """The category's own rule, else its nearest ancestor's. One for the art comes first."""
-        key = category_key(category)
-        while not (rule := self._rules.get(rule_key(key, art)) or self._rules.get(key)) and key:
-            key = parent_of(key)
-        return rule
+        """The one that the core would use, in the table's own units."""
+        return rule_among(self._rules, category, art)
 
     def wait_for(self, category: str, art: str | None = None) -> float:
         """The player has stopped to talk, so a Field.Talk that is given no Wait has a long one."""
