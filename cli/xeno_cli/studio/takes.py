@@ -28,6 +28,7 @@ from xeno_voice.project.compiling import lip_sync
 from xeno_voice.project.config import Config
 from xeno_voice.project.keys import Keys
 from xeno_voice.project.lines import Line
+from xeno_voice.project.locales import shown, versions
 from xeno_voice.project.rig import Rig
 from xeno_voice.project.takes import Take, rejection_path
 
@@ -75,12 +76,12 @@ def project_items(project: Project) -> Iterator[Item]:
 
 def subtitles(project: Project, language: str) -> dict[tuple[str, str], Json]:
     """What a player who reads this language is shown, by character and row."""
-    return {
-        (line.character, line.name): {"text": line.subtitle, "language": found.language}
-        for found in reversed(project.fallbacks(language))
-        for line in found.lines
-        if line.is_translated or not found.original
-    }
+    fallbacks, found = project.fallbacks(language), {}
+    for key in project.cast:
+        for rows in versions(own.cast[key] for own in fallbacks):
+            line = shown(rows)
+            found[line.character, line.name] = {"text": line.subtitle, "language": fallbacks[rows.index(line)].language}
+    return found
 
 
 def summary(item: Item) -> Json:

@@ -1,5 +1,6 @@
 """What is exported: the takes that play, from a project or from a plain folder."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
@@ -9,6 +10,7 @@ from xeno_pipeline.takes.bake.provenance import made_by
 from xeno_voice import InputError, Project
 from xeno_voice.project.keys import SHAPES, Curve, Keys, keys_of, keys_path
 from xeno_voice.project.lines import Line
+from xeno_voice.project.locales import heard, shown, versions
 from xeno_voice.project.rig import Rig, shipped_rig
 from xeno_voice.project.takes import Take, TakeFolder
 
@@ -68,15 +70,13 @@ def chosen_source(project: Project, voice: str, text: str) -> Source:
     """Only what is heard and shown with these languages."""
     voices, texts = project.fallbacks(voice), project.fallbacks(text)
 
-    def chosen(key: str, at: int, line: Line) -> Line:
-        heard = next((own for locale in voices if (own := locale.cast[key].lines[at]).playable), line)
-        shown = next((own for locale in texts if (own := locale.cast[key].lines[at]).is_translated), line)
-        return replace(heard, subtitle=shown.subtitle, spoken=heard.words if heard.words != shown.subtitle else "")
+    def chosen(key: str) -> Iterator[Line]:
+        all_dubs, all_translations = (versions(own.cast[key] for own in chain) for chain in (voices, texts))
+        for dubs, translations in zip(all_dubs, all_translations, strict=True):
+            dub, subtitle = heard(dubs), shown(translations).subtitle
+            yield replace(dub, subtitle=subtitle, spoken=dub.words if dub.words != subtitle else "")
 
-    cast = {
-        key: replace(who, lines=[chosen(key, at, line) for at, line in enumerate(who.lines)])
-        for key, who in project.cast.items()
-    }
+    cast = {key: replace(who, lines=list(chosen(key))) for key, who in project.cast.items()}
     merged = replace(project, cast=cast)
     playing = {take for line in merged.lines for take in line.playable}
     takes = [item for own in reversed(voices) for item in _takes(own) if item.take in playing]

@@ -21,6 +21,7 @@ from xeno_voice.errors import InputError, refuse
 from xeno_voice.project.categories import CATEGORIES, FOE_CATEGORIES
 from xeno_voice.project.keys import keys_path, spanning
 from xeno_voice.project.lines import Character
+from xeno_voice.project.locales import heard, versions
 from xeno_voice.project.rig import Rig
 from xeno_voice.project.rules import FIELDS
 from xeno_voice.project.takes import Take
@@ -97,11 +98,10 @@ def _homes(content: str, culture: str) -> tuple[str, str]:
 
 def _dubbed(project: Project, who: Character, culture: str) -> Character:
     """A dub has its own number of takes, so it needs its own table. Subtitles are left to the engine's text culture."""
-    casts = [own.select([who.name])[0] for own in project.fallbacks(culture)]
     lines = []
-    for at, line in enumerate(who.lines):
-        heard = next((own.lines[at] for own in casts if own.lines[at].playable), line)
-        lines.append(replace(line, takes=heard.takes, spoken=heard.words if heard.words != line.subtitle else ""))
+    for dubs in versions(own.cast[fold(who.name)] for own in project.fallbacks(culture)):
+        line, dub = dubs[-1], heard(dubs)
+        lines.append(replace(line, takes=dub.takes, spoken=dub.words if dub.words != line.subtitle else ""))
     return replace(who, lines=lines)
 
 
