@@ -6,6 +6,7 @@ import pytest
 
 from locales import write_locale
 from projects import make_project, row, with_rules, write_project
+from xeno_pipeline.exchange.po.writing import files
 from xeno_pipeline.pace.changes import Cell, value_of
 from xeno_pipeline.pace.figures import figures
 from xeno_pipeline.pace.tally import Asked, play
@@ -84,6 +85,13 @@ def test_the_script_gives_no_line_before_to_a_row_that_a_better_one_always_beats
     mira = [row("plain", "Chat.Answer"), row("own", "Chat.Answer", Addressee="Kael")]
     found = contexts(make_project(tmp_path, {"Kael": [ASKS], "Mira": mira}))
     assert found == {"plain": "Chat.Answer", "own": "Chat.Answer. To Kael. After: “ask”"}
+
+
+def test_a_translator_is_given_the_line_before_only_with_a_row_that_can_answer_it(tmp_path):
+    mira = [row("parent", "Chat"), row("other", "Chat.Answer", Addressee="Ash")]
+    ((_, template),) = files(make_project(tmp_path, {"Kael": [ASKS], "Mira": mira}), [])
+    entries = [entry for entry in template().decode().split("\n\n") if "Line before: Kael: ask" in entry]
+    assert ["Mira/parent" in entry for entry in entries] == [True]
 
 
 def test_pace_does_not_count_a_row_of_weight_0_among_the_wordings(tmp_path):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from xeno_voice.core.messages import Why
 from xeno_voice.core.names import art_key, fact_key, fold, is_within
 from xeno_voice.present.records import Dropped, Reason, Spoke
+from xeno_voice.project.choosing import possible_rows
 from xeno_voice.project.lines import Character, Line
 from xeno_voice.project.loading import Project
 from xeno_voice.suggestions import suggest
@@ -40,20 +41,20 @@ def _refusal_hints(project: Project, dropped: Dropped, kinds: Mapping[str, str])
         named = [line for line in character.lines if fact_key(line.name) == row]
         yield from _no_takes(character, named) or [suggest(row, (line.name for line in character.lines))]
     else:
-        yield from _category_hints(character, dropped)
+        yield from _category_hints(project, character, dropped)
 
 
-def _category_hints(character: Character, dropped: Dropped) -> Iterator[str]:
+def _category_hints(project: Project, character: Character, dropped: Dropped) -> Iterator[str]:
     rows = [line for line in character.lines if line.category and is_within(dropped.category, line.category)]
     if not rows:
         categories = {line.category for line in character.lines if line.category}
         yield f"{character.name} has no category {dropped.category}. {suggest(dropped.category, categories)}"
     elif dropped.reason is not Reason.NO_LINE:
         yield _CURES.get(dropped.reason, f"Add {_FORCE}")
-    elif fitting := [line for line in rows if line.fits(dropped.art, dropped.addressee)]:
-        yield from _no_takes(character, [line for line in fitting if line.weight])
-        yield from (f"{line.name} has a Weight of 0; ask for it with --line." for line in fitting if not line.weight)
+    elif fitting := possible_rows(project, character, dropped.category, dropped.art or "", dropped.addressee or ""):
+        yield from _no_takes(character, fitting)
     else:
+        yield from (f"{line.name} has a Weight of 0; ask for it with --line." for line in rows if not line.weight)
         if arts := {line.art for line in rows if line.art}:
             yield f"Name an art that it has a row for. {suggest(dropped.art or '', arts)}"
         if allies := {line.addressee for line in rows if line.addressee}:

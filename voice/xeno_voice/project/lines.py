@@ -8,7 +8,7 @@ from itertools import chain, count
 from pathlib import Path
 
 from xeno_voice.core.bank import Story
-from xeno_voice.core.names import art_key, category_key, fold, is_within, short_category
+from xeno_voice.core.names import category_key, fold, is_within, short_category
 from xeno_voice.project.declaring import CATEGORY, DECIBELS, FRACTION, NAME, TEXT, Column, Kind, Layout, column, number
 from xeno_voice.project.story import STORY_PARTS, read_story
 from xeno_voice.project.take_lists import Parts, TakeLists, parts_of
@@ -93,11 +93,6 @@ class Line:
         """Scratch takes play only until the row has a real one."""
         takes = [take for take in self.takes if not take.rejected and take.duration]
         return [take for take in takes if not take.is_scratch] or takes
-
-    def fits(self, art: str | None, addressee: str | None) -> bool:
-        return (not self.art or art_key(self.art) == art_key(art or "")) and (
-            not self.addressee or fold(self.addressee) == fold(addressee or "")
-        )
 
 
 LAYOUT = Layout.of(Line, "lines/CHARACTER.csv", key="Category")

@@ -1,7 +1,6 @@
 """A template, and one PO file for each language."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from functools import partial
@@ -10,9 +9,8 @@ import polib
 
 from xeno_pipeline.exchange.export.writer import File
 from xeno_pipeline.script.originals import Originals, mark_of, orphans, same_text, source_text
-from xeno_pipeline.script.scenes import answerers
+from xeno_pipeline.script.scenes import openers_of
 from xeno_voice import Project
-from xeno_voice.core.names import category_key, parent_of
 from xeno_voice.plain_text import plain
 from xeno_voice.project.categories import built_in
 from xeno_voice.project.lines import Line
@@ -57,17 +55,10 @@ def encode(project: Project, language: str, entries: Iterable[polib.POEntry]) ->
 
 def _notes(project: Project) -> Iterator[tuple[Line, list[str]]]:
     """What a translator needs to know of each row."""
-    openers = defaultdict(list)
-    for line in project.lines:
-        for who in answerers(project, line) if line.reply else ():
-            key = category_key(line.reply)
-            while key and not who.in_category(key):
-                key = parent_of(key)
-            if key:
-                openers[who.name, key].append(line)
+    openers = {line: own for who in project.cast.values() for line, own in openers_of(project, who).items()}
     for line in project.lines:
         known = built_in(line.category)
-        before = [o for o in openers[line.character, category_key(line.category)] if line.fits(None, o.character)]
+        before = openers.get(line, [])
         notes = [
             ("Speaker", line.character),
             ("Addressee", line.addressee),
