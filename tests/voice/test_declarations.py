@@ -11,6 +11,8 @@ from xeno_pipeline.pace import wishes
 from xeno_pipeline.script.check import domains, waivers
 from xeno_pipeline.script.check.finding import Finding
 from xeno_pipeline.script.check.kinds import FAULTS, NOTED_FLAGS, NOTES
+from xeno_pipeline.takes.synth import voices
+from xeno_pipeline.takes.words import own as pronunciations
 from xeno_voice import InputError, load_project
 from xeno_voice.project import lines, locales, rig, rules
 from xeno_voice.project.categories import ALL_CATEGORIES
@@ -19,11 +21,12 @@ from xeno_voice.project.declaring import FRACTION, Layout, column
 from xeno_voice.project.editing import Table
 from xeno_voice.tables.text import ENGLISH
 
-LAYOUTS = [module.LAYOUT for module in (lines, rules, locales, rig, domains, waivers, wishes)]
+LAYOUTS = [module.LAYOUT for module in (lines, rules, locales, rig, domains, waivers, wishes, pronunciations)]
 
 
 def test_every_meaning_is_a_sentence():
     declared = [*SETTINGS.values(), *ALL_CATEGORIES.values(), *(it for layout in LAYOUTS for it in layout.columns)]
+    declared += voices.SETTINGS.values()
     meanings = [*(it.meaning for it in declared), *FAULTS.values(), *NOTES.values()]
     assert [text for text in meanings if not re.fullmatch(r"[A-Z`].+ .+\.", text)] == []
 

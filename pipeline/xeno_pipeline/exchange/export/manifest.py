@@ -12,23 +12,10 @@ from xeno_voice import Project
 from xeno_voice.core.bank import Condition, Story
 from xeno_voice.core.units import ONE
 from xeno_voice.core.values import as_given
-from xeno_voice.project.lines import Character, Line
+from xeno_voice.project.lines import LAYOUT, Character, Line
 from xeno_voice.project.takes import Take
 
-_FIELDS = (
-    "name",
-    "category",
-    "art",
-    "addressee",
-    "reply",
-    "expression",
-    "expression_weight",
-    "subtitle",
-    "direction",
-    "volume",
-    "weight",
-    "reply_from",
-)
+_FIELDS = [column.field for column in LAYOUT.columns if column.field not in ("listed", "spoken", "story")]
 
 
 def files(source: Source) -> list[File]:

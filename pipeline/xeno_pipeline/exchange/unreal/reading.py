@@ -20,7 +20,7 @@ from xeno_voice.tables.documents import parse_json, read_document
 from xeno_voice.tables.sheet import Row, split_sheet, unguard
 from xeno_voice.tables.text import ENGLISH, CodePage, read_bytes
 
-_STORY_NUMBERS = {"Cooldown": values.seconds, "Weight": values.Number(0, 1000, (("x", 1), ("%", 0.01)))}
+_STORY_NUMBERS = {it.title: it.kind.read for it in lines.LAYOUT.columns if it.title in ("Cooldown", "Weight")}
 _PREFIX = re.compile(r"^(DT_)?(XenoCore_)?(Voice(Lines)?_|Lines_|VO_)?", re.IGNORECASE)
 
 

@@ -8,25 +8,28 @@ from typing import Any
 
 from xeno_voice import InputError, Project
 from xeno_voice.core.names import fold, squash
+from xeno_voice.project.declaring import Kind, number, setting, settings_of
 from xeno_voice.project.loading import child
 from xeno_voice.suggestions import suggest
 from xeno_voice.tables.documents import read_toml
-from xeno_voice.tables.values import Number
 
 MODEL_NAME = re.compile(r"([a-z]{2,3})_([A-Z]{2})-(\w+)-(x_low|low|medium|high)")
-_NUMBERS = {"pitch": Number(-12, 12), "formant": Number(-6, 6), "pace": Number(0.5, 2, (("%", 0.01),))}
 
 
 @dataclass(frozen=True)
 class Voice:
-    """`model` is a Piper voice's name, or the path of its .onnx file. Pitch and formant are in semitones."""
+    model: str = setting(
+        "",
+        Kind("a name or a path"),
+        "This Piper voice, or this `.onnx` file in the project, reads the lines. If it is left out, a voice is "
+        "picked by the character's name.",
+    )
+    pitch: float = setting(0.0, number(-12, 12, "semitones"), "The voice is raised by this much.")
+    formant: float = setting(0.0, number(-6, 6, "semitones"), "A higher number makes the speaker sound smaller.")
+    pace: float = setting(1.0, number(0.5, 2, "times", (("%", 0.01),)), "The lines are read at this speed.")
 
-    model: str
-    pitch: float = 0.0
-    formant: float = 0.0
-    pace: float = 1.0
 
-
+SETTINGS = settings_of(Voice)
 _STAND_INS = [
     Voice(model, pitch, pitch / 3)
     for pitch in (0.0, 3.0, -3.0)
@@ -61,11 +64,11 @@ def load_voices(project: Project) -> dict[str, Voice]:
     return {key: voices[key] for key in named} if project.original else voices
 
 
-def _parse(key: str, text: str, project: Project) -> str | float:
-    if key in _NUMBERS:
-        return _NUMBERS[key](text)
+def _parse(key: str, text: str, project: Project) -> Any:
+    if key not in SETTINGS:
+        raise ValueError(f"no such key. {suggest(key, SETTINGS)}")
     if key != "model":
-        raise ValueError(f"no such key. {suggest(key, ['model', *_NUMBERS])}")
+        return SETTINGS[key].kind.read(text)
     if not MODEL_NAME.fullmatch(text) and not (text.endswith(".onnx") and (project.root / text).is_file()):
         raise ValueError(f"'{text}' should be a Piper voice such as en_US-john-medium, or an .onnx file in the project")
     return text

@@ -5,11 +5,23 @@ from collections.abc import Iterator, Mapping
 
 from xeno_pipeline.takes.words.phones import PHONES
 from xeno_voice import Project
+from xeno_voice.project.declaring import TEXT, Column, Layout
 from xeno_voice.project.loading import child
 from xeno_voice.project.locales import are_akin
-from xeno_voice.tables.sheet import find_sheets, read_sheet
+from xeno_voice.tables.sheet import find_sheets
 
-COLUMNS = ("Word", "Say")
+LAYOUT = Layout(
+    "rules/pronunciations.csv",
+    "Word",
+    (
+        Column("Word", TEXT, "This is the word as your lines spell it."),
+        Column(
+            "Say",
+            TEXT,
+            "It is said like this: a respelling such as `kale`, or phones of the CMU dictionary such as `K EY L`.",
+        ),
+    ),
+)
 
 
 def load_pronunciations(project: Project | None) -> dict[str, str]:
@@ -26,7 +38,7 @@ def _read(project: Project) -> dict[str, str]:
     if not rules.is_dir() or not (path := find_sheets(rules).get("pronunciations")):
         return {}
     own = {}
-    for row in read_sheet(path, COLUMNS, "Word", project.config.code_page).rows():
+    for row in LAYOUT.read(path, project.config.code_page).rows():
         if not row["Word"] or not re.search(r"\w", row["Say"]):
             raise row.fault("needs a Word, and in Say a respelling (kale) or phones (K EY L)")
         if row["Say"].startswith("/") and not is_phones(row["Say"]):
