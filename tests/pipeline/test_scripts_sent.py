@@ -12,7 +12,7 @@ from projects import row, tone, write_project
 from xeno_pipeline.script.draft.run import draft
 from xeno_pipeline.script.originals import stale_rows
 from xeno_voice import VoiceError, load_project
-from xeno_voice.project.editing import Table
+from xeno_voice.project.editing import TableEdit
 
 
 @pytest.fixture
@@ -176,7 +176,7 @@ def test_a_draft_waits_for_another_process_until_that_is_killed(root):
 
 
 def test_a_table_is_not_created_over_one_that_has_appeared(root):
-    table = Table(load_project(root), root / "lines/Ash.csv")
+    table = TableEdit(load_project(root), root / "lines/Ash.csv")
     table.add({"Name": "mine"})
     (root / "lines/Ash.csv").write_text("theirs")
     with pytest.raises(VoiceError, match="has changed on disk"):

@@ -18,7 +18,7 @@ from xeno_voice.project import lines, locales, rig, rules
 from xeno_voice.project.categories import ALL_CATEGORIES
 from xeno_voice.project.config import SETTINGS, parse_setting
 from xeno_voice.project.declaring import FRACTION, Layout, column
-from xeno_voice.project.editing import Table
+from xeno_voice.project.editing import TableEdit
 from xeno_voice.tables.text import ENGLISH
 
 LAYOUTS = [module.LAYOUT for module in (lines, rules, locales, rig, domains, waivers, wishes, pronunciations)]
@@ -64,7 +64,7 @@ def test_an_empty_cell_gives_the_declared_default(tmp_path):
 
 
 def test_a_new_table_has_every_column_that_is_filled(tmp_path):
-    table = Table(make_project(tmp_path, {}), tmp_path / "lines/Ash.csv")
+    table = TableEdit(make_project(tmp_path, {}), tmp_path / "lines/Ash.csv")
     table.add({"Name": "a", "Category": "Art", "Volume": "-3"})
     table.save()
     assert load_project(tmp_path).lines[0].volume == -3

@@ -23,7 +23,7 @@ def editing(project: Project) -> Iterator[Project]:
         yield current.in_locale(project.language) if project.original else current
 
 
-class Table:
+class TableEdit:
     def __init__(self, project: Project, path: Path) -> None:
         self._path, self._changes = path, dict[tuple[int, str], str]()
         self._usual = locales.COLUMNS if project.original else _NEW_COLUMNS  # those that a new table always has

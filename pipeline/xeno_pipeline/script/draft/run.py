@@ -17,7 +17,7 @@ from xeno_pipeline.takes.names import is_safe
 from xeno_voice import Project, VoiceError
 from xeno_voice.core.names import fold, squash
 from xeno_voice.files.writing import check_unlocked
-from xeno_voice.project.editing import Table, editing
+from xeno_voice.project.editing import TableEdit, editing
 from xeno_voice.project.lines import Character, Line
 from xeno_voice.project.loading import child
 from xeno_voice.project.take_lists import parts_of
@@ -80,7 +80,7 @@ class _Draft:
         if not who and not is_safe(name):
             raise VoiceError(f"{member} cannot be the name of a character's table and folder")
         table = who.table if who else child(project.home, "lines") / f"{name}.csv"
-        self.done, self._table = Drafted(table, child(recordings_folder(project), name)), Table(project, table)
+        self.done, self._table = Drafted(table, child(recordings_folder(project), name)), TableEdit(project, table)
         self._language, self._page = project.language, project.config.code_page
         self.sheet, self._by_name = sheet, Index((entry.name, entry) for entry in sheet.entries)
         self._anyones = Index((entry.name, entry) for entry in (*sheet.entries, *sheet.others))

@@ -17,7 +17,7 @@ from xeno_voice import Project, VoiceError
 from xeno_voice.core.names import fold
 from xeno_voice.files.ownership import Standing, judge, remove
 from xeno_voice.files.writing import check_unlocked, holds, write_atomically, writing_to
-from xeno_voice.project.editing import Table
+from xeno_voice.project.editing import TableEdit
 from xeno_voice.project.keys import keys_path
 from xeno_voice.project.lines import Character, Line
 from xeno_voice.project.loading import child
@@ -79,7 +79,7 @@ def add_recording(project: Project, who: str, name: str, file_name: str, data: b
     job = JobMaker(settings, project).job(source, character.folder / f"{place}.{settings.take_format}")
     owed = sorted(unreplaced(character, line), key=lambda take: take.name != on)[:1]
     entry = f"{place}{job.take.suffix}" if line.listed and character.line_for(place) is not line else ""
-    table = Table(project, character.table)
+    table = TableEdit(project, character.table)
     if entry:
         table.list_takes(line, (*line.listed, entry))
         table.check()
@@ -112,7 +112,7 @@ def take_back(project: Project, added: Addition) -> None:
     if added.entry and old and new and holds(character.table, new):
         write_atomically(character.table.resolve(), old)
     elif added.entry:
-        table = Table(project, character.table)
+        table = TableEdit(project, character.table)
         for line in (line for line in character.lines if added.entry in line.listed):
             table.list_takes(line, tuple(entry for entry in line.listed if entry != added.entry))
         table.save()

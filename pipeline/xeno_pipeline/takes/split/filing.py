@@ -18,7 +18,7 @@ from xeno_voice.core.names import fold
 from xeno_voice.files.digests import digest
 from xeno_voice.files.ownership import Standing, make_way, remove, rename
 from xeno_voice.files.writing import check_unlocked, write_atomically, writing_to
-from xeno_voice.project.editing import Table
+from xeno_voice.project.editing import TableEdit
 from xeno_voice.project.takes import stem_of
 
 _A_PIECE = "a piece of this session"
@@ -140,12 +140,12 @@ class _Filing:
         listed = self._shelves.is_in_project and needs_listing
         return self._register.entry(path, cut.digest, cut.match.span, row, listed=listed)
 
-    def _table(self, entries: list[Entry]) -> Table | None:
+    def _table(self, entries: list[Entry]) -> TableEdit | None:
         """A row that lists its takes finds no other, so its cell gains each retake and loses each that has gone."""
         project, who = self._shelves.project, self._shelves.character
         if not (project and who and self._shelves.is_in_project):
             return None
-        wanted, table = defaultdict(list), Table(project, who.table)
+        wanted, table = defaultdict(list), TableEdit(project, who.table)
         for entry in entries:
             if entry.listed:
                 wanted[entry.row].append(stem_of(entry.file))
