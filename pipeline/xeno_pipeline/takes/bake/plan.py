@@ -15,6 +15,7 @@ from xeno_pipeline.takes.words.own import load_pronunciations
 from xeno_voice import InputError, Project
 from xeno_voice.core.names import fold
 from xeno_voice.files.digests import digest_value
+from xeno_voice.files.paths import way_to
 from xeno_voice.files.writing import is_litter
 from xeno_voice.project.loading import child
 from xeno_voice.project.takes import SUFFIXES as TAKE_SUFFIXES
@@ -59,9 +60,7 @@ class JobMaker:
         """It holds when both are moved together. It is a hash, since keys are shared and a path may name a person."""
         folders = source.parent, take.parent
         if folders not in self._ways:
-            there, here = (folder.resolve() for folder in folders)
-            way = Path(os.path.relpath(there, here)) if there.drive == here.drive else there
-            self._ways[folders] = digest_value(fold(way.as_posix()))
+            self._ways[folders] = digest_value(fold(way_to(source.parent, take.parent).as_posix()))
         return self._ways[folders]
 
     def _subtitle(self, source: Path, take: Path) -> str:
