@@ -20,7 +20,7 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/start.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/guides/start.md"])
 def test_the_commands_run(page, tmp_path, no_device):
     save(tmp_path / "raw/attack_1.wav", phrase("fire"))
     lines = [line.removeprefix("uv run ") for block in blocks(ROOT / page, "sh") for line in block.splitlines()]

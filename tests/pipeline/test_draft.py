@@ -158,7 +158,7 @@ def test_a_row_with_no_category_is_said_only_by_name(tmp_path):
 
 
 def test_the_manuals_example_is_heard_in_czech_under_german_subtitles(tmp_path):
-    page = (ROOT / "docs/languages.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/guides/translating.md").read_text(encoding="utf-8")
     for name, text in re.findall(r"`(\w+\.csv)`:\n\n```csv\n(.*?)```", page, re.DOTALL):
         (tmp_path / name).write_text(text, encoding="utf-8")
     for at, name in enumerate(("1st-m-hej", "Ow1", "Ow2")):

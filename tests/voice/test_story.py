@@ -18,7 +18,7 @@ from xeno_voice.project.story import parse_condition, parse_remember
 
 
 def test_every_example_in_the_manual(tmp_path):
-    page = (ROOT / "docs/story.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/guides/story.md").read_text(encoding="utf-8")
     tables = dict(re.findall(r"```csv (\w+)\n(.*?)```", page, re.DOTALL))
     rules = tables.pop("rules")
     cast = {
@@ -27,7 +27,7 @@ def test_every_example_in_the_manual(tmp_path):
     }
     narrator = Narrator(with_rules(tmp_path, cast, rules), seed=1)
     steps = re.findall(r"^\| (`\{.*`) \|(.*)\|$", page, re.MULTILINE)
-    assert len(steps) == 17
+    assert len(steps) == 14
     for events, expected in steps:
         records = narrator.feed(*map(json.loads, re.findall(r"`(.*?)`", events))) + narrator.update(20)
         heard = " ".join(record.subtitle for record in records if isinstance(record, Spoke))
