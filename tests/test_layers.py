@@ -9,26 +9,21 @@ import pytest
 from projects import ROOT
 
 PACKAGES = ["xeno_voice", "xeno_combat", "xeno_pipeline", "xeno_cli"]
-STAGES = ["pool", "names", "audio", "words", "speech", "lips", "bake", "deliveries", "split", "synth", "review"]
-# From the bottom up. A module imports none that comes after its own.
-LAYERS = [
-    PACKAGES,
-    [
-        f"xeno_voice.{name}"
-        for name in ("core", "tables", "project", "present", "shipping", "sound", "narrator", "live")
-    ],
-    [f"xeno_pipeline.{name}" for name in ("takes", "script", "pace", "exchange", "preview")],
-    [f"xeno_pipeline.takes.{name}" for name in STAGES],
-    [f"xeno_cli.{name}" for name in ("terminal", "studio", "commands", "main")],
-]
-# The only imports that go upward.
-EXCEPTIONS = {
-    "xeno_voice.tables.sheet_edit": "xeno_voice.project.rules",  # the type of each column
-    "xeno_voice.project.hints": "xeno_voice.present.records",  # the record that a hint is about
+# Every part of a package, from the bottom up. A part imports none that comes after it.
+LAYERS = {
+    "xeno_voice": (
+        "errors plain_text core suggestions files audio tables project present feed events shipping sound timeline"
+        " narrator live __init__"
+    ),
+    "xeno_pipeline": "__init__ takes script pace exchange preview",
+    "xeno_pipeline.takes": "__init__ pool names audio words speech lips bake deliveries split synth review",
+    "xeno_pipeline.script": "__init__ originals scenes renames actor_script check draft",
+    "xeno_cli": "__init__ terminal studio commands main __main__",
 }
 # These describe data, and know nothing of a narrator's state.
 OPEN_PARTS_OF_CORE = [
-    f"xeno_voice.core.{name}" for name in ("bank", "conditions", "events", "names", "records", "units", "values")
+    f"xeno_voice.core.{name}"
+    for name in ("bank", "conditions", "events", "messages", "names", "records", "units", "values")
 ]
 
 
@@ -62,14 +57,27 @@ def imports_of(package):
             yield from ((module, name) for name in names if within(name, *PACKAGES))
 
 
-@pytest.mark.parametrize("layers", LAYERS, ids=["packages", "voice", "pipeline", "takes", "cli"])
-def test_a_layer_imports_none_above_it(layers):
-    for number, layer in enumerate(layers, 1):
-        upward = [(module, name) for module, name in imports_of(layer) if within(name, *layers[number:])]
-        assert [(module, name) for module, name in upward if not within(name, EXCEPTIONS.get(module, ""))] == []
+def upward_imports(layers):
+    return [
+        (module, name)
+        for number, layer in enumerate(layers, 1)
+        for module, name in imports_of(layer)
+        if within(name, *layers[number:])
+    ]
 
 
-def test_the_core_is_at_the_bottom():
+def test_a_package_imports_none_above_it():
+    assert upward_imports(PACKAGES) == []
+
+
+@pytest.mark.parametrize("package", LAYERS)
+def test_every_part_has_a_layer_and_imports_none_above_it(package):
+    layers = [f"{package}.{part}" for part in LAYERS[package].split()]
+    assert [name for name in modules() if within(name, package) and not within(name, *layers)] == []
+    assert upward_imports(layers) == []
+
+
+def test_the_core_imports_nothing_else():
     assert [pair for pair in imports_of("xeno_voice.core") if not within(pair[1], "xeno_voice.core")] == []
 
 
@@ -90,8 +98,3 @@ def test_no_other_package_reaches_past_the_narrator(package):
 def test_only_pace_runs_bring_the_simulation_into_the_pipeline():
     users = {module for module, name in imports_of("xeno_pipeline") if within(name, "xeno_combat")}
     assert [module for module in users if not within(module, "xeno_pipeline.pace")] == []
-
-
-def test_the_command_is_commands_terminal_and_studio():
-    parts = {name.split(".")[1] for name in modules() if within(name, "xeno_cli")}
-    assert parts == {"commands", "terminal", "studio", "main", "__init__", "__main__"}
