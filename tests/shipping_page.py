@@ -1,4 +1,4 @@
-"""The examples of docs/shipping.md, for tests/shipping/."""
+"""The examples of docs/guides/shipping.md, for tests/shipping/."""
 
 import os
 import re
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from projects import ROOT
 
-BLOCKS = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/shipping.md").read_text(encoding="utf-8"), re.DOTALL)
+BLOCKS = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/guides/shipping.md").read_text(encoding="utf-8"), re.DOTALL)
 
 
 def example(language, start=""):

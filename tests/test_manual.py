@@ -13,7 +13,7 @@ from live import running
 from projects import ROOT, run
 from recordings import phrase, save
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md")), ROOT / "CHANGELOG.md", ROOT / "locales/README.md"]
 
 
 def blocks(page, language):
@@ -47,7 +47,7 @@ def test_the_studio_opens_from_an_empty_folder(tmp_path):
 
 def test_the_python_example_runs(tmp_path):
     done = subprocess.run(
-        [sys.executable, "-c", blocks(ROOT / "docs/python.md", "python")[0]],
+        [sys.executable, "-c", blocks(ROOT / "docs/guides/python.md", "python")[0]],
         cwd=tmp_path,
         capture_output=True,
         text=True,

@@ -201,7 +201,7 @@ def test_a_busy_port_and_a_bad_address_are_clear_errors(game):
 
 
 def test_the_client_in_the_docs(tmp_path):
-    code = re.search(r"```python\n(.*?)```", (ROOT / "docs/feed.md").read_text(encoding="utf-8"), re.DOTALL)[1]
+    code = re.search(r"```python\n(.*?)```", (ROOT / "docs/guides/game.md").read_text(encoding="utf-8"), re.DOTALL)[1]
     with running(tmp_path, "narrate", "tcp://0", "--mute") as narrator:
         code = code.replace("7000", narrator.addresses["tcp"].rpartition(":")[2])
         done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=60)

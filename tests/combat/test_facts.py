@@ -11,7 +11,7 @@ from xeno_combat.project_fights import library_of
 from xeno_combat.simulation import Simulation
 from xeno_voice import InputError, Narrator, Spoke, load_project
 
-EXAMPLE = re.search(r"```toml\n(facts.*?)```", (ROOT / "docs/fights.md").read_text("utf-8"), re.DOTALL)[1]
+EXAMPLE = re.search(r"```toml\n(facts.*?)```", (ROOT / "docs/guides/fights.md").read_text("utf-8"), re.DOTALL)[1]
 
 
 def test_the_documented_scenario_is_heard(tmp_path):

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# uv run tests/shipping/check.sh: the web module, the C# file and the examples of docs/shipping.md; and then the
+# uv run tests/shipping/check.sh: the web module, the C# file and the examples of docs/guides/shipping.md; and then the
 # native library's own checks, with WebAssembly replaying each feed too. It needs emscripten, Node, Mono and Chromium.
 set -euo pipefail
 cd "$(dirname "$0")/../.."

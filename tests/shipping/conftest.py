@@ -1,4 +1,4 @@
-"""One export, built by the commands of docs/shipping.md. Each build is made once, in $XENO_SHIP if that is set."""
+"""One export, built as docs/guides/shipping.md says. Each build is made once, in $XENO_SHIP if that is set."""
 
 import os
 from pathlib import Path

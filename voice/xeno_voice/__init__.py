@@ -1,4 +1,4 @@
-"""Battle voices and banter: decides who speaks, plays it panned, and moves their face. See docs/python.md."""
+"""Battle voices and banter: decides who speaks, plays it panned, and moves their face. See docs/guides/python.md."""
 
 from xeno_voice.errors import InputError, NoDeviceError, VoiceError
 from xeno_voice.feed.parsing import BadEvent

@@ -1,4 +1,4 @@
-"""Facts and memory as JSON, and back. docs/story.md gives the format."""
+"""Facts and memory as JSON, and back. docs/reference/bank.md gives the format."""
 
 from typing import Any, TypeVar
 

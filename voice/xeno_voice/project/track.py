@@ -1,6 +1,6 @@
 """What is baked and edited of a face: timed visemes with their strengths, the jaw, stresses and blinks.
 
-docs/faces.md gives this arithmetic in full, for a port to follow.
+docs/reference/files.md gives this arithmetic in full, for a port to follow.
 """
 
 from bisect import bisect_left, bisect_right

@@ -1,4 +1,4 @@
-"""A project in all its languages, as the one file that the native library reads. docs/bank.md gives the format."""
+"""A project in all its languages, as the one file that the native library reads. See docs/reference/bank.md."""
 
 import json
 import struct

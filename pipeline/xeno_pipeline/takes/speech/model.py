@@ -1,4 +1,4 @@
-"""The lip models: sound in, the odds of each phone out. docs/lip-model.md describes them."""
+"""The lip models: sound in, the odds of each phone out. docs/explanations/lip-sync.md describes them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-// The bank's FACE section: the rigs, and each take's keys. docs/bank.md gives the format.
+// The bank's FACE section: the rigs, and each take's keys. docs/reference/bank.md gives the format.
 #pragma once
 
 #include "rig.h"

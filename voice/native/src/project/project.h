@@ -1,4 +1,4 @@
-// What a bank file holds: the project in all its languages. docs/bank.md gives the format.
+// What a bank file holds: the project in all its languages. docs/reference/bank.md gives the format.
 #pragma once
 
 #include "../core/bank.h"

@@ -1,4 +1,4 @@
-// What is baked of a face: timed visemes with their strengths, the jaw, stresses and blinks. See docs/faces.md.
+// What is baked of a face: timed visemes with their strengths, the jaw, stresses and blinks. See docs/reference/files.md.
 #pragma once
 
 #include "curves.h"
