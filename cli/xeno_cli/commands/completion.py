@@ -10,9 +10,15 @@ from click.shell_completion import get_completion_class
 def completion(context: click.Context, shell: str) -> None:
     """Print the script that gives your shell Tab completion.
 
-    For bash, add this to ~/.bashrc: eval "$(xeno-voice completion bash)"
+    For bash, add this to ~/.bashrc:
 
-    For PowerShell, add this to $PROFILE: xeno-voice completion powershell | Out-String | Invoke-Expression
+    \b
+    eval "$(xeno-voice completion bash)"
+
+    For PowerShell, add this to the file that $PROFILE names:
+
+    \b
+    xeno-voice completion powershell | Out-String | Invoke-Expression
     """
     completer = get_completion_class(shell)
     assert completer

@@ -28,7 +28,7 @@ _MOST_NAMED = 20
     "--pause",
     type=click.FloatRange(0.05, 10),
     metavar="SECONDS",
-    help="Cut at pauses this long, and ignore any markers.",
+    help="Cut at pauses this long, and ignore any markers. The default is 0.6, or 0.25 with a MEMBER.",
 )
 @click.option("--language", metavar="L", help="Say which language the words are in. The default is the project's.")
 @click.option(
