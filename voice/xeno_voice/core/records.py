@@ -1,4 +1,7 @@
-"""What the core decides. `t` and `duration` are seconds, `t` on the feed's clock, and `category` is as requested."""
+"""What the core decides. `t` is in seconds on the feed's clock.
+
+The manual's reference is made from these docstrings, so a record's lists the fields of its JSON.
+"""
 
 from dataclasses import asdict, dataclass
 from enum import StrEnum
@@ -9,7 +12,26 @@ from xeno_voice.core.messages import Message, Why
 
 
 class Reason(StrEnum):
-    """Why a request was dropped. They are tested in this order."""
+    """Why a request was dropped. Except for the last two, they are tested in this order.
+
+    unknown_speaker: The speaker is not in the active party, and is not a living enemy or a bystander.
+    no_rule: No rule covers the category.
+    no_line: The speaker has no row that fits and has a take to play.
+    condition: The rows that fit are held back by a Condition, or because someone who must answer is absent.
+    spent: The rows that fit are held back by their Once.
+    line_cooldown: The rows that fit are held back by their Cooldown.
+    too_far: The speaker is further than `hearing_distance` from the listener.
+    downed: The speaker is down.
+    busy: The speaker is already talking, and this is an Overlaps line or their line on another channel is at least as
+        urgent. `Field.Talk` in battle is also dropped as `busy`.
+    priority: A line of equal or higher priority is playing on the same channel.
+    gap: A line of equal or higher priority ended less than `gap_seconds` ago.
+    speaker_cooldown: This speaker began a line of this category too recently.
+    category_cooldown: Someone began a line of this category too recently.
+    chance: The request lost its roll, or both of its rule's chances are 0.
+    expired: The request waited, and its turn did not come.
+    stale: The request waited or was an answer, and its cause has gone.
+    """
 
     UNKNOWN_SPEAKER = "unknown_speaker"
     NO_RULE = "no_rule"
@@ -47,11 +69,32 @@ class Look:
 
 @dataclass(eq=False)
 class Spoke:
-    """A line has started. `volume` is the row's and the rule's gain together, in dB.
+    """A line has started.
 
-    `late` is the seconds since it was asked for, and `again` marks a line that was cut and is now said once more.
-    `dialogue_box` is how long the box stays open after the line, or None if the line does not open it.
-    `messages` say why some other rows could not be said, and `passed_over` is their words.
+    speaker (text): Who speaks.
+    category (text): The category that was asked for. The row may be of a parent category.
+    art (text or null): The art that the request named.
+    addressee (text or null): Who is spoken to.
+    line (text): The Name of the row.
+    take (text): The path of the sound file in the project, which is also its path in a JSON export.
+    duration (number): The length of the take, in seconds.
+    late (number): The seconds since the line was asked for. It is 0 unless the line had to wait.
+    subtitle (text): The words that the player reads.
+    expression (text): The row's Expression, which is empty if it has none.
+    expression_weight (number): How strongly to show the expression, from 0 to 1.
+    overlaps (true or false): Whether the line plays over other speakers, as a grunt does.
+    volume (number): The row's Volume and the rule's added together, in dB.
+    gaze (list): Whose heads turn. `{"who": "Mira", "at": "Kael", "linger": 1.5}` has Mira look at Kael until 1.5
+        seconds after the line ends.
+    dialogue_box (number or null): The seconds for which the box stays open after the line. It is null if the line does
+        not open the box.
+    table (text): The table that the row is in. For an enemy or a bystander, this is their kind.
+    channel (text): The Channel of the rule.
+    voice (text): The language of the take. It differs from the chosen language if the line is not dubbed.
+    text (text): The language of the subtitle. It differs from the chosen language if the line is not translated.
+    passed_over (list): Why other rows were held back, in words. It is left out if none was.
+    ref (text): The `ref` of the `speak` event. It is left out if there was none.
+    again (true): The line was cut off, waited, and is starting over. It is left out otherwise.
     """
 
     t: float
@@ -69,7 +112,7 @@ class Spoke:
     lip_sync: LipSync
     table: str
     channel: str
-    messages: tuple[Message, ...]
+    messages: tuple[Message, ...]  # what `passed_over` puts into words
     ref: str | None = None
     late: float = 0.0
     again: bool = False
@@ -120,6 +163,14 @@ class Spoke:
 
 @dataclass(eq=False)
 class Ended:
+    """A line is over.
+
+    speaker (text): Who spoke.
+    category (text): The category that was asked for.
+    line (text): The Name of the row.
+    cut (true or false): Whether the line was cut off before its end.
+    """
+
     t: float
     speaker: str
     category: str
@@ -132,7 +183,17 @@ class Ended:
 
 @dataclass(slots=True)
 class Dropped:
-    """A request that was not said. It is false, so that `if narrator.speak(...)` reads as it should."""
+    """A line was asked for, and will not be said.
+
+    speaker (text): Who was asked.
+    category (text): The category that was asked for.
+    art (text or null): The art that the request named.
+    addressee (text or null): Who was to be spoken to.
+    reason (text): One of the reasons for a drop, such as `priority`.
+    detail (text): The reason in words.
+    ref (text): The `ref` of the `speak` event. It is left out if there was none.
+    again (true): The line began, was cut off, and will not start over. It is left out otherwise.
+    """
 
     t: float
     speaker: str
@@ -142,13 +203,14 @@ class Dropped:
     reason: Reason
     messages: tuple[Message, ...]  # one, or one for each row that was held back
     ref: str | None = None
-    again: bool = False  # its line began, was cut, and will not be said once more
+    again: bool = False
 
     @property
     def detail(self) -> str:
         return "; ".join(map(str, self.messages))
 
     def __bool__(self) -> bool:
+        """It is false, so that `if narrator.speak(...)` reads as it should."""
         return False
 
     def as_dict(self, *, keys: bool = False) -> dict[str, Any]:
@@ -158,7 +220,10 @@ class Dropped:
 
 @dataclass(slots=True)
 class Saved:
-    """The answer to a `save` event."""
+    """This answers a `save` event.
+
+    state (object): The facts and the memory of what has been said. Keep it in your save file, and send it in `load`.
+    """
 
     t: float
     state: dict[str, Any]
