@@ -116,6 +116,12 @@ def test_a_viseme_changed_under_an_override_is_kept_and_said_not_to_reach_vrm(tm
     assert "a.keys.json: its curves override its track" in warning
 
 
+def test_a_jaw_changed_under_an_override_outlasts_more_drawing(tmp_path):
+    path, jaw = tmp_path / "a.keys.json", [(0.0, 0.1), (2.0, 0.1)]
+    narrowed = by_hand(path, lambda document: document.update(jaw=jaw), by_hand(path, draw))
+    assert by_hand(path, draw, narrowed).jaw == jaw
+
+
 @pytest.mark.parametrize("field", ["curves", "override"])
 def test_deleting_the_override_gives_the_mouth_back_to_the_track(tmp_path, field):
     path = tmp_path / "a.keys.json"

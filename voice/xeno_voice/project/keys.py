@@ -30,7 +30,7 @@ __all__ = ["SHAPES", "SUFFIX", "VISEMES", "Curve", "Keys", "keys_of", "keys_path
 log = logging.getLogger(__name__)
 VERSION = 1
 SUFFIX = ".keys.json"
-_OPTIONAL = ("strengths", "jaw", "stresses", "blinks", "override")
+_OPTIONAL = ("strengths", "jaw", "stresses", "blinks", "override", "keep_jaw")
 _THINNING = 0.05  # by which derived curves, which have few keys, may open the mouth more or less than their track
 
 _Finite = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]
@@ -48,6 +48,7 @@ class _Stored(msgspec.Struct):
     stresses: list[tuple[_Finite, _Weight]] = []
     blinks: list[_Finite] = []
     override: bool = False
+    keep_jaw: bool = False
     checksums: tuple[str, str] | None = None
     checks: str = ""  # for `upgrade`
 
@@ -69,6 +70,7 @@ class Keys:
     stresses: Curve = field(default_factory=list)
     blinks: list[float] = field(default_factory=list)
     override: bool = False
+    keep_jaw: bool = False  # the track was edited under an override, so the jaw no longer follows the curves
 
     @cached_property
     def track(self) -> Track:
@@ -166,10 +168,8 @@ def _in_order(path: Path, stored: _Stored, notes: dict[str, Any]) -> Keys:
     strengths, jaw, stresses = (
         sorted(own, key=itemgetter(0)) for own in (stored.strengths, stored.jaw, stored.stresses)
     )
-    blinks = sorted(stored.blinks)
-    return Keys(
-        stored.duration, stored.trim_start, visemes, curves, notes, strengths, jaw, stresses, blinks, stored.override
-    )
+    keys = Keys(stored.duration, stored.trim_start, visemes, curves, notes, strengths, jaw, stresses)
+    return replace(keys, blinks=sorted(stored.blinks), override=stored.override, keep_jaw=stored.keep_jaw)
 
 
 def _following_edits(path: Path, keys: Keys, written: tuple[str, str]) -> Keys:
@@ -179,13 +179,15 @@ def _following_edits(path: Path, keys: Keys, written: tuple[str, str]) -> Keys:
         return _with_derived_curves(keys) if track_edited else keys
     if track_edited:
         _warn_of_override(path)
-    elif curves_edited and keys.jaw:
+        keys = replace(keys, keep_jaw=True)
+    elif curves_edited and keys.jaw and not keys.keep_jaw:
         keys = replace(keys, jaw=_jaw_under_curves(keys))
     return replace(keys, override=True)
 
 
 def _with_derived_curves(keys: Keys) -> Keys:
-    return replace(keys.holding(keys.track), curves=shipped_rig("vrm").curves(keys.track), override=False)
+    curves = shipped_rig("vrm").curves(keys.track)
+    return replace(keys.holding(keys.track), curves=curves, override=False, keep_jaw=False)
 
 
 def _jaw_under_curves(keys: Keys) -> Curve:

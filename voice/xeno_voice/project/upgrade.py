@@ -89,6 +89,7 @@ def _following_checks(keys: Keys, checks: str) -> Keys:
     of_track, _, of_curves = checks.partition(" ")
     in_track = _edited_stretches(of_track, keys.duration, [keys.visemes, keys.strengths, keys.jaw])
     in_curves = _edited_stretches(of_curves, keys.duration, list(keys.curves.values()))
+    keys = replace(keys, keep_jaw=bool(in_track & in_curves))
     if keys.jaw:
         spans = [
             (round(first * _STRETCH, 2), min(keys.duration, round((last + 1) * _STRETCH, 2)))
