@@ -70,3 +70,11 @@ def test_untouched_keys_of_0_1_are_no_override_and_no_edit_when_written_again(tm
     assert (keys := load_keys(path)) == old
     assert not keys.override
     assert not is_edited(keys)
+
+
+def test_deleting_the_curves_of_0_2_gives_the_mouth_back_to_the_track(game):
+    document = json.loads((path := game / "lines/Kael/curves.keys.json").read_text())
+    del document["curves"]
+    path.write_text(json.dumps(document))
+    assert not (keys := load_keys(path)).override
+    assert keys.curves == load_rig(load_project(game), "vrm").curves(keys.track)

@@ -151,7 +151,7 @@ def load_keys(path: Path) -> Keys:
         raise InputError(path, f"not valid keys: {error}") from error
     keys = _in_order(path, stored, {name: document[name] for name in document if name not in stored.__struct_fields__})
     if stored.curves is msgspec.UNSET:
-        if not stored.checksums:
+        if not (stored.checksums or stored.checks):
             raise InputError(path, "not valid keys: `curves` is missing")
         return _with_derived_curves(keys)
     if stored.checks or not stored.checksums:
