@@ -40,6 +40,7 @@ def test_the_format_may_be_in_capitals_or_follow_its_options(words, tmp_path, mo
         (("json", "--runtime"), "--runtime"),
         (("json", "--fps", "30"), "--fps"),
         (("gltf",), "--model"),
+        (("-o", "out", "jsno"), "jsno"),
         (("rhubarb", "--hold", "nan"), "--hold"),
     ],
 )

@@ -34,7 +34,7 @@ class _Formats(click.Group):
         options = [option for form in self.commands.values() for option in form.params]
         with_value = {name for o in options if isinstance(o, click.Option) and not o.is_flag for name in o.opts}
         for at, word in enumerate(words):
-            if word.lower() in self.commands and (at == 0 or words[at - 1] not in with_value):
+            if not word.startswith("-") and (at == 0 or words[at - 1] not in with_value):
                 return super().parse_args(context, [word.lower(), *words[:at], *words[at + 1 :]])
         return super().parse_args(context, words)
 
