@@ -11,3 +11,9 @@ def test_a_row_that_is_asked_for_by_name_gets_a_hint_about_that_row(tmp_path, ca
     mistyped, silent = (hints(project, record) for record in narrate(project, asked))
     assert mistyped == ["Did you mean Back Slash?"]
     assert ["no take of Unrecorded plays" in hint for hint in silent] == [True]
+
+
+def test_an_art_whose_only_row_has_no_weight_is_not_suggested(tmp_path):
+    project = make_project(tmp_path, {"Kael": [row("slash", "Art", Art="Slash", Weight="0")]})
+    (dropped,) = narrate(project, [at(0, "speak", id="Kael", category="Art", art="Slash")])
+    assert hints(project, dropped) == ["slash has a Weight of 0; ask for it with --line."]

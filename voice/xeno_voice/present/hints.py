@@ -55,9 +55,9 @@ def _category_hints(project: Project, character: Character, dropped: Dropped) ->
         yield from _no_takes(character, fitting)
     else:
         yield from (f"{line.name} has a Weight of 0; ask for it with --line." for line in rows if not line.weight)
-        if arts := {line.art for line in rows if line.art}:
+        if arts := {line.art for line in rows if line.art and line.weight}:
             yield f"Name an art that it has a row for. {suggest(dropped.art or '', arts)}"
-        if allies := {line.addressee for line in rows if line.addressee}:
+        if allies := {line.addressee for line in rows if line.addressee and line.weight}:
             yield f"Name an ally with --to. {suggest(dropped.addressee or '', allies)}"
 
 
