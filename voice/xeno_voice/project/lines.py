@@ -29,7 +29,7 @@ def _entries(text: str) -> tuple[str, ...]:
 
 @dataclass(frozen=True, eq=False)
 class Line:
-    """One row. To add a column to the table, add a `column` field: it is then read, checked and documented."""
+    """One row. Each `column` field is a column of the table. docs/architecture.md has the steps for adding one."""
 
     character: str
     row: int
