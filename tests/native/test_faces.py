@@ -35,7 +35,7 @@ def compare(library, project, bank, rigs, lines, **languages):
     python, dice, moved = Narrator(project, seed=1, **languages), random.Random(1), 0
     with Native(library, bank, seed=1, **{name: tag.encode() for name, tag in languages.items()}) as native:
         for line in lines:
-            who, began = line.character, python.now
+            who, began = line.character, python.timeline.now
             events = party(who, t=began), {"event": "speak", "id": who, "line": line.name, "force": True}
             assert not any(native.post(as_struct(event)) for event in events)
             (spoke,) = (told for told in python.feed(*events) + python.update(0.0) if isinstance(told, Spoke))

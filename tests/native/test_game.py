@@ -64,8 +64,8 @@ def test_frames_of_structs_give_the_records_and_views_that_python_does(library, 
                     ids[told] = record.id
                     assert native.take_name(record.take_number) == record.take
             assert not native.next_record(record)
-            assert (native.now(), native.paused()) == (python.now, python.paused)
-            for at in (python.now, python.now - 0.4, python.now + 0.2):
+            assert (native.now(), native.paused()) == (python.timeline.now, python.timeline.paused)
+            for at in (python.timeline.now, python.timeline.now - 0.4, python.timeline.now + 0.2):
                 for ours, theirs in ((python.speaking, native.speaking), (python.subtitles, native.subtitle)):
                     assert listed(theirs, at) == [(s.speaker, s.take.name, s.subtitle) for s in ours(at)]
                 box = python.dialogue_box(at)

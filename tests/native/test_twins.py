@@ -14,7 +14,7 @@ from xeno_voice.shipping import bank_file
 
 PYTHON, NATIVE = ROOT / "voice/xeno_voice/core", ROOT / "voice/native/src/core"
 WITHOUT_RULES = ("__init__", "records", "state", "values", "world")
-ONLY_IN_PYTHON = ("step", "tests_in")
+ONLY_IN_PYTHON = ("step", "tests_in", "rule_key", "rule_among")  # the last two are inside C++'s rule_for
 
 
 def read(folder, pattern):
