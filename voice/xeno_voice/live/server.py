@@ -1,8 +1,10 @@
 """Listens on sockets, on a thread of its own, and gives every client the narrator's records."""
 
 import asyncio
+import errno
 import logging
 import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Collection, Sequence
@@ -69,8 +71,14 @@ class Server:
             else:
                 self._open.append(await self._loop.create_server(lambda: Tcp(self.peers), *place))
         except (OSError, UnicodeError) as error:
-            number = getattr(error, "errno", None)
-            raise VoiceError(
-                f"cannot listen on {address}: {os.strerror(number) if number and number > 0 else error}"
-            ) from error
+            raise VoiceError(f"cannot listen on {address}: {_cause(error)}") from error
         return replace(address, port=next(iter(self._open[-1].sockets)).getsockname()[1])
+
+
+def _cause(error: OSError | UnicodeError) -> str:
+    number = getattr(error, "errno", None)
+    if number == errno.EADDRINUSE:
+        return "Address already in use"
+    if number and number > 0 and sys.platform != "win32":  # where `strerror` knows none of the sockets' errors
+        return os.strerror(number)
+    return str(error)
