@@ -6,21 +6,33 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
+import uuid
 from contextlib import contextmanager
+from pathlib import Path
 
 from websockets.sync.client import connect
 
 from projects import command, wait_for
 
 WINDOWS = sys.platform == "win32"
-# Windows can send one process only Ctrl-Break, so there the narrator is made to take that as Ctrl-C.
-_BREAK_INTERRUPTS = "import signal; signal.signal(signal.SIGBREAK, lambda *_: signal.raise_signal(signal.SIGINT))\n"
+# Windows cannot send Ctrl-C to one process. It raises it on a thread of its own, as this does when a file appears.
+_CTRL_C = """
+import os, signal, threading, time
+
+def press_ctrl_c():
+    while not os.path.exists({!r}):
+        time.sleep(0.02)
+    signal.raise_signal(signal.SIGINT)
+
+threading.Thread(target=press_ctrl_c, daemon=True).start()
+"""
 _MAIN = "from xeno_cli.main import main; main()"
 
 
 class Running:
-    def __init__(self, process, folder):
-        self.process, self._folder = process, folder
+    def __init__(self, process, folder, ctrl_c):
+        self.process, self._folder, self._ctrl_c = process, folder, ctrl_c
         self.addresses = {}
 
     @property
@@ -36,7 +48,10 @@ class Running:
         assert text in self.errors + self.printed, self.errors
 
     def stop(self):
-        self.process.send_signal(signal.CTRL_BREAK_EVENT if WINDOWS else signal.SIGINT)
+        if WINDOWS:
+            self._ctrl_c.touch()
+        else:
+            self.process.send_signal(signal.SIGINT)
         return self.process.wait(30)
 
     def client(self, scheme="tcp", **options):
@@ -46,13 +61,13 @@ class Running:
 @contextmanager
 def running(folder, *arguments, ready="until Ctrl-C", script=None, **options):
     """`script` is run in place of the command, to impose a condition and then call it."""
+    ctrl_c = Path(tempfile.gettempdir(), f"ctrl-c-{uuid.uuid4()}")
     if WINDOWS:
-        script = _BREAK_INTERRUPTS + (script or _MAIN)
-        options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP
+        script = _CTRL_C.format(str(ctrl_c)) + (script or _MAIN)
     words = [sys.executable, "-c", script, *map(str, arguments)] if script else command(*arguments)
     with (folder / "stdout.txt").open("w") as out, (folder / "stderr.txt").open("w") as errors:
         process = subprocess.Popen(words, cwd=folder, stdout=out, stderr=errors, **options)
-    narrator = Running(process, folder)
+    narrator = Running(process, folder, ctrl_c)
     try:
         narrator.until(ready)
         narrator.addresses = {
@@ -62,6 +77,7 @@ def running(folder, *arguments, ready="until Ctrl-C", script=None, **options):
     finally:
         process.kill()
         process.wait()
+        ctrl_c.unlink(missing_ok=True)
     assert "Traceback" not in narrator.errors, narrator.errors
 
 
