@@ -176,8 +176,10 @@ def test_a_flood_of_lines_costs_no_reading_or_decoding_and_saved_keys_still_appl
         narrator.until("Kael: a", 100)
         assert narrator.printed.count("keys read") <= 2  # one of them to see whether it is a scratch take
         assert narrator.printed.count("take begun") == 1
+        (game / "rules/config.toml").touch()
+        narrator.until("Reloaded")  # so the watch on the takes has begun
         curve = write_keys(game, 3)
-        narrator.until("Reloaded")
+        narrator.until("a_1.keys.json")
         wait_for(lambda: link.speak("Kael", "Art", force=True)["keys"]["curves"]["aa"] == curve)
 
 
