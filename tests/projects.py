@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+import pytest
 import soundfile
 
 from xeno_voice import Dropped, Narrator, Spoke, load_project
@@ -118,6 +119,17 @@ def run(*arguments, **options):
     done = subprocess.run(command(*arguments), capture_output=True, encoding="utf-8", timeout=240, **options)
     assert "Traceback" not in done.stderr, done.stderr
     return done
+
+
+def symlink(path, target):
+    """Windows allows one only in Developer Mode, and Wine reports one that it has not made."""
+    try:
+        path.symlink_to(target, target_is_directory=target.is_dir())
+    except OSError as error:
+        if getattr(error, "winerror", None) != 1314:  # ERROR_PRIVILEGE_NOT_HELD
+            raise
+    if not path.is_symlink():
+        pytest.skip("needs symbolic links")
 
 
 def wait_for(condition, seconds=60):

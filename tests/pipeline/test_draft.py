@@ -157,7 +157,8 @@ def test_a_row_with_no_category_is_said_only_by_name(tmp_path):
     assert "loose" in run("--project", tmp_path, "speak", "Kael", "--line", "loose", "--mute").stdout
 
 
-def test_the_manuals_example_is_heard_in_czech_under_german_subtitles(tmp_path):
+def test_the_manuals_example_is_heard_in_czech_under_german_subtitles(tmp_path, needs):
+    needs("bash")
     page = (ROOT / "docs/guides/translating.md").read_text(encoding="utf-8")
     for name, text in re.findall(r"`(\w+\.csv)`:\n\n```csv\n(.*?)```", page, re.DOTALL):
         (tmp_path / name).write_text(text, encoding="utf-8")

@@ -2,10 +2,12 @@
 
 import os
 import signal
+from pathlib import Path
 
 import pytest
 
 from baking import contents
+from projects import symlink
 from recordings import bake, phrase, save
 from xeno_pipeline.takes.pool import Pool, processes
 from xeno_voice import VoiceError
@@ -35,11 +37,11 @@ def test_nothing_is_written_if_a_take_would_land_on_a_recording(tmp_path):
     assert contents(tmp_path) == before
 
 
-@pytest.mark.parametrize("link", ["symlink_to", "hardlink_to"])
+@pytest.mark.parametrize("link", [symlink, Path.hardlink_to])
 def test_an_output_that_is_a_recording_by_another_name_is_refused(tmp_path, link):
     recording = save(tmp_path / "raw/go.wav", phrase("go"))
     (tmp_path / "out").mkdir()
-    getattr(tmp_path / "out/go.wav", link)(recording)
+    link(tmp_path / "out/go.wav", recording)
     with pytest.raises(VoiceError):
         bake(tmp_path / "raw", tmp_path / "out")
 

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from projects import make_project, row, tone, wait_for, write_project
+from projects import make_project, row, symlink, tone, wait_for, write_project
 from xeno_voice.live.reload import Reloader
 from xeno_voice.project.choosing import winning_rows
 
@@ -65,7 +65,7 @@ def rename(new, folder):
 
 def link(new, folder):
     folder.rename(folder.with_name("before"))
-    folder.symlink_to(new, target_is_directory=True)
+    symlink(folder, new)
 
 
 @pytest.mark.parametrize("replace", [remove_and_copy, rename, link])
@@ -88,8 +88,8 @@ def test_a_linked_table_and_a_linked_folder_are_followed(watched):
     table, takes = old.root / "shared.csv", old.root / "delivery"
     table.write_text("Name,Category,Subtitle\na,Art,one\n")
     tone(takes / "a_1.wav", 0.5)
-    (old.root / "lines/Ash.csv").symlink_to(table)
-    (old.root / "lines/Ash").symlink_to(takes, target_is_directory=True)
+    symlink(old.root / "lines/Ash.csv", table)
+    symlink(old.root / "lines/Ash", takes)
     until(lambda project: project.character("Ash") and durations(project, "Ash") == [0.5])
     table.write_text("Name,Category,Subtitle\na,Art,two\n")
     until(lambda project: subtitle(project, "Ash") == "two")
