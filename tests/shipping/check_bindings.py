@@ -119,8 +119,9 @@ def in_csharp(name, value):
         case "facts" | "set":
             facts = ", ".join(f"new Fact({json.dumps(fact)[1:-1]})" for fact in value.items())
             return f"Facts = new[] {{ {facts} }}"
-        case "pos":
-            return f"Pos = new Position{tuple(value)}"
+        case "pos":  # as exact fractions, since Mono misreads the last digit of some long decimals
+            parts = ("{}d / {}d".format(*float(part).as_integer_ratio()) for part in value)
+            return f"Pos = new Position({', '.join(parts)})"
     return f"{pascal(name)} = {json.dumps(json.dumps(value) if name == 'state' else value)}"
 
 

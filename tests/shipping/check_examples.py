@@ -7,6 +7,7 @@ import pytest
 
 from projects import ROOT
 from shipping_page import example, follow, shell
+from xeno_voice.project.keys import keys_of
 
 
 @pytest.mark.parametrize(("language", "name", "command"), [("cpp", "game.cpp", "c++ "), ("csharp", "Game.cs", "mcs ")])
@@ -16,7 +17,8 @@ def test_the_example_says_a_line_and_its_feed_opens_in_pace(game, native, langua
     printed = follow(command, game)
     take = re.search(r"^play (.+): Back Slash!$", printed, re.MULTILINE)[1]
     assert (game / "ship" / take).read_bytes() == (ROOT / take).read_bytes()
-    assert max(map(float, re.findall(r"aa (\S+)", printed))) > 0.3
+    widest = max(weight for _, weight in keys_of(ROOT / take).curves["aa"])
+    assert max(map(float, re.findall(r"aa (\S+)", printed))) == pytest.approx(widest, rel=0.2)
     assert min(map(float, re.findall(r"pan (\S+),", printed))) == -1
 
     replayed = shell("xeno-voice narrate playtest.jsonl --mute --seed 1 --log -", game)
