@@ -1,4 +1,5 @@
-// What is baked of a face: timed visemes with their strengths, the jaw, stresses and blinks. See docs/reference/files.md.
+// What is baked of a face: timed visemes with their strengths, the jaw, stresses and blinks.
+// docs/reference/files.md gives the arithmetic.
 #pragma once
 
 #include "curves.h"
