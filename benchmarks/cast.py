@@ -55,7 +55,7 @@ for line in load_project(arguments.project).lines:
             samples, "en", beam_size=1, temperature=0, without_timestamps=True, max_new_tokens=40
         )
         said, heard = words(line.subtitle), words(" ".join(segment.text for segment in segments))
-        for group in ("all", line.character, *["art calls"] * bool(line.art)):
+        for group in ("all", line.character, "art calls") if line.art else ("all", line.character):
             right[group] += words_heard(said, heard)
             total[group] += len(said)
         if arguments.list and words_heard(said, heard) < len(said):

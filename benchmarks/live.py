@@ -88,7 +88,8 @@ def control(seconds, results):
     def fill(out, frames, times, status):
         calls.append(time.perf_counter())
         out[:] = tone
-        underruns.extend([1] * bool(status.output_underflow))
+        if status.output_underflow:
+            underruns.append(1)
 
     with portaudio().OutputStream(RATE, BLOCK, channels=2, latency=LATENCY, callback=fill):
         time.sleep(seconds)

@@ -40,7 +40,8 @@ def parade(enemies, path):
                 ("art", {"id": "Kael", "art": "BackSlash"}),
                 ("defeated" if number % 2 else "removed", {"id": name}),
             ]
-            events += [("won", {})] * (number % 20 == 19)
+            if number % 20 == 19:
+                events.append(("won", {}))
             file.writelines(
                 json.dumps({"t": round(t + i / 10, 3), "event": e, **f}) + "\n" for i, (e, f) in enumerate(events)
             )
