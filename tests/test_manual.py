@@ -76,6 +76,14 @@ def test_a_new_project_speaks_at_once_and_is_never_started_over_another(tmp_path
     assert run("init", "game", cwd=tmp_path).returncode == 2
 
 
+def test_the_sample_is_not_checked_in_place_of_tables_that_lack_rules(tmp_path):
+    (tmp_path / "lines").mkdir()
+    (tmp_path / "lines/Ash.csv").write_text("Name,Category\na,Art\n")
+    done = run("check", cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "has lines/ but no rules/" in done.stderr
+
+
 @pytest.mark.parametrize(
     ("typed", "offered"), [("sp", ["speak", "split"]), ("speak k", ["Kael"]), ("speak Kael Art ba", ["BackSlash"])]
 )

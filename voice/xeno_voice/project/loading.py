@@ -247,6 +247,8 @@ def load_project(
     `characters` and `takes` are those of an earlier load that have not changed since, and are not read again.
     """
     found = Path(folder) if folder is not None else find_project(Path.cwd())
+    if found is None and (own := child(Path.cwd(), "lines")).is_dir() and find_sheets(own):
+        raise InputError(Path.cwd(), "has lines/ but no rules/; copy rules/ from a project that xeno-voice init starts")
     root = found or sample_root()
     if not is_project(root):
         raise InputError(root, "not a voice project, which is a folder with lines/ and rules/ in it")
