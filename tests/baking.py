@@ -43,7 +43,7 @@ def synth(root):
     """All of `synth` but Piper, which is slow: each line is read by the recording that is named after its word."""
 
     def perform(take):
-        return Recording(Sound(phrase(take.text.strip("!").lower()), RATE), clipped=False)
+        return Recording(Sound(phrase(take.text.strip("!").lower()), RATE))
 
     project = load_project(root)
     plan = plan_scratch(project, list(project.cast.values()), 1)

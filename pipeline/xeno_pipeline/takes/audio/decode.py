@@ -20,10 +20,13 @@ _STILL_SOUNDING = 0.01  # 20 dB under the loudest moment
 
 @dataclass(frozen=True)
 class Recording:
-    """`breaks_off` is for a file that stops in mid-sound, and has nothing to say that this is its end."""
+    """`clips` are the times at which any channel is clipped, in whole hundredths of a second.
+
+    `breaks_off` is for a file that stops in mid-sound, and has nothing to say that this is its end.
+    """
 
     sound: Sound
-    clipped: bool
+    clips: tuple[float, ...] = ()
     breaks_off: bool = False
 
 
@@ -31,8 +34,8 @@ def decode(path: Path, max_seconds: float = MAX_SECONDS) -> Recording:
     try:
         with open_audio(path) as audio:
             check_rate(audio.rate)
-            sound, clipped = _mixed(_blocks(audio, max_seconds), _again(path), audio.rate)
-            return Recording(sound, clipped, audio.open_ended and _ends_loud(sound))
+            sound, clips = _mixed(_blocks(audio, max_seconds), _again(path), audio.rate)
+            return Recording(sound, clips, audio.open_ended and _ends_loud(sound))
     except BadAudio as error:
         raise BadRecording(str(error)) from error
 
@@ -59,16 +62,17 @@ def _ends_loud(sound: Sound) -> bool:
     return bool(powers[-1] > _STILL_SOUNDING * powers.max())
 
 
-def _mixed(blocks: Iterable[Floats], again: Iterable[Floats], rate: int) -> tuple[Sound, bool]:
+def _mixed(blocks: Iterable[Floats], again: Iterable[Floats], rate: int) -> tuple[Sound, tuple[float, ...]]:
     """Goes through the channels twice, to weigh them and to mix them, so that they need never be in memory whole.
 
-    Also tells whether any of them is clipped.
+    Also tells when any of them is clipped.
     """
-    frames, clipped, sums, products = 0, False, [], []
+    frames, clips, sums, products = 0, set[float](), [], []
     for block in blocks:
         if not np.isfinite(block).all():
             raise BadRecording("some samples are not numbers; export it again")
-        frames, clipped = frames + len(block), clipped or _is_clipped(block)
+        clips.update(round((frames + start) / rate, 2) for start in _clip_starts(block))
+        frames += len(block)
         sums.append(np.ones(len(block)) @ block)
         products.append(block.T @ block)
     if not frames:
@@ -80,7 +84,7 @@ def _mixed(blocks: Iterable[Floats], again: Iterable[Floats], rate: int) -> tupl
     for block in again:
         mix[at : at + len(block)] = ((block - means) @ weights)[: frames - at]
         at += len(block)
-    return Sound(mix, rate), clipped
+    return Sound(mix, rate), tuple(sorted(clips))
 
 
 def _weights(covariance: Floats) -> Floats:
@@ -91,9 +95,9 @@ def _weights(covariance: Floats) -> Floats:
     return even if even @ covariance @ even >= _CANCELLED * power[live].mean() else np.eye(len(power))[power.argmax()]
 
 
-def _is_clipped(channels: Floats) -> bool:
+def _clip_starts(channels: Floats) -> list[int]:
     size = np.abs(channels)
     if size.max() < _FULL_SCALE:
-        return False
+        return []
     flat = (size[1:] >= _FULL_SCALE) & (size[1:] == size[:-1])
-    return any(end - start >= _CLIPPED_RUN - 1 for start, end in runs(flat.any(axis=1)))
+    return [start for start, end in runs(flat.any(axis=1)) if end - start >= _CLIPPED_RUN - 1]

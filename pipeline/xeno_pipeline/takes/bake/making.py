@@ -153,7 +153,7 @@ def _recording_flags(recording: Recording, trim: Trim, *, is_late: bool) -> list
         Flag.NOISY: trim.clearance is not None and trim.clearance < _NOISY,
         Flag.LATE_START: is_late,
         Flag.CUT_SHORT: recording.breaks_off,
-        Flag.CLIPPED: recording.clipped,
+        Flag.CLIPPED: bool(recording.clips),
     }
     return [flag for flag, raised in faults.items() if raised]
 

@@ -59,7 +59,7 @@ def _perform(take: Scratch) -> Recording:
     stretch = 2 ** (pitch / 12) / (take.voice.pace * take.delivery.pace)
     sound = piper_voice.read_aloud(take.model, text, stretch=stretch, threads=take.threads)
     sound = shape(sound, take.delivery, pitch=pitch, formant=take.voice.formant + take.delivery.pitch / 4)
-    return Recording(as_grunt(sound, _GRUNT if len(words[0]) < 4 else _LONG_CRY) if grunt else sound, clipped=False)
+    return Recording(as_grunt(sound, _GRUNT if len(words[0]) < 4 else _LONG_CRY) if grunt else sound)
 
 
 def _lost(take: Scratch) -> Result:
