@@ -60,9 +60,9 @@ def test_the_figures_of_a_feed_worked_out_by_hand(game):
     ]
     assert [line["line"] for line in report["never_played"]] == ["unused", "bash"]
     assert [finding["text"] for finding in report["findings"]] == [
-        "Mira's one Critical line repeats every 40 s, and as soon as 40 s: for Critical (rules.csv row 3), "
+        "Mira's one Critical line repeats every 40 s, and as soon as 40 s. For Critical (rules.csv row 3), "
         "raise Speaker Cooldown from 30 to 60. Tried: it no longer repeats.",
-        "Kael is asked for Critical 1 time with no line that fits: add a row to Kael.csv. "
+        "Kael is asked for Critical 1 time with no line that fits. Add a row to Kael.csv. "
         "Tried with a stand-in: it is said 1 time in 1 run.",
     ]
 
@@ -141,7 +141,7 @@ def test_enemies_count_by_kind_and_an_art_is_found_on_its_own_rule(story):
     texts = "\n".join(finding["text"] for finding in report["findings"])
     wanted = (
         "raise Category Cooldown from 0 to 60",
-        "for Art (Wild Down) (rules.csv row 5",
+        "For Art (Wild Down) (rules.csv row 5",
         "Goblin is asked for Foe.Attack 3",
     )
     assert all(part in texts for part in wanted), texts

@@ -41,7 +41,7 @@ def advise(project: Project, tally: Tally, goal: Wish, wording: str, trial: Tria
     if not cost({}):
         first = count(tried({}).runs, "run")
         return {
-            "text": f"that is not so on the first {first}, where advice is tried; xeno-voice tune tries more",
+            "outcome": f"That is not so on the first {first}, where advice is tried; xeno-voice tune tries more.",
             "changes": [],
         }
     move = climber(_MOST_MOVES).climb({}, moves(project, project.rules, tally, [goal]))
@@ -59,12 +59,13 @@ def advise(project: Project, tally: Tally, goal: Wish, wording: str, trial: Tria
         for (rule, column), new in move.items()
     ]
     on = "" if runs == tally.runs else f" on the first {count(runs, 'run')}"
-    text = f"{_in_words(project, move)}. Tried{on}: {reaches}"
+    words = {"steps": _in_words(project, move), "outcome": f"Tried{on}: {reaches}."}
     reached = None if value is None or value == math.inf else round(value, 4)
-    return {"text": text, "changes": cells, "reaches": reached, "met": goal.is_met(value)}
+    return words | {"changes": cells, "reaches": reached, "met": goal.is_met(value)}
 
 
-def _in_words(project: Project, move: Changes) -> str:
+def _in_words(project: Project, move: Changes) -> list[str]:
+    """A sentence for each rule."""
     parts = []
     for rule in dict.fromkeys(cell.rule for cell in move):
         row, steps = project.rules.rows.get(rule_key(*rule)), []
@@ -75,6 +76,6 @@ def _in_words(project: Project, move: Changes) -> str:
                 f"turn {SCALE} off" if cell.column == SCALE else f"{verb} {cell.column} from {old:g} to {new:g}"
             )
         file = project.rules_path.name
-        where = f"for {rule} ({file} row {row.number})" if row else f"in a new row of {file} for {rule}"
-        parts.append(f"{where}, {' and '.join(steps)}")
-    return "; ".join(parts)
+        where = f"For {rule} ({file} row {row.number})" if row else f"In a new row of {file} for {rule}"
+        parts.append(f"{where}, {' and '.join(steps)}.")
+    return parts

@@ -48,8 +48,12 @@ class _Trouble(NamedTuple):
 
 
 def findings(project: Project, tally: Tally, report: Json, trial: Trial | None = None) -> list[Json]:
-    """Each has its `text`, and the `file`, `row` and `column` that it names. One about the rules has the `wish`
-    that would mend it; and with advice, the `changes` that were tried, the figure that it `reaches`, and `met`."""
+    """Each has its whole `text`, and that in parts: the `trouble`, the `steps` to take and their `outcome`. It names a
+    `file`, `row` and `column`, and the `category` and `art` that are at issue.
+
+    One about the rules has the `wish` that would mend it; and with advice, the `changes` that were tried, the figure
+    that it `reaches`, and `met`. One about a missing line has its `character`.
+    """
     kinds = (_airtime, _repeats, _unheard)
     troubles = [trouble for kind in kinds for trouble in islice(kind(project, tally, report), _MOST_OF_A_KIND)]
     found = [_finding(project, tally, trouble, trial) for trouble in troubles]
@@ -59,24 +63,27 @@ def findings(project: Project, tally: Tally, report: Json, trial: Trial | None =
         for (table, asked), finding in missing.items():
             if project.select([table])[0].takes.all():  # or the stand-in had none to borrow
                 finding["reaches"] = said = played.plays[table, stand_in_name(asked)]
-                finding["text"] += (
-                    f" Tried with a stand-in: it is said {count(said, 'time')} in {count(played.runs, 'run')}."
-                )
-    return found + list(missing.values())
+                tried = f"Tried with a stand-in: it is said {count(said, 'time')} in {count(played.runs, 'run')}."
+                finding["outcome"] = tried
+    return [_with_text(finding) for finding in (*found, *missing.values())]
+
+
+def _with_text(finding: Json) -> Json:
+    return {"text": " ".join(filter(None, [finding["trouble"], *finding["steps"], finding["outcome"]]))} | finding
 
 
 def _finding(project: Project, tally: Tally, trouble: _Trouble, trial: Trial | None) -> Json:
     rule = project.rules.find(*trouble.asked)
     row = project.rules.row_of(rule).number if rule else None
-    finding = {"text": f"{trouble.text}.", "file": project.rules_path.name, "row": row, "column": trouble.column}
-    finding["wish"] = trouble.goal.text
+    finding: Json = {"trouble": f"{trouble.text}.", "steps": [], "outcome": "", "wish": trouble.goal.text}
+    finding |= {"file": project.rules_path.name, "row": row, "column": trouble.column, **trouble.asked._asdict()}
     if not trial:
         return finding
     if not (advice := advise(project, tally, trouble.goal, trouble.wording, trial)):
-        return finding | {"text": f"{trouble.text}. No change that was tried helps much; {trouble.otherwise}."}
+        return finding | {"outcome": f"No change that was tried helps much; {trouble.otherwise}."}
     for first in advice["changes"][:1]:
         finding |= {"row": first["row"], "column": first["column"] if first["row"] else "Category"}
-    return finding | advice | {"text": f"{trouble.text}: {advice['text']}."}
+    return finding | advice
 
 
 def _airtime(project: Project, tally: Tally, report: Json) -> Iterator[_Trouble]:
@@ -169,17 +176,15 @@ def _missing(project: Project, tally: Tally) -> Iterator[tuple[StandIn, Json]]:
         rule, character = project.rules.find(*asked), project.character(table)
         is_dry = outcome == "spent" and built_in(asked.category)
         if (outcome == "no_line" or is_dry) and character and rule and not rule.off:
-            lack = (
-                "after its Once lines are spent: add a row without Once"
-                if is_dry
-                else "with no line that fits: add a row"
-            )
-            yield (
-                (table, asked),
-                {
-                    "text": f"{table} is asked for {asked} {count(times, 'time')} {lack} to {character.table.name}.",
-                    "file": character.table.name,
-                    "row": None,
-                    "column": "Category",
-                },
-            )
+            lack = "after its Once lines are spent" if is_dry else "with no line that fits"
+            row = "a row without Once" if is_dry else "a row"
+            finding = {
+                "trouble": f"{table} is asked for {asked} {count(times, 'time')} {lack}.",
+                "steps": [f"Add {row} to {character.table.name}."],
+                "outcome": "",
+                "file": character.table.name,
+                "row": None,
+                "column": "Category",
+                "character": character.name,
+            }
+            yield (table, asked), finding | asked._asdict()
