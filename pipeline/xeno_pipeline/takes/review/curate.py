@@ -21,6 +21,7 @@ from xeno_voice.project.editing import TableEdit
 from xeno_voice.project.keys import keys_path
 from xeno_voice.project.lines import Character, Line
 from xeno_voice.project.loading import child
+from xeno_voice.project.takes import SUFFIXES as TAKE_SUFFIXES
 from xeno_voice.project.takes import Take, rejection_path
 
 
@@ -106,6 +107,9 @@ def take_back(project: Project, added: Addition) -> None:
     """The recording goes into `.replaced/`, as does any of the take's files that has been worked on since."""
     check_writable(project)
     character, files = project.select([added.character])[0], dict(added.files)
+    if not (added.source.exists() or added.take.exists()):
+        raise VoiceError(f"{added.source.name} has been renamed or removed since, so nothing was taken back")
+    files = {added.take.with_suffix(suffix): (None, b"") for suffix in TAKE_SUFFIXES} | files  # in any later format
     for path in (added.source, *files):
         check_unlocked(path)
     old, new = files.pop(character.table, (None, None))
