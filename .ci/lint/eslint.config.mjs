@@ -1,16 +1,21 @@
 import js from "@eslint/js";
+import globals from "globals";
+
+const MARKUP = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
 
 export default [
   js.configs.recommended,
   {
-    languageOptions: { sourceType: "script" },
+    languageOptions: { globals: globals.browser },
     rules: {
-      "no-undef": "off", // the scripts share their globals, and tsc, which sees them all, checks the names
-      "no-unused-vars": ["error", { vars: "local", argsIgnorePattern: "^_" }],
-      "eqeqeq": "error",
+      eqeqeq: "error",
+      "no-unused-vars": ["error", { argsIgnorePattern: "^_", ignoreRestSiblings: true }],
       "prefer-const": ["error", { destructuring: "all" }],
-      "no-restricted-properties": ["error", ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property, message: "A user's text must stay text." }))],
+      "no-restricted-properties": [
+        "error",
+        ...MARKUP.map((property) => ({ property, message: "A user's text must stay text." })),
+      ],
     },
   },
-  { files: ["**/stage.js"], languageOptions: { sourceType: "module" } },
+  { files: ["tests/**", "**/build.mjs"], languageOptions: { globals: globals.node } },
 ];

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from scipy import signal
 
 from recordings import RATE, assert_on_level, bake, phrase, save, silence
-from xeno_cli.studio.takes import as_wav
+from xeno_cli.studio.takes.detail import as_wav
 from xeno_pipeline.takes.audio.decode import decode
 from xeno_pipeline.takes.audio.sound import BLOCK, BadRecording
 from xeno_voice.audio.files import BadAudio, duration_of, read_audio

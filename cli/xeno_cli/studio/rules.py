@@ -1,11 +1,11 @@
-"""The rules table as the Pacing view edits it."""
+"""The rules table as the page edits it."""
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
+from xeno_cli.studio.asking import Json
 from xeno_pipeline.takes.bake.project import check_writable
 from xeno_voice import InputError, Project, VoiceError
 from xeno_voice.files.digests import digest
@@ -15,7 +15,6 @@ from xeno_voice.tables import sheet_edit
 from xeno_voice.tables.sheet import read_sheet
 from xeno_voice.tables.text import read_bytes
 
-Json = dict[str, Any]
 Edits = list[tuple[int, str, str]]  # row number, column, text
 _MOST_NEW_ROWS = 200
 _SHOWN = tuple(dict.fromkeys(("Category", "Art", *COLUMNS)))  # the two that name a rule come first
@@ -30,7 +29,7 @@ class BadEdit(InputError):
 
 
 class Edited(msgspec.Struct):
-    version: str
+    version: str = ""
     edits: Edits = []
 
 

@@ -7,24 +7,33 @@ import mimetypes
 import re
 import socket
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
-from flask import Flask, Response, abort, request, send_file, send_from_directory
+from flask import Blueprint, Flask, Response, abort, request, send_file, send_from_directory
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from werkzeug.serving import BaseWSGIServer, make_server
 
-from xeno_cli.studio import PAGE, libraries, rules, sources
-from xeno_cli.studio.api import MAX_UPLOAD, Json, Studio
+from xeno_cli.studio import PAGE, rules
+from xeno_cli.studio import project as project_routes
+from xeno_cli.studio.asking import MAX_UPLOAD, Json
+from xeno_cli.studio.desk import Desk
+from xeno_cli.studio.fight import routes as fight_routes
 from xeno_cli.studio.follow import following
+from xeno_cli.studio.pacing import routes as pacing_routes
+from xeno_cli.studio.pacing.tuning import Tuning
+from xeno_cli.studio.sources import NoEvents, Sources
+from xeno_cli.studio.takes import libraries
+from xeno_cli.studio.takes import routes as takes_routes
 from xeno_pipeline.takes.bake.revising import Conflict
 from xeno_voice import Project, VoiceError
 
 # Python takes these from the Windows registry, where any installer may have changed them.
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wav": "audio/wav"}
-_IMPORT_MAP = re.findall(rb'<script type="importmap">(.*?)</script>', (PAGE / "index.html").read_bytes())[0]
+_IMPORT_MAP = re.findall(rb'<script type="importmap">(.*?)</script>', (PAGE / "index.html").read_bytes(), re.S)[0]
 _POLICY = (
     "default-src 'self'",
     f"script-src 'self' 'sha256-{base64.b64encode(hashlib.sha256(_IMPORT_MAP).digest()).decode()}'",
@@ -41,7 +50,7 @@ _HEADERS = {
 }
 
 
-def make_app(studio: Studio, port: int) -> Flask:
+def make_app(blueprints: Sequence[Blueprint], port: int) -> Flask:
     for suffix, media_type in _TYPES.items():
         mimetypes.add_type(media_type, suffix)
     app = Flask(__name__, static_folder=PAGE, static_url_path="/page")
@@ -64,14 +73,14 @@ def make_app(studio: Studio, port: int) -> Flask:
 
     def failed(error: Exception) -> tuple[Json, int]:
         if isinstance(error, RequestEntityTooLarge):
-            name = request.args.get("name") or request.args.get("source", "that file")
+            name = request.args.get("name", "that file")
             return {"error": f"{name} is over the limit of {MAX_UPLOAD // 2**20} MB"}, 413
         if isinstance(error, HTTPException):
             return {"error": error.description}, error.code or 400
         answer: Json = {"error": str(error)}
         if isinstance(error, rules.BadEdit):
             answer["place"] = error.place
-        if isinstance(error, sources.NoEvents):
+        if isinstance(error, NoEvents):
             answer["skipped"] = error.skipped.as_dict()
         return answer, 409 if isinstance(error, rules.Changed | Conflict) else 400
 
@@ -79,10 +88,8 @@ def make_app(studio: Studio, port: int) -> Flask:
         app.register_error_handler(kind, failed)
     app.add_url_rule("/", "page", lambda: send_file(PAGE / "index.html"))
     app.add_url_rule("/lib/<path:name>", "lib", lambda name: send_from_directory(libraries.folder(), name))
-    for name in dir(studio):
-        method, _, route = name.partition("_")
-        if method in ("get", "post"):
-            app.add_url_rule(f"/api/{route}", name, getattr(studio, name), methods=[method])
+    for blueprint in blueprints:
+        app.register_blueprint(blueprint, url_prefix="/api")
     app.json.sort_keys = False  # type: ignore[attr-defined]
     return app
 
@@ -103,6 +110,17 @@ def open_studio(project: Project, ports: Sequence[int]) -> Iterator[BaseWSGIServ
         listener,
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
         following(project.root.absolute()) as follower,
-        closing(Studio(project, Path(scratch), follower)) as studio,
     ):
-        yield make_server("127.0.0.1", port, make_app(studio, port), threaded=True, fd=listener.fileno())
+        desk = Desk(project, Path(scratch), follower)
+        sources, searches = Sources(desk), defaultdict[str, Tuning](Tuning)
+        blueprints = [
+            project_routes.blueprint(desk, sources),
+            takes_routes.blueprint(desk),
+            fight_routes.blueprint(desk, sources),
+            pacing_routes.blueprint(desk, sources, searches),
+        ]
+        try:
+            yield make_server("127.0.0.1", port, make_app(blueprints, port), threaded=True, fd=listener.fileno())
+        finally:
+            for search in list(searches.values()):
+                search.cancel.set()

@@ -1,15 +1,18 @@
-"""Opens what the Fight and Pacing views play, and keeps the lines of a feed that were skipped."""
+"""What the Fight and Pacing views can play, and the lines of a feed that were skipped."""
 
-from collections.abc import Iterable, Iterator
+import secrets
+from collections.abc import Iterator
 from itertools import chain
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from xeno_combat.data.library import Library
+from flask import abort
+
+from xeno_cli.studio.desk import Desk, is_own
+from xeno_combat.project_fights import library_of
 from xeno_combat.simulation import Simulation
 from xeno_pipeline.pace.runs import open_fight
-from xeno_voice import InputError
-from xeno_voice.feed.reader import FeedReader, Moment, moments
+from xeno_voice import InputError, Project
+from xeno_voice.feed.reader import Moment
 
 MOST_LISTED = 1000
 
@@ -34,17 +37,40 @@ class NoEvents(InputError):
         self.skipped = skipped
 
 
-def named(source: str, library: Library, seed: int, skipped: Skipped) -> Simulation | Iterator[Moment]:
-    """A scenario, or a feed by its path."""
-    fight = open_fight(source, library, seed, skipped.note)
-    return fight if isinstance(fight, Simulation) else _not_empty(Path(source).name, fight, skipped)
+class Source(NamedTuple):
+    """The page knows it by its `name`, and the pipeline by its `place`: a scenario, or the path of a feed."""
+
+    name: str
+    place: str
+
+    def open(self, project: Project, seed: int, skipped: Skipped) -> Simulation | Iterator[Moment]:
+        fight = open_fight(self.place, library_of(project), seed, skipped.note)
+        if isinstance(fight, Simulation):
+            return fight
+        if (first := next(rest := iter(fight), None)) is None:
+            raise NoEvents(self.name, skipped)
+        return chain([first], rest)
 
 
-def uploaded(name: str, data: bytes, skipped: Skipped) -> Iterator[Moment]:
-    return _not_empty(name, moments(FeedReader(name, skipped.note).read(data, final=True)), skipped)
+class Sources:
+    """Scenarios, the feeds in the project's folder and its feeds/, and those that were opened from elsewhere."""
 
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._opened = desk, dict[str, str]()
 
-def _not_empty(name: str, feed: Iterable[Moment], skipped: Skipped) -> Iterator[Moment]:
-    if (first := next(rest := iter(feed), None)) is None:
-        raise NoEvents(name, skipped)
-    return chain([first], rest)
+    def places(self, project: Project) -> dict[str, str]:
+        root = self._desk.root
+        feeds = [path for pattern in ("*.jsonl", "feeds/*.jsonl") for path in sorted(root.glob(pattern))]
+        own = {path.relative_to(root).as_posix(): str(path) for path in feeds if is_own(project, path)}
+        return {name: name for name in library_of(project).scenarios} | own | self._opened
+
+    def named(self, project: Project, name: str) -> Source:
+        return Source(name, self.places(project).get(name) or abort(404, "there is no such scenario or feed"))
+
+    def keep(self, file_name: str, data: bytes) -> str:
+        """Until the studio stops, or another of its name is opened. Returns the name that the page knows it by."""
+        name, path = f"{file_name} (opened)", self._desk.scratch / f"{secrets.token_hex(8)}.jsonl"
+        path.write_bytes(data)
+        self._opened[name] = str(path)
+        self._desk.follower.note_change()
+        return name

@@ -158,7 +158,7 @@ def _limit(project: Project, text: str, what: str, sign: str, amount: str) -> Wi
 
 def _subject(project: Project, measure: Measure, typed: str) -> dict[str, Any]:
     """One name, several arts, or two names of different kinds, such as a character and a category."""
-    bare, known = " ".join(_FILLER.sub(" ", typed).split()), _subjects(project, measure)
+    bare, known = " ".join(_FILLER.sub(" ", typed).split()), subjects(project, measure)
     by_key = {art_key(name): about for name, about in known.items()}
     for name in (typed, short_category(bare), bare.removesuffix("s")):
         if art_key(name) in by_key:
@@ -177,7 +177,7 @@ def _subject(project: Project, measure: Measure, typed: str) -> dict[str, Any]:
     raise ValueError(f"{measure.removesuffix('st')} cannot be measured for '{bare}'. {suggest(bare, known)}")
 
 
-def _subjects(project: Project, measure: Measure) -> dict[str, dict[str, Any]]:
+def subjects(project: Project, measure: Measure) -> dict[str, dict[str, Any]]:
     """What the figure may be about, by name. Field is a place for talk and share, and otherwise the category."""
     places = {"battle": {"place": "battle"}, "combat": {"place": "battle"}, "field": {"place": "field"}}
     if measure == "talk":

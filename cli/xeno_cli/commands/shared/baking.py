@@ -124,7 +124,7 @@ class Bake:
         results = [self._results[take] for take in sorted(self._results)]
         for file in self._reports:
             if (form := file.path.suffix.lower()) == ".html":
-                from xeno_cli.studio.report import html_report
+                from xeno_cli.studio.takes.report import html_report
 
                 file.write(html_report(results, self._project))
             else:

@@ -1,68 +1,36 @@
-"use strict";
+// The page: a header, and one of three views, all drawn from the store.
 
-// Each view has `open(project)`. One that also has `follow(project)` is told whenever the project changes on disk,
-// and one that has `broken()` when it can no longer be loaded.
-/** @type {Record<string, {open: Function, follow?: Function, broken?: Function}>} */
+import "studio/keeping.js";
+import { show } from "studio/dom.js";
+import { fightView } from "studio/fight/view.js";
+import { header } from "studio/header.js";
+import { pacingView } from "studio/pacing/view.js";
+import { followProject } from "studio/project.js";
+import { REPORT } from "studio/server.js";
+import { start, state, update } from "studio/store.js";
+import { takesView } from "studio/takes/view.js";
+import { hasUnsavedWork } from "studio/unsaved.js";
+import { makeTooltip } from "studio/widgets.js";
+
 const VIEWS = { takes: takesView, fight: fightView, pacing: pacingView };
-let openView = null, knownRevision = "";
+const NAMES = /** @type {(keyof VIEWS)[]} */ (Object.keys(VIEWS));
+const tooltip = makeTooltip();
 
-const route = guarded(async () => {
-  const wanted = location.hash.slice(1), chosen = !REPORT && Object.hasOwn(VIEWS, wanted) ? wanted : "takes";
-  for (const audio of document.querySelectorAll("audio")) audio.pause();
-  for (const name of Object.keys(VIEWS)) {
-    $(`view-${name}`).hidden = name !== chosen;
-    document.querySelector(`nav a[href="#${name}"]`).setAttribute("aria-current", name === chosen ? "page" : "false");
-  }
-  status("");
-  openView = VIEWS[chosen];
-  knownRevision ||= "none"; // a project that cannot be loaded now is followed until it can
-  await openView.open(await loadProject().catch((error) => {
-    lastTrouble = error.message;
-    openView.broken?.();
-    throw error;
-  }));
-});
-
-async function loadProject() {
-  const project = REPORT ? { name: "bake report", read_only: true } : await api("project");
-  knownRevision = project.revision;
-  $("project-name").textContent = project.read_only && !REPORT ? "the sample (read-only)" : project.name;
-  if (!REPORT) offerLanguages(project);
-  return project;
+function followAddress() {
+  update("app", { view: NAMES.find((name) => !REPORT && location.hash === `#${name}`) ?? "takes" });
+  update("editor", { isPlaying: false });
+  update("fight", { isPlaying: false });
 }
 
-let lastTrouble = "";
-async function followChange(revision) {
-  knownRevision = revision;
-  try {
-    await openView.follow?.(await loadProject());
-    if ($("status").textContent === lastTrouble) status("");
-  } catch (error) {
-    status(lastTrouble = error.message, true);
-    openView.broken?.();
-  }
-}
-
-function offerLanguages({ language, locales }) {
-  options($("voice"), locales, locales.includes(language) ? `${language} (lines/)` : language);
-  options($("text"), [...new Set([language, ...locales])], "as the voice");
-  $("languages").hidden = !locales.length;
-}
-
-$("voice").onchange = $("text").onchange = route;
-$("theme").onclick = () => {
-  const root = document.documentElement.dataset, dark = root.theme ? root.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  root.theme = dark ? "light" : "dark";
-};
-addEventListener("keydown", (event) => {
-  if (event.key === "/" && !(event.target instanceof HTMLInputElement) && $("view-pacing").hidden) {
-    event.preventDefault();
-    $($("view-fight").hidden ? "search" : "fight-search").select();
-  }
-});
+addEventListener("hashchange", followAddress);
+addEventListener("keydown", (event) => event.defaultPrevented || VIEWS[state.app.view].onKey(event));
+addEventListener("beforeunload", (event) => hasUnsavedWork() && event.preventDefault());
 // A file dropped beside its target would otherwise replace the page.
 for (const kind of ["dragover", "drop"]) addEventListener(kind, (event) => event.preventDefault());
-addEventListener("hashchange", route);
-document.body.classList.toggle("report", Boolean(REPORT));
-route();
-if (!REPORT) followProject(() => knownRevision, followChange);
+
+followAddress();
+if (!REPORT) followProject();
+start(() => {
+  document.documentElement.dataset.theme = state.app.theme;
+  show(document.body, header(NAMES), VIEWS[state.app.view].draw(), takesView.audio, fightView.audio, tooltip);
+});

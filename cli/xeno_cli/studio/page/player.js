@@ -1,87 +1,95 @@
-"use strict";
-// Plays a stretch of a take, once or in a loop, and gives a grain of it for each step of a scrub. Times are the take's.
+// Makes an audio element do what the state says. It plays nothing else, so the sound is always the one that is shown.
 
-function makePlayer(audio, draw) {
-  const GRAIN = 0.09, FADE = 0.012;
-  let source = null, bounds = [0, 0], stretch = null, looping = false, resting = 0, playing = false, shows = false;
-  let context = null, decoded = null, lastGrain = 0, frame = 0, timer = 0;
-  const span = () => (looping && stretch) || bounds;
-  const time = () => (playing && audio.readyState ? Math.min(audio.currentTime + source.start, span()[1]) : resting);
+import { watch } from "studio/store.js";
 
-  function tick() {
+/** @import { Span } from "studio/types.js" */
+
+/**
+ * @typedef {object} Playback
+ * @property {string} url
+ * @property {number} start The time at which the file begins.
+ * @property {Span} span What is played.
+ * @property {number} time
+ * @property {boolean} isPlaying
+ * @property {boolean} [loops]
+ * @property {number} [rate]
+ */
+
+/**
+ * @param {string} id
+ * @param {() => Playback | null} wanted
+ * @param {{ moved(time: number): void, stopped(): void, ended(): void }} tell
+ */
+export function makePlayer(id, wanted, tell) {
+  const audio = Object.assign(new Audio(), { id });
+  let url = "";
+  let isRunning = false;
+  /** The time that the element was last known to be at. If the state has another, someone has moved the playhead. */
+  let knownTime = 0;
+  let frame = 0;
+  let timer = 0;
+
+  /** @type {(playback: Playback, time: number) => void} */
+  function playFrom({ start }, time) {
+    isRunning = true;
+    audio.currentTime = Math.max(0, time - start);
+    audio.play().catch(() => {}); // it was paused or replaced before it began, or `onerror` says so
+    report(time);
+    schedule(Infinity);
+  }
+
+  /** @param {number} time */
+  function report(time) {
+    knownTime = time;
+    tell.moved(time);
+  }
+
+  /** @param {number} left seconds until the end, for which a frame is too coarse */
+  function schedule(left) {
     cancelAnimationFrame(frame);
     clearTimeout(timer);
-    if (!playing) return draw();
-    const left = audio.ended ? 0 : span()[1] - time();
-    if (left < 0.004 && !audio.seeking) {
-      if (looping) return start(span()[0]);
-      stop();
-      return rest(bounds[0], false);
-    }
-    draw();
     frame = requestAnimationFrame(tick);
-    timer = setTimeout(tick, Math.max(4, (1000 * left) / audio.playbackRate)); // a frame is too coarse for a loop's end
+    timer = setTimeout(tick, Math.max(4, 1000 * Math.min(1, left / audio.playbackRate)));
   }
 
-  function start(at) {
-    playing = shows = true;
-    resting = at;
-    audio.currentTime = Math.max(0, at - source.start);
-    audio.play().catch(() => {});
-    frame = requestAnimationFrame(tick);
+  function tick() {
+    const playback = wanted();
+    if (!isRunning || !playback) return;
+    const [from, to] = playback.span;
+    const time = audio.readyState ? Math.min(audio.currentTime + playback.start, to) : knownTime;
+    const left = audio.ended ? 0 : to - time;
+    if (left >= 0.004 || audio.seeking) {
+      report(time);
+      schedule(left);
+    } else if (playback.loops) playFrom(playback, from);
+    else tell.ended();
   }
 
-  function stop() {
-    resting = time();
-    playing = false;
+  function pause() {
+    isRunning = false;
     audio.pause();
-    draw();
   }
 
-  function rest(at, shown = true) {
-    resting = at;
-    shows = shown;
-    if (playing) start(at);
-    draw();
-  }
+  watch(() => {
+    const playback = wanted();
+    if ((playback?.url ?? "") !== url) {
+      pause();
+      url = playback?.url ?? "";
+      if (url) audio.src = url;
+      else audio.removeAttribute("src");
+      audio.load();
+    }
+    if (!playback?.isPlaying) return void (isRunning && pause());
+    const { time, span, rate = 1 } = playback;
+    if (audio.playbackRate !== rate) audio.playbackRate = rate;
+    if (!isRunning) playFrom(playback, time >= span[0] && time < span[1] - 0.02 ? time : span[0]);
+    else if (time !== knownTime) playFrom(playback, time);
+  });
 
-  async function grain(at) {
-    if (playing || !source || performance.now() - lastGrain < 35) return;
-    lastGrain = performance.now();
-    context ??= new AudioContext();
-    decoded ??= fetch(source.url).then((response) => response.arrayBuffer()).then((data) => context.decodeAudioData(data));
-    const { start: origin } = source, buffer = await decoded.catch(() => null), now = context.currentTime;
-    if (!buffer) return;
-    const gain = new GainNode(context, { gain: 0 }), node = new AudioBufferSourceNode(context, { buffer });
-    for (const [after, level] of [[0, 0], [FADE, 1], [GRAIN - FADE, 1], [GRAIN, 0]]) gain.gain.linearRampToValueAtTime(level, now + after);
-    node.connect(gain).connect(context.destination);
-    node.start(now, Math.max(0, at - origin - GRAIN / 2), GRAIN);
-  }
-
-  audio.onpause = () => { if (playing && audio.paused && !audio.ended) stop(); }; // by another view, or a media key
-  return {
-    time,
-    isPlaying: () => playing,
-    /** False once it has played to the end, when the face goes back to rest. */
-    shows: () => shows,
-    stop,
-    rest,
-    /** `sound` is a URL and the time at which it starts; `limits` are where playing begins and ends. */
-    load(sound, limits = [0, 0]) {
-      bounds = limits;
-      if (sound?.url === source?.url) return;
-      stop();
-      source = sound;
-      decoded = null;
-      if (sound) audio.src = sound.url;
-      else { audio.removeAttribute("src"); audio.load(); }
-    },
-    play() {
-      const [from, to] = span();
-      start(resting >= from && resting < to - 0.02 ? resting : from);
-    },
-    scrub(at) { rest(at); grain(at); },
-    loop(on, range) { looping = on; stretch = range; },
-    speed(rate) { audio.defaultPlaybackRate = audio.playbackRate = rate; },
+  audio.onpause = () => isRunning && audio.paused && !audio.ended && tell.stopped(); // by a media key
+  audio.onerror = () => {
+    if (isRunning) tell.stopped();
   };
+  audio.onplay = () => isRunning || audio.pause();
+  return audio;
 }

@@ -1,0 +1,1 @@
+"""The Fight view, on the server."""

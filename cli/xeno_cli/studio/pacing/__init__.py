@@ -1,0 +1,1 @@
+"""The Pacing view, on the server."""

@@ -1,0 +1,107 @@
+// The Fight view: one narration, with all that was decided in it.
+
+import { focusOn, html } from "studio/dom.js";
+import {
+  audio,
+  chooseSeed,
+  chooseSource,
+  currentFight,
+  openFeed,
+  seek,
+  source,
+  togglePlay,
+} from "studio/fight/fight.js";
+import { lanes } from "studio/fight/lanes.js";
+import { log } from "studio/fight/log.js";
+import { clock, feedTime } from "studio/fight/marks.js";
+import { scene } from "studio/fight/scene.js";
+import { handleKey } from "studio/keys.js";
+import { pendingEdits } from "studio/pacing/rules.js";
+import { project } from "studio/project.js";
+import { state } from "studio/store.js";
+import {
+  button,
+  failure,
+  fileButton,
+  noteLine,
+  numberField,
+  option,
+  select,
+  skippedLines,
+  slider,
+} from "studio/widgets.js";
+
+const SKIP = 2; // seconds
+
+function draw() {
+  const fight = currentFight();
+  const { error, isWaiting } = state.answers.fight;
+  return html(
+    "main",
+    { id: "view-fight", "aria-busy": isWaiting },
+    toolbar(),
+    noteLine("fight-note", note()),
+    skippedLines("fight-skipped", error?.skipped ?? fight?.skipped),
+    fight && [html("div", { class: "stage" }, scene(fight, state.fight.time), log(fight)), lanes(fight)],
+  );
+}
+
+function toolbar() {
+  const fight = currentFight();
+  const { seed, time, isPlaying } = state.fight;
+  return html(
+    "div",
+    { class: "toolbar" },
+    html(
+      "label",
+      {},
+      "Fight",
+      select(
+        source(),
+        project().sources.map((name) => option(name)),
+        chooseSource,
+        { id: "fight-source" },
+      ),
+    ),
+    html("label", {}, "Seed", numberField(seed, chooseSeed, { id: "fight-seed" })),
+    fileButton("Open a feed…", ([file]) => openFeed(file), { id: "fight-upload" }),
+    button(isPlaying ? "Pause" : "Play", togglePlay, {
+      id: "fight-play",
+      class: "primary",
+      disabled: !fight,
+      "data-tip": "Space. ← → skip",
+    }),
+    slider(fight ? time : 0, seek, {
+      id: "fight-scrub",
+      min: 0,
+      max: fight?.duration ?? 1,
+      step: 0.1,
+      disabled: !fight,
+      "aria-label": "Time",
+    }),
+    html("span", { id: "fight-time", role: "timer" }, fight && `${clock(time)} / ${clock(fight.duration)}`),
+    html(
+      "span",
+      { id: "fight-feed-time", class: "muted", "data-tip": "The time on the feed's own clock" },
+      fight && `t = ${feedTime(fight.start, time)}`,
+    ),
+  );
+}
+
+function note() {
+  const { value, error } = state.answers.fight;
+  if (state.fight.note) return state.fight.note;
+  if (error?.place) return { text: `An unsaved edit in Pacing cannot be played. ${error.message}`, isError: true };
+  if (error && !error.isConflict) return failure(error);
+  if (!value) return source() ? { text: `Narrating ${source()}…` } : null;
+  return pendingEdits() ? { text: "This is played with your unsaved edits from Pacing." } : null;
+}
+
+const KEYS = {
+  " ": togglePlay,
+  "/": () => focusOn("#fight-search"),
+  ArrowLeft: () => seek(state.fight.time - SKIP),
+  ArrowRight: () => seek(state.fight.time + SKIP),
+};
+
+export const fightView = { draw, audio, onKey: (/** @type {KeyboardEvent} */ event) => handleKey(event, KEYS) };

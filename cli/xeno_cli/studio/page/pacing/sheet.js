@@ -1,0 +1,207 @@
+// A table with the page's edits. Edits belong to a rule and not to a row number, so they outlast a change on disk.
+// These functions only make one sheet from another.
+
+import { newId } from "studio/numbers.js";
+
+/** @import { Cell, Change, Row, Sheet, Table } from "studio/pacing/types.js" */
+
+/** The columns that say which rule a row is. */
+export const NAMING = ["Category", "Art"];
+
+/** @type {(fields: Partial<Row>) => Row} */
+const newRow = (fields) => ({
+  id: newId(),
+  number: 0,
+  key: null,
+  cells: {},
+  effective: {},
+  mine: {},
+  clashes: [],
+  prior: {},
+  isGone: false,
+  ...fields,
+});
+
+/** @type {(row: Row, column: string) => string} */
+export const onDisk = (row, column) => row.cells[column] ?? "";
+
+/** @type {(row: Row, column: string) => string} */
+export const textOf = (row, column) => row.mine[column] ?? onDisk(row, column);
+
+/** @param {Row} row */
+export function nameOf(row) {
+  const art = textOf(row, "Art");
+  return `${row.cells.Category ?? (row.mine.Category || "New rule")}${art && ` (${art})`}`;
+}
+
+/** @param {Row} row */
+const spelling = (row) => NAMING.map((column) => textOf(row, column).trim().toLowerCase()).join("\n");
+
+/** @param {Row} row */
+const isEdited = (row) => Object.keys(row.mine).length > 0;
+
+/** @type {(sheet: Sheet) => Cell[]} */
+export const editsOf = ({ rows }) =>
+  rows.flatMap((row) =>
+    Object.entries(row.mine).map(([column, text]) => /** @type {Cell} */ ([row.number, column, text])),
+  );
+
+/** @param {Sheet} sheet */
+export const hasClashes = ({ rows }) => rows.some((row) => row.isGone || row.clashes.length);
+
+/** @param {Sheet} sheet */
+export const hasProposal = ({ rows }) => rows.some((row) => Object.keys(row.prior).length);
+
+/**
+ * @template T
+ * @param {Record<string, T>} record
+ * @param {string} name
+ */
+const without = (record, name) => Object.fromEntries(Object.entries(record).filter(([other]) => other !== name));
+
+/**
+ * The cell is then the user's own, and no longer a proposal's.
+ * @type {(row: Row, column: string, text: string) => Row}
+ */
+function withText(row, column, text) {
+  const prior = without(row.prior, column);
+  if (text !== onDisk(row, column)) return { ...row, prior, mine: { ...row.mine, [column]: text } };
+  return { ...row, prior, mine: without(row.mine, column), clashes: row.clashes.filter((other) => other !== column) };
+}
+
+/**
+ * Those that are not on disk go last, and are numbered on from the file's end.
+ * @type {(sheet: Omit<Sheet, "rows">, rows: Row[]) => Sheet}
+ */
+function withRows(sheet, rows) {
+  const added = rows.filter((row) => row.key === null).map((row, at) => ({ ...row, number: sheet.next_row + at }));
+  return { ...sheet, rows: [...rows.filter((row) => row.key !== null), ...added] };
+}
+
+/**
+ * A new row that is left with no edit goes.
+ * @type {(sheet: Sheet, change: (row: Row) => Row) => Sheet}
+ */
+const revised = (sheet, change) =>
+  withRows(
+    sheet,
+    sheet.rows.map(change).filter((row) => row.key !== null || isEdited(row)),
+  );
+
+/** @type {(sheet: Sheet, number: number, column: string, text: string) => Sheet} */
+export const typed = (sheet, number, column, text) => ({
+  ...sheet,
+  rows: sheet.rows.map((row) => (row.number === number ? withText(row, column, text) : row)),
+});
+
+/**
+ * The new row is the last.
+ * @type {(sheet: Sheet, category?: string, art?: string) => Sheet}
+ */
+export const withNewRow = (sheet, category = "", art = "") =>
+  withRows(sheet, [...sheet.rows, withText(withText(newRow({}), "Category", category), "Art", art)]);
+
+/** @type {(sheet: Sheet, category: string, art: string) => Row | undefined} */
+export const rowFor = (sheet, category, art) =>
+  sheet.rows.find((row) => spelling(row) === `${category}\n${art}`.toLowerCase());
+
+/**
+ * A finding's advice, with a new row for a rule that has none, and with a decimal comma if the table has those.
+ * @type {(sheet: Sheet, changes: Change[]) => Sheet}
+ */
+export function advised(sheet, changes) {
+  const hasCommas = sheet.rows.some((row) => Object.values(row.cells).some((text) => /\d,\d/.test(text)));
+  return changes.reduce((before, { row, category, art, column, value }) => {
+    const grown = row === null && !rowFor(before, category, art) ? withNewRow(before, category, art) : before;
+    return typed(
+      grown,
+      row ?? rowFor(grown, category, art)?.number ?? 0,
+      column,
+      hasCommas ? value.replace(".", ",") : value,
+    );
+  }, sheet);
+}
+
+/**
+ * The table on disk, with the edits of the sheet. A rule that was edited here and removed there becomes a new row.
+ * @type {(sheet: Sheet | null, table: Table) => Sheet}
+ */
+export function merged(sheet, table) {
+  const old = sheet?.rows ?? [];
+  /** @type {Set<Row>} */
+  const found = new Set();
+  const rows = table.rows.map(newRow).map((row) => {
+    const was =
+      old.find((each) => each.key === row.key) ??
+      old.find((each) => each.key === null && spelling(each) === spelling(row));
+    if (was) found.add(was);
+    return was ? carriedOver(was, row) : row;
+  });
+  const left = old
+    .filter((was) => !found.has(was) && (was.key === null || isEdited(was)))
+    .map((was) => {
+      const texts = table.columns.map((column) => [column, textOf(was, column)]).filter(([, text]) => text);
+      return was.key === null ? was : newRow({ id: was.id, isGone: true, mine: Object.fromEntries(texts) });
+    });
+  return withRows(table, [...rows, ...left]);
+}
+
+/** @type {(was: Row, now: Row) => Row} */
+function carriedOver(was, now) {
+  const isNamedOnDisk = (/** @type {string} */ column) => was.key === null && NAMING.includes(column);
+  const edits = Object.entries(was.mine).filter(
+    ([column, text]) => text !== onDisk(now, column) && !isNamedOnDisk(column),
+  );
+  const columns = edits.map(([column]) => column);
+  return {
+    ...now,
+    id: was.id,
+    mine: Object.fromEntries(edits),
+    clashes: columns.filter((column) => was.clashes.includes(column) || onDisk(now, column) !== onDisk(was, column)),
+    prior: Object.fromEntries(Object.entries(was.prior).filter(([column]) => columns.includes(column))),
+  };
+}
+
+/** @param {Sheet} sheet */
+export const discarded = (sheet) => revised(sheet, (row) => ({ ...row, mine: {}, clashes: [], prior: {} }));
+
+/** @param {Sheet} sheet */
+export const keepingMine = (sheet) => revised(sheet, (row) => ({ ...row, clashes: [], isGone: false }));
+
+/** @param {Sheet} sheet */
+export const takingTheirs = (sheet) =>
+  revised(sheet, (row) =>
+    row.isGone
+      ? { ...row, mine: {} }
+      : row.clashes.reduce((each, column) => withText(each, column, onDisk(row, column)), row),
+  );
+
+/**
+ * Each cell remembers what it held, so that the proposal can be undone.
+ * @type {(sheet: Sheet, cells: Cell[]) => Sheet}
+ */
+export function proposed(sheet, cells) {
+  const rows = new Map(sheet.rows.map((row) => [row.number, row]));
+  for (const [number, column, text] of cells) {
+    const row = rows.get(number) ?? newRow({ number });
+    rows.set(number, { ...withText(row, column, text), prior: { ...row.prior, [column]: row.mine[column] ?? null } });
+  }
+  return { ...sheet, rows: [...rows.values()] };
+}
+
+/** @param {Sheet} sheet */
+export const withProposalKept = (sheet) => revised(sheet, (row) => ({ ...row, prior: {} }));
+
+/**
+ * A cell that has been typed in since stays, and so does the name of a new row that has one.
+ * @param {Sheet} sheet
+ */
+export const withProposalUndone = (sheet) =>
+  revised(sheet, (row) => {
+    const keepsItsName = Object.keys(row.mine).some((column) => !(column in row.prior));
+    const undone = Object.entries(row.prior).filter(([column]) => !(keepsItsName && NAMING.includes(column)));
+    return {
+      ...undone.reduce((each, [column, text]) => withText(each, column, text ?? onDisk(row, column)), row),
+      prior: {},
+    };
+  });

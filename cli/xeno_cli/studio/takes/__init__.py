@@ -1,0 +1,1 @@
+"""The Takes view, on the server."""
