@@ -142,7 +142,9 @@ function row({ start }, mark, isLatest) {
     html("button", { class: "link" }, clock(mark.t)),
     feedTime(start, mark.t),
     phrase(mark.speaker),
-    requestOf(mark),
+    requestOf(mark)
+      .split(/(?=\.)/)
+      .map((part) => [html("wbr"), part]),
     outcomeOf(mark),
     phrase(mark.line ?? ""),
     [

@@ -31,7 +31,7 @@ export function fightMap(fight, time, speaking, [width, height]) {
       { transform: `translate(${spotOf(name)})` },
       speaking.includes(name) && svg("circle", { class: "voice", r: 12 }),
       parts,
-      svg("text", { class: "name", y: Object.hasOwn(map.members, name) ? -11 : 23 }, name),
+      svg("text", { class: "name", ...(Object.hasOwn(map.members, name) ? { y: -11 } : { x: 11, y: 4 }) }, name),
     );
   /** @type {(name: string, enemy: Figure) => Content} */
   const enemy = (name, [, , health, isEngaged]) =>
