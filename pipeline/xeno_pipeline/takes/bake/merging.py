@@ -32,7 +32,8 @@ def merged(job: Job, baked: Baked, old: Keys | None, *, same_sound: bool) -> tup
     own = job.request.keys if job.request else old
     carried = bool(own and same_sound and corrections.is_edited(own))
     if own and carried:
-        keys = _carried(own, keys, before, is_recut=job.request is not None)
+        is_recut = job.request is not None and (own.trim_start, own.duration) != (keys.trim_start, keys.duration)
+        keys = _carried(own, keys, before, is_recut=is_recut)
         made, report = msgspec.structs.replace(made, keys=before.keys if before else ""), report | {"keyed_by": "hand"}
     unfixed = before is not None and before.fixes != Fixes() and job.fixes == Fixes()
     loses_work = old is not None and (

@@ -47,6 +47,7 @@ class Opened:
     keys: Keys
     version: str
     words: str
+    fixes: Fixes
     recording: Path | None
     is_corrected: bool
     is_reviewed: bool
@@ -63,20 +64,28 @@ def open_take(project: Project, take: Path) -> Opened:
     recording = job.source if job.origin == "recording" and Record(take).state is not State.EDITED else None
     is_corrected = corrections.is_edited(keys) or fixes != Fixes()
     words = words_of(replace(job, fixes=fixes))
-    return Opened(take, keys, version, words, recording, is_corrected, is_reviewed(take))
+    return Opened(take, keys, version, words, fixes, recording, is_corrected, is_reviewed(take))
 
 
 def save_correction(
-    project: Project, take: Path, version: str, *, track: Track | None = None, trim: tuple[float, float] | None = None
+    project: Project,
+    take: Path,
+    version: str,
+    *,
+    track: Track | None = None,
+    trim: tuple[float, float] | None = None,
+    words: str | None = None,
 ) -> Opened:
     """`track` is timed against the take as it was opened, and `trim` is in seconds into the recording.
 
     A new trim cuts the take from its recording again. The track stays with its sound, and what a wider trim lets in
-    is keyed afresh.
+    is keyed afresh. With new `words` the take is keyed again, unless its keys have been corrected.
     """
     with _changing:
         opened = _to_change(project, take, version)
-        keys = opened.keys
+        keys, fixes = opened.keys, _fixes(opened.keys)
+        if words is not None:
+            fixes = _with_words(project, take, fixes, words)
         if track is not None and (track := replace(track, duration=keys.track.duration)) != keys.track:
             try:
                 track.check()
@@ -88,7 +97,8 @@ def save_correction(
                 raise InputError(take, "has no recording that it can be cut from again, so its trim cannot change")
             if not 0 <= trim[0] <= trim[1] - SHORTEST_TAKE <= 1e6:
                 raise InputError(take, f"a trim should start at 0 or later, and leave {SHORTEST_TAKE:g} s or more")
-            fixes = msgspec.structs.replace(_fixes(keys), trim=(round(trim[0], 6), round(trim[1], 6)))
+            fixes = msgspec.structs.replace(fixes, trim=(round(trim[0], 6), round(trim[1], 6)))
+        if words is not None or fixes != _fixes(keys):
             return _bake(project, take, fixes, Request(version, keys))
         if keys is not opened.keys:
             report = keys.notes.get("report")
@@ -102,13 +112,9 @@ def retype(project: Project, take: Path, version: str, words: str) -> Opened:
 
     With no words it is keyed from its sound. A corrected track is backed up beside the keys.
     """
-    if len(words) > MOST_WORDS:
-        raise InputError(take, f"the words are past the limit of {MOST_WORDS:,} characters")
     with _changing:
         fixes = _fixes(_to_change(project, take, version).keys)
-        typed = words.strip().encode(errors="replace").decode()
-        own = None if typed == words_of(_job(project, take)).strip() else typed
-        return _bake(project, take, msgspec.structs.replace(fixes, words=own), Request(version))
+        return _bake(project, take, _with_words(project, take, fixes, words), Request(version))
 
 
 def revert(project: Project, take: Path, version: str) -> Opened:
@@ -142,6 +148,13 @@ def _keys(take: Path) -> Keys:
 
 def _fixes(keys: Keys) -> Fixes:
     return made.fixes if (made := made_by(keys)) else Fixes()
+
+
+def _with_words(project: Project, take: Path, fixes: Fixes, words: str) -> Fixes:
+    if len(words) > MOST_WORDS:
+        raise InputError(take, f"the words are past the limit of {MOST_WORDS:,} characters")
+    typed = words.strip().encode(errors="replace").decode()
+    return msgspec.structs.replace(fixes, words=None if typed == words_of(_job(project, take)).strip() else typed)
 
 
 def _job(project: Project, take: Path) -> Job:
