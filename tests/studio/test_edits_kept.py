@@ -1,6 +1,8 @@
 """No edit to a take is lost without a question, and the studio plays no other take than the one that it names."""
 
 import io
+import json
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -96,12 +98,99 @@ def test_typed_words_stay_with_their_take_and_are_saved(page, game):
     assert keys_in(game, "slip_1").notes["made"]["fixes"] == {"words": WORDS["sword"]}
 
 
-def test_words_and_visemes_are_saved_together(page, game):
+def test_new_words_are_saved_without_the_loss_of_visemes_or_of_curves_drawn_by_hand(page, game):
+    path = game / "lines/Kael/fire_1.keys.json"
+    document = json.loads(path.read_text())
+    document["curves"] = {"ou": [[0.0, 0.5], [document["duration"], 0.5]]}
+    path.write_text(json.dumps(document))
+    drawn = keys_in(game).curves
     with studio_of(game, page, "fire"):
+        page.fill("#edit-words", "Fire at will!")
+        assert saved_visemes(page, game) == visemes(page)
+        assert (keys_in(game).override, keys_in(game).curves) == (True, drawn)
         mine = change_two(page)
         page.fill("#edit-words", "Fire now!")
         assert saved_visemes(page, game) == mine
     assert keys_in(game).notes["made"]["fixes"] == {"words": "Fire now!"}
+
+
+def test_a_new_subtitle_or_a_new_cut_of_a_corrected_take_is_nobodys_correction(page, game):
+    table = game / "lines/Kael.csv"
+    with studio_of(game, page, "fire"):
+        table.write_bytes(table.read_bytes().replace(b"Fire!", b"Fire now!"))
+        expect(page.locator("#edit-words")).to_have_value("Fire now!")
+        assert change_two(page) == saved_visemes(page, game)
+        press(page, "k")
+        expect(page.locator("#unsaved")).to_be_visible()
+        (game / "rules/config.toml").write_text("lead_margin = 0.15")
+        command(game, "bake")
+        expect(page.locator("#take-figures")).to_contain_text(f"{keys_in(game).duration:.2f} s")
+        assert "kk" in saved_visemes(page, game)
+    assert keys_in(game).notes["made"].get("fixes", {}) == {}
+
+
+def test_one_tab_does_not_write_over_the_edits_of_another(browser, game):
+    with browser.new_context() as context, studio_of(game, first := context.new_page(), "fire"):
+        change_two(first)
+        (second := context.new_page()).goto(first.url)
+        find(second, "fire")
+        second.click("[data-viseme=CH] .slot")
+        press(second, "k")
+        expect(second.locator("[data-viseme=kk]")).to_have_count(1)
+        press(first, "r")
+        expect(first.locator(CHOSEN)).to_contain_text("rejected")
+        second.reload()
+        expect(second.locator("[data-viseme=kk]")).to_have_count(1)
+        press(first, "s")
+        expect(first.locator("[data-viseme=SS]")).to_have_count(1)
+        second.reload()
+        expect(second.locator("#unsaved")).to_have_text("Unsaved: 2 takes")
+
+
+def test_keys_stay_with_their_take_while_a_drop_arrives_or_its_last_edit_is_undone(page, game, tmp_path):
+    with studio_of(game, page, "slip"):
+        change_two(page)
+        find(page, "fire")
+        page.route("**/api/recording?*", lambda _: None)
+        drop(page, "Fire!", save(tmp_path / "a.wav", phrase("bababa")))
+        page.fill("#edit-words", "Fire")
+        page.unroute_all()
+        expect(page.get_by_label("Take back a.wav")).to_be_visible()
+        page.keyboard.type(" for ever")
+        expect(page.locator("#edit-words")).to_have_value("Fire for ever")
+
+        press(page, "Escape")
+        change_two(page)
+        page.fill("#search", "")
+        page.select_option("#by-kind", "Unsaved edits")
+        page.click(".row:has-text('fire_1')")
+        press(page, "Control+z " * 4)
+        expect(page.locator("#unsaved")).to_have_text("Unsaved: 1 take")
+        expect(page.locator(CHOSEN)).to_contain_text("fire_1")
+
+
+def test_a_recording_that_is_not_yet_baked_is_not_shown_as_the_takes_own(page, game):
+    save(game / "recordings/Kael/fire_1.wav", phrase("sword"))
+    with studio_of(game, page, "fire"):
+        expect(page.locator("#take-plot")).not_to_contain_text("Recording")
+        expect(page.locator("[data-trim]")).to_have_count(0)
+
+
+def test_edits_do_not_reach_another_project_at_the_same_address(page, game, tmp_path):
+    other = shutil.copytree(game, tmp_path / "other")
+    with browsing.serving(game) as address:
+        page.goto(address)
+        change_two(page)
+        page.route("**/api/revision*", lambda _: None)
+    with browsing.serving(other, port=int(address.rpartition(":")[2])):
+        press(page, "Control+s")
+        expect(page.locator("#edit-note")).to_contain_text("another project")
+        page.unroute_all()
+        expect(page.locator("#status")).to_contain_text("another project")
+        page.reload()
+        find(page, "slip")
+        expect(page.locator("#unsaved")).to_have_count(0)
+    assert keys_in(other, "slip_1") == keys_in(game, "slip_1")
 
 
 def test_edits_follow_their_take_through_a_rename_and_bakes_and_outlast_a_reload(page, game):

@@ -316,7 +316,7 @@ def test_v_moves_on_from_every_take_however_fast_it_is_pressed(page, game):
     with studio_of(game, page):
         page.select_option("#by-kind", "Not yet reviewed")
         page.focus("#take-list")
-        press(page, "v v v")  # one is flagged, and two are not
+        press(page, "v v v v")  # one is flagged, two are not, and then the list has ended
         expect(page.locator("#take-count")).to_contain_text("1 of 3")
         expect(page.locator(CHOSEN)).to_contain_text("reviewed")
     assert [keys_in(game, stem).notes["made"]["reviewed"] for stem in ("slip_1", "fire_1", "go")] == [True] * 3

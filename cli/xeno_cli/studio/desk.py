@@ -11,15 +11,20 @@ from flask import abort
 from xeno_cli.studio.follow import Follower
 from xeno_pipeline.takes.bake.project import check_writable
 from xeno_voice import Project, load_project
+from xeno_voice.files.digests import digest_value
 from xeno_voice.files.locking import turn_at
 from xeno_voice.project.loading import child
 
 
 class Desk:
-    """`scratch` is a folder that lasts until the studio stops."""
+    """`scratch` is a folder that lasts until the studio stops.
+
+    `key` tells this project from others, which the same address may serve in turn.
+    """
 
     def __init__(self, project: Project, scratch: Path, follower: Follower) -> None:
         self.root, self.scratch, self.follower = project.root.absolute(), scratch, follower
+        self.key = digest_value(ascii(self.root.resolve()))
         self._first, self._writing = project, threading.Lock()
 
     def load(self) -> Project:

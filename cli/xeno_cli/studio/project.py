@@ -1,16 +1,20 @@
 """The routes that belong to no one view."""
 
-from flask import Blueprint, request
+from flask import Blueprint, abort, request
 
 from xeno_cli.studio.asking import MAX_UPLOAD, Json
 from xeno_cli.studio.desk import Desk
 from xeno_cli.studio.sources import Sources
-from xeno_voice.files.digests import digest_value
 from xeno_voice.present.rigs import rig_names
 
 
 def blueprint(desk: Desk, sources: Sources) -> Blueprint:
     routes = Blueprint("project", __name__)
+
+    @routes.before_app_request
+    def refuse_anothers_edits() -> None:
+        if request.args.get("project", desk.key) != desk.key:
+            abort(400, "the studio now serves another project")
 
     @routes.get("/revision")
     def revision() -> Json:
@@ -18,11 +22,10 @@ def blueprint(desk: Desk, sources: Sources) -> Blueprint:
 
     @routes.get("/project")
     def describe() -> Json:
-        """The browser keeps unsaved edits under `key`, since one address may serve several projects in turn."""
-        project, folder = desk.load(), desk.root.resolve()
+        project = desk.load()
         return {
-            "key": digest_value(ascii(folder)),
-            "name": folder.name,
+            "key": desk.key,
+            "name": desk.root.resolve().name,
             "read_only": project.read_only,
             "language": project.language,
             "locales": list(project.locales),

@@ -5,7 +5,7 @@ import { show } from "studio/dom.js";
 import { fightView } from "studio/fight/view.js";
 import { header } from "studio/header.js";
 import { pacingView } from "studio/pacing/view.js";
-import { followProject } from "studio/project.js";
+import { followProject, isAnotherProject } from "studio/project.js";
 import { REPORT } from "studio/server.js";
 import { start, state, update } from "studio/store.js";
 import { takesView } from "studio/takes/view.js";
@@ -23,7 +23,10 @@ function followAddress() {
 }
 
 addEventListener("hashchange", followAddress);
-addEventListener("keydown", (event) => event.defaultPrevented || VIEWS[state.app.view].onKey(event));
+addEventListener(
+  "keydown",
+  (event) => event.defaultPrevented || isAnotherProject() || VIEWS[state.app.view].onKey(event),
+);
 addEventListener("beforeunload", (event) => hasUnsavedWork() && event.preventDefault());
 // A file dropped beside its target would otherwise replace the page.
 for (const kind of ["dragover", "drop"]) addEventListener(kind, (event) => event.preventDefault());
@@ -32,5 +35,12 @@ followAddress();
 if (!REPORT) followProject();
 start(() => {
   document.documentElement.dataset.theme = state.app.theme;
-  show(document.body, header(NAMES), VIEWS[state.app.view].draw(), takesView.audio, fightView.audio, tooltip);
+  show(
+    document.body,
+    header(NAMES),
+    !isAnotherProject() && VIEWS[state.app.view].draw(),
+    takesView.audio,
+    fightView.audio,
+    tooltip,
+  );
 });

@@ -1,7 +1,7 @@
 // The bar above every view.
 
 import { html } from "studio/dom.js";
-import { project } from "studio/project.js";
+import { isAnotherProject, project } from "studio/project.js";
 import { REPORT, STOPPED } from "studio/server.js";
 import { state, update } from "studio/store.js";
 import { capitalised } from "studio/text.js";
@@ -11,7 +11,7 @@ import { button, failure, noteLine, option, select } from "studio/widgets.js";
 /** @param {string[]} views */
 export function header(views) {
   const { name, read_only: isSample, key } = project();
-  const trouble = state.app.isStopped ? { text: STOPPED, isError: true } : failure(state.answers.project.error);
+
   const links = views.map((view) =>
     html("a", { href: `#${view}`, "aria-current": view === state.app.view && "page" }, capitalised(view)),
   );
@@ -25,11 +25,17 @@ export function header(views) {
       html("span", {}, REPORT ? "bake report" : key && isSample ? "the sample (read-only)" : name),
     ),
     !REPORT && html("nav", { "aria-label": "Views" }, links),
-    noteLine("status", trouble),
+    noteLine("status", trouble()),
     unsavedMenu(),
     languageSwitches(),
     button("Light / dark", switchTheme, { id: "theme", class: "quiet" }),
   );
+}
+
+function trouble() {
+  if (state.app.isStopped) return { text: STOPPED, isError: true };
+  if (isAnotherProject()) return { text: "The studio now serves another project. Reload to open it.", isError: true };
+  return failure(state.answers.project.error);
 }
 
 function languageSwitches() {

@@ -1,8 +1,9 @@
 // What outlasts a reload. A tab keeps its place and its edits to the rules, and the browser keeps the edits to takes.
 
+import { newId } from "studio/numbers.js";
 import { project } from "studio/project.js";
-import { state, update, watch } from "studio/store.js";
-import { isChanged, withoutHistory } from "studio/takes/draft.js";
+import { memo, state, update, watch } from "studio/store.js";
+import { isChanged, stepOf, withoutHistory } from "studio/takes/draft.js";
 
 /** @import { Draft } from "studio/takes/types.js" */
 
@@ -22,28 +23,45 @@ function keepPlace() {
 }
 
 /**
- * The drafts as they were last stored. Each has an entry of its own, so that two tabs do not write over each other's.
- * @type {Map<string, Draft>}
+ * For each draft, the entry of the storage that this tab last read or wrote, and the work that was in it.
+ * @type {Map<string, { name: string, text: string | null, work: string }>}
  */
-let stored = new Map();
+const entries = new Map();
 
-function keepDrafts() {
-  const before = stored;
-  stored = new Map(state.editor.drafts.filter(isChanged).map((draft) => [draft.key, draft]));
-  for (const key of before.keys()) if (!stored.has(key)) localStorage.removeItem(draftPrefix() + key);
-  for (const [key, draft] of stored) {
-    if (before.get(key) !== draft) localStorage.setItem(draftPrefix() + key, JSON.stringify(withoutHistory(draft)));
+/** @param {Draft} draft */
+const workIn = (draft) =>
+  JSON.stringify([draft.take.id, draft.base.version, stepOf(draft), draft.typed, draft.hasClash]);
+
+/** An entry that another tab has written to since is that tab's, and is neither replaced nor removed. */
+const keepDrafts = memo((/** @type {Draft[]} */ all) => {
+  const drafts = all.filter(isChanged);
+  for (const [key, { name, text }] of entries) {
+    if (drafts.some((draft) => draft.key === key)) continue;
+    if (localStorage.getItem(name) === text) localStorage.removeItem(name);
+    entries.delete(key);
   }
-}
+  for (const draft of drafts) {
+    const [old, work] = [entries.get(draft.key), workIn(draft)];
+    if (old?.work === work) continue;
+    const name = old && localStorage.getItem(old.name) === old.text ? old.name : draftPrefix() + newId();
+    const text = JSON.stringify(withoutHistory(draft));
+    entries.set(draft.key, { name, text, work });
+    localStorage.setItem(name, text);
+  }
+});
 
 function restore() {
   const place = JSON.parse(sessionStorage.getItem(placeKey()) ?? "{}");
   for (const part of /** @type {const} */ (["app", "takes", "editor", "fight", "pacing"]))
     update(part, place[part] ?? {});
-  const keys = Object.keys(localStorage).filter((key) => key.startsWith(draftPrefix()));
-  /** @type {Draft[]} */
-  const drafts = keys.map((key) => JSON.parse(localStorage[key]));
-  stored = new Map(drafts.map((draft) => [draft.key, draft]));
+  const names = Object.keys(localStorage).filter((name) => name.startsWith(draftPrefix()));
+  const drafts = names.map((name) => {
+    const text = localStorage.getItem(name);
+    /** @type {Draft} */
+    const draft = { ...JSON.parse(text ?? ""), key: newId() };
+    entries.set(draft.key, { name, text, work: workIn(draft) });
+    return draft;
+  });
   update("editor", { drafts });
 }
 
@@ -59,18 +77,12 @@ function withStorage(work) {
   }
 }
 
-let isReloading = false;
-
 watch(() => {
   const { key, read_only: isReadOnly } = project();
-  if (!key || isReloading) return;
-  if (!state.app.projectKey) {
+  if (key && !state.app.projectKey) {
     update("app", { projectKey: key });
     withStorage(restore);
-  } else if (key !== state.app.projectKey) {
-    isReloading = true; // another project is now served at this address
-    location.reload();
-  } else if (!isReadOnly) withStorage(keepDrafts);
+  } else if (key && !isReadOnly) withStorage(() => keepDrafts(state.editor.drafts));
 });
 
 addEventListener("pagehide", () => {

@@ -26,7 +26,11 @@ export const project = () => state.answers.project.value ?? NO_PROJECT;
 export const languages = () => ({ voice: state.app.voice, text: state.app.text });
 
 /** @type {(view: AppState["view"]) => boolean} */
-export const isOpen = (view) => state.app.view === view && (Boolean(REPORT) || state.app.projectKey !== "");
+export const isOpen = (view) =>
+  state.app.view === view && (Boolean(REPORT) || (state.app.projectKey !== "" && !isAnotherProject()));
+
+/** The studio was stopped, and started again for another project than the one whose edits the page holds. */
+export const isAnotherProject = () => state.app.projectKey !== "" && state.app.projectKey !== project().key;
 
 /**
  * The one that was chosen, while the project still has it.
@@ -46,7 +50,7 @@ export const projectQuestion = keepAnswered("project", {
 
 watch(() => {
   const { value } = state.answers.project;
-  if (!value) return;
+  if (!value || isAnotherProject()) return;
   if (!value.locales.includes(state.app.voice)) update("app", { voice: "" });
   if (![value.language, ...value.locales].includes(state.app.text)) update("app", { text: "" });
 });

@@ -1,5 +1,7 @@
 // Requests to the studio's server. A bake's report has no server, and holds its answers itself.
 
+import { state } from "studio/store.js";
+
 /** @import { Detail, Motion, Summary } from "studio/takes/types.js" */
 /** @import { Skipped } from "studio/types.js" */
 
@@ -39,7 +41,7 @@ export const get = (route, query) => answerTo(urlOf(route, query), {});
  * @type {(route: string, content: unknown, query?: Record<string, string>) => Promise<any>}
  */
 export const post = (route, content, query) =>
-  answerTo(urlOf(route, query), {
+  answerTo(urlOf(route, { ...query, project: state.app.projectKey }), {
     method: "POST",
     body: content instanceof ArrayBuffer ? content : JSON.stringify(content),
   });

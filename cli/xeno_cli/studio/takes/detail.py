@@ -11,7 +11,7 @@ from xeno_cli.studio.asking import Json
 from xeno_cli.studio.takes.items import Item, summary
 from xeno_cli.studio.takes.spectrogram import spectrogram
 from xeno_pipeline.takes.audio.decode import decode
-from xeno_pipeline.takes.bake.provenance import read_stamp
+from xeno_pipeline.takes.bake.provenance import made_before, read_stamp
 from xeno_voice import VoiceError
 from xeno_voice.audio.files import encode_wav, read_audio
 from xeno_voice.files.digests import digest_file
@@ -36,9 +36,9 @@ def detail(item: Item, keys: Keys | None = None) -> Json:
         raise VoiceError(f"{take.name} {take.fault}" if take else "the row has no take")
     keys = keys or take.keys
     shown, recording = keys or flap(take.duration), None
-    if item.source and keys and item.source != take.path:
+    if keys and (source := recording_of(item)):
         with suppress(VoiceError):
-            recording = _picture(item.source, -keys.trim_start)
+            recording = _picture(source, -keys.trim_start)
     return {
         "summary": summary(item),
         "duration": take.duration,
@@ -54,6 +54,14 @@ def detail(item: Item, keys: Keys | None = None) -> Json:
             "words": line.words,
         },
     }
+
+
+def recording_of(item: Item) -> Path | None:
+    """What the take was cut from, unless that has been recorded over since."""
+    if not (item.take and item.source and item.source != item.take.path and item.source.exists()):
+        return None
+    made = made_before(item.take.path)
+    return item.source if made and made.source == digest_file(item.source) else None
 
 
 def motion(line: Line, keys: Keys | None, duration: float, config: Config, rig: Rig) -> Json:

@@ -32,11 +32,11 @@ class Trial(msgspec.Struct):
 
 
 class Draft(msgspec.Struct):
-    """`trim` is in seconds into the take as it was opened. With no `track`, new words are keyed afresh."""
+    """`trim` is in seconds into the take as it was opened. There are `words` only if they have been changed."""
 
-    track: Track | None
+    track: Track
     trim: tuple[float, float]
-    words: str
+    words: str | None
 
 
 def opened(project: Project, item: Item) -> Json:
@@ -50,6 +50,7 @@ def opened(project: Project, item: Item) -> Json:
         "version": take.version,
         "origin": take.keys.trim_start,
         "corrected": take.is_corrected,
+        "fixes": msgspec.to_builtins(take.fixes),
         "by_hand": corrections.is_edited(take.keys),
         "override": take.keys.override,
         "trimmable": bool(take.recording and shown["recording"]),
@@ -94,10 +95,6 @@ def _edited(track: Track, edit: Edit) -> Track:
 
 
 def save(project: Project, take: Path, version: str, draft: Draft) -> revising.Opened:
-    now = revising.open_take(project, take)
-    start = now.trim[0]
-    if draft.words.split() != now.words.split():
-        now = revising.retype(project, take, version, draft.words)
-        take, version = now.take, now.version
+    start = revising.open_take(project, take).trim[0]
     trim = max(0.0, start + draft.trim[0]), start + draft.trim[1]
-    return revising.save_correction(project, take, version, track=draft.track, trim=trim)
+    return revising.save_correction(project, take, version, track=draft.track, trim=trim, words=draft.words)

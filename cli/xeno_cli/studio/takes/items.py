@@ -93,7 +93,7 @@ def summary(item: Item) -> Json:
         "locale": item.locale,
         "direction": line.direction,
         "take": take and take.name,
-        "performance": _performance(stamp.made if stamp else None),
+        "performance": performance(stamp.made if stamp else None),
         "origin": stamp and stamp.made.origin,
         "rejected": bool(take and take.rejected),
         "superseded": superseded,
@@ -105,7 +105,7 @@ def summary(item: Item) -> Json:
     }
 
 
-def _performance(made: Made | None) -> str:
+def performance(made: Made | None) -> str:
     """Names the sound that edits fit. It stays the same when the take is renamed, levelled, cut or encoded anew."""
     if made is None:
         return ""

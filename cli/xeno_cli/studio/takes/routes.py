@@ -15,6 +15,7 @@ from xeno_cli.studio.desk import Desk, in_locale
 from xeno_cli.studio.takes import detail, editing, items, libraries
 from xeno_cli.studio.takes.catalogue import Shelf
 from xeno_pipeline.takes.bake import revising
+from xeno_pipeline.takes.bake.provenance import made_before
 from xeno_pipeline.takes.review import curate
 from xeno_voice import Project, VoiceError
 from xeno_voice.files.digests import digest_file
@@ -86,7 +87,7 @@ def _add_editing(routes: Blueprint, desk: Desk, shelf: Shelf) -> None:
         take = catalogue.take_of(item)
         if not take.duration or digest_file(take.path) != request.args["sound"]:
             abort(404, "that take has changed")
-        source = item.source if "recording" in request.args else None
+        source = (detail.recording_of(item) or abort(404)) if "recording" in request.args else None
         return send_file(
             io.BytesIO(detail.recording_as_wav(source, take) if source else detail.as_wav(take)), "audio/wav"
         )
@@ -138,7 +139,8 @@ def _add_curating(routes: Blueprint, desk: Desk, shelf: Shelf) -> None:
         with desk.changing(locale := asked["locale"]) as project:
             added = curate.add_recording(project, asked["character"], asked["line"], asked["name"], data, asked["on"])
         additions[ticket] = locale, added
-        return {"take": added.take.relative_to(desk.root).as_posix(), "ticket": ticket}
+        name = added.take.relative_to(desk.root).as_posix()
+        return {"take": name, "performance": items.performance(made_before(added.take)), "ticket": ticket}
 
     @routes.post("/take_back")
     def take_back() -> Json:

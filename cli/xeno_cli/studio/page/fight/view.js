@@ -16,7 +16,7 @@ import { log } from "studio/fight/log.js";
 import { clock, feedTime } from "studio/fight/marks.js";
 import { scene } from "studio/fight/scene.js";
 import { handleKey } from "studio/keys.js";
-import { pendingEdits } from "studio/pacing/rules.js";
+import { pendingEdits, save } from "studio/pacing/rules.js";
 import { project } from "studio/project.js";
 import { state } from "studio/store.js";
 import {
@@ -94,11 +94,13 @@ function note() {
   if (error?.place) return { text: `An unsaved edit in Pacing cannot be played. ${error.message}`, isError: true };
   if (error && !error.isConflict) return failure(error);
   if (!value) return source() ? { text: `Narrating ${source()}…` } : null;
-  return pendingEdits() ? { text: "This is played with your unsaved edits from Pacing." } : null;
+  const unsaved = { text: "This is played with your unsaved edits from Pacing. Ctrl+S saves them." };
+  return state.pacing.saveNote ?? (pendingEdits() ? unsaved : null);
 }
 
 const KEYS = {
   " ": togglePlay,
+  "Ctrl+s": save,
   "/": () => focusOn("#fight-search"),
   ArrowLeft: () => seek(state.fight.time - SKIP),
   ArrowRight: () => seek(state.fight.time + SKIP),

@@ -85,9 +85,11 @@ export async function save() {
   update("pacing", { isSaving: false });
 }
 
-const circumstances = () => `${tableMark()} ${state.pacing.sheet && hasClashes(state.pacing.sheet)}`;
+const circumstances = () =>
+  [tableMark(), state.pacing.sheet && hasClashes(state.pacing.sheet), state.app.isStopped].join();
 
-// What came of a save is no longer true once the table has changed, or its clashes have been settled.
+// What came of a save is no longer true once the table has changed, its clashes have been settled, or the studio
+// has come back.
 watch(() => {
   if (state.pacing.saveNote && state.pacing.saveNote.about !== circumstances()) update("pacing", { saveNote: null });
 });

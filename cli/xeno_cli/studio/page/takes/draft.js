@@ -49,7 +49,7 @@ export function isChanged(draft) {
 
 /**
  * Keys that no bake made do not name their performance, so edits to those go by the take's name alone.
- * @type {(draft: Draft, take: Summary) => boolean}
+ * @type {(draft: Draft, take: Pick<Summary, "take" | "performance">) => boolean}
  */
 export const isFor = (draft, take) =>
   ["", take.performance].includes(draft.take.performance) && stemOf(draft.take) === stemOf(take);
@@ -148,16 +148,25 @@ export function carriedOver(draft, theirs, editing) {
     words: mine.words === was.words ? theirs.words : mine.words,
     spans: mine.words === was.words ? theirs.spans : mine.spans,
   }));
-  /** @type {(step: Step, words?: string) => unknown[]} */
-  const partsOf = ({ track, trim, words: own }, words = own) => [[track.cues, track.jaw], trim, words];
-  const [before, onDisk, now] = [partsOf(was), partsOf(theirs), partsOf(moved(stepOf(draft)), wordsOf(draft))];
-  const haveBothChanged = now.some(
-    (part, at) => !areEqual(part, before[at]) && !areEqual(onDisk[at], before[at]) && !areEqual(part, onDisk[at]),
-  );
-  const isAPersons = base.corrected || editing.corrected || theirs.words !== was.words;
-  const hasClash = (draft.hasClash && isChanged(draft)) || (haveBothChanged && isAPersons);
+  const now = { ...moved(stepOf(draft)), words: wordsOf(draft) };
+  /** @param {(step: Step) => unknown} part */
+  const isDisputed = (part) =>
+    !areEqual(part(now), part(was)) && !areEqual(part(theirs), part(was)) && !areEqual(part(now), part(theirs));
+  const isRetyped = base.fixes.words !== editing.fixes.words;
+  const hasClash =
+    (draft.hasClash && isChanged(draft)) ||
+    ((base.by_hand || editing.by_hand || isRetyped) && isDisputed(shapesIn)) ||
+    (!areEqual(base.fixes.trim, editing.fixes.trim) && isDisputed((step) => step.trim)) ||
+    (isRetyped && isDisputed((step) => step.words));
   return atStep({ ...draft, base: { ...editing, step: theirs }, steps, hasClash }, draft.at);
 }
+
+/**
+ * A track's visemes, less the silences, which depend on where the take is cut.
+ * @param {Step} step
+ */
+const shapesIn = ({ track }) =>
+  track.cues.filter(([, viseme]) => viseme !== "sil").map(([time, ...shape]) => [time.toFixed(3), ...shape]);
 
 /**
  * The same step, in a take that starts `by` seconds earlier in its recording.

@@ -73,9 +73,18 @@ watch(() => {
   if (!detail?.editing) return;
   const { editing, summary, step } = detail;
   if (!draft) update("editor", { drafts: [...state.editor.drafts, newDraft(detail, editing, knownTakes())] });
-  else if (draft.base.version !== editing.version) revise(draft.key, (old) => carriedOver(old, step, editing));
-  else if (draft.take.id !== summary.id) revise(draft.key, (old) => ({ ...old, take: summary }));
+  else if (draft.base.version !== editing.version || draft.base.step.words !== step.words) {
+    revise(draft.key, (old) => carriedOver(old, step, editing));
+  } else if (draft.take.id !== summary.id) revise(draft.key, (old) => ({ ...old, take: summary }));
 });
+
+// What went well is not said again to someone who comes back to the take. What went wrong waits for them.
+const dropGoodNews = memo((/** @type {string | undefined} */ _id) =>
+  update("editor", {
+    drafts: state.editor.drafts.map((draft) => (draft.note && !draft.note.isError ? { ...draft, note: null } : draft)),
+  }),
+);
+watch(() => dropGoodNews(current()?.id));
 
 keepAnswered("motion", {
   isWanted: () => isOpen("takes") && Boolean(opened()),

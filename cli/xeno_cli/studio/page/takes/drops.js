@@ -5,8 +5,8 @@ import { newId } from "studio/numbers.js";
 import { project } from "studio/project.js";
 import { asRefusal, bytesOf, post, REPORT, Refusal } from "studio/server.js";
 import { state, update } from "studio/store.js";
-import { isChanged, stemOf } from "studio/takes/draft.js";
-import { forget } from "studio/takes/drafts.js";
+import { isChanged, isFor, stepOf } from "studio/takes/draft.js";
+import { forget, openDraft } from "studio/takes/drafts.js";
 import { current, dubs, entries, goTo, languagesQuestion, listingQuestion, openDub } from "studio/takes/listing.js";
 import { isModel, openModel } from "studio/takes/model.js";
 import { phrase } from "studio/text.js";
@@ -40,19 +40,25 @@ export function addFiles(on, locale, files, folders = new Set()) {
         if (folders.has(file)) throw new Refusal(`${file.name} is a folder. Drop the recordings that are in it.`);
         if (on.stray) throw new Refusal(`${file.name} was dropped on a take that has no row.`);
         report(key, { stage: "baking" });
-        const before = current();
+        const [line, work] = [current()?.line, workInHand()];
         const place = { locale, character: on.character, line: on.line, on: on.take ?? "", name: file.name };
         const added = await post("recording", await bytesOf(file, project().max_upload), place);
         await listAgain();
         report(key, { stage: "added", added });
-        // Someone who has gone on to another line meanwhile is left there, or their next key would land on this take.
-        if (current()?.line === before?.line) show(added.take);
+        // Someone who has gone on to other work meanwhile is left at it, or their next key would land on this take.
+        const isTyping = document.activeElement?.id === "edit-words";
+        if (current()?.line === line && workInHand() === work && !isTyping) show(added.take);
       } catch (error) {
         const { message } = asRefusal(error);
         report(key, { stage: "refused", error: message.includes(file.name) ? message : `${file.name}: ${message}` });
       }
     });
   }
+}
+
+function workInHand() {
+  const draft = openDraft();
+  return draft && isChanged(draft) ? stepOf(draft) : null;
 }
 
 const listAgain = () =>
@@ -68,7 +74,7 @@ function show(name) {
 /** @param {Drop} drop */
 function takeBack({ key, added, on }) {
   if (!added) return;
-  const drafts = state.editor.drafts.filter((draft) => stemOf(draft.take) === stemOf({ take: added.take }));
+  const drafts = state.editor.drafts.filter((draft) => isFor(draft, added));
   if (drafts.some(isChanged) && !confirm(`${added.take} has unsaved edits. Take it back, and discard them?`)) return;
   report(key, { stage: "waiting" });
   queue = queue.then(async () => {

@@ -5,6 +5,7 @@ import { asRefusal, post, Refusal } from "studio/server.js";
 import { state, update } from "studio/store.js";
 import { atStep, cueAt, endOfCue, startOf, stepOf, withStep } from "studio/takes/draft.js";
 import { openDraft, revise } from "studio/takes/drafts.js";
+import { hold } from "studio/takes/listing.js";
 import { scrub, whole } from "studio/takes/playback.js";
 import { failure } from "studio/widgets.js";
 
@@ -25,6 +26,7 @@ let queue = Promise.resolve();
 export function inTurn(work) {
   const key = openDraft()?.key;
   if (!key) return;
+  hold();
   /** @type {Turn} */
   const turn = {
     now() {
@@ -160,5 +162,6 @@ export const keepMine = () => changeDraft((draft) => ({ ...draft, hasClash: fals
 /** @param {string | null} typed */
 export function typeWords(typed) {
   const draft = openDraft();
+  hold();
   if (draft) revise(draft.key, (old) => ({ ...old, typed, note: null }));
 }

@@ -8,7 +8,7 @@ import { opened } from "studio/takes/drafts.js";
 import { addFiles, dropTarget } from "studio/takes/drops.js";
 import { fileOf, statesOf } from "studio/takes/list.js";
 import { current, openDub } from "studio/takes/listing.js";
-import { toggleRejected, toggleReviewed } from "studio/takes/marks.js";
+import { markReviewed, toggleRejected, unmarkReviewed } from "studio/takes/marks.js";
 import { closeModel, modelNotice, openModel } from "studio/takes/model.js";
 import { setPlaying } from "studio/takes/playback.js";
 import { portrait } from "studio/takes/portrait.js";
@@ -96,11 +96,9 @@ function buttons(take) {
     "div",
     { class: "toolbar tight small" },
     button(take.rejected ? "Restore" : "Reject", toggleRejected, { id: "take-reject", disabled, "data-tip": "R" }),
-    button(take.reviewed ? "Unmark reviewed" : "Mark reviewed", toggleReviewed, {
-      id: "take-review",
-      disabled,
-      "data-tip": "V",
-    }),
+    take.reviewed
+      ? button("Unmark reviewed", unmarkReviewed, { id: "take-review", disabled, "data-tip": "Shift+V" })
+      : button("Mark reviewed", markReviewed, { id: "take-review", disabled, "data-tip": "V" }),
     fileButton(
       "Add a recording…",
       (files) => addFiles(take, wantedLocale(), files),

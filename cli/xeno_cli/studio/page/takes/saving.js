@@ -5,7 +5,7 @@ import { get, post, READ_ONLY, Refusal } from "studio/server.js";
 import { carriedOver, hasNewTrack, isChanged, isFor, stepOf, withStep, wordsOf, written } from "studio/takes/draft.js";
 import { detailQuestion, openDraft } from "studio/takes/drafts.js";
 import { inTurn } from "studio/takes/editing.js";
-import { hold, listingQuestion } from "studio/takes/listing.js";
+import { listingQuestion } from "studio/takes/listing.js";
 import { capitalised } from "studio/text.js";
 
 /** @import { Turn } from "studio/takes/editing.js" */
@@ -36,7 +36,6 @@ async function write({ now, set }, route, content, finish) {
   /** @type {Detail & { editing: Editing }} */
   const detail = await post(route, content, { id: sent.take.id, version: sent.base.version });
   if (openDraft()?.key === sent.key) {
-    hold();
     detailQuestion.put(detail);
   }
   const typed = now().typed === sent.typed ? null : now().typed;
@@ -64,16 +63,16 @@ async function saveDraft(turn) {
   if (!isChanged(draft)) return turn.set({ ...draft, note: { text: "There is nothing to save." } });
   const [{ track, trim }, words] = [stepOf(draft), wordsOf(draft)];
   const hasNewWords = words !== draft.base.step.words;
-  const keepsTrack = !hasNewWords || hasHandWork(draft);
+
   /** @type {(detail: Detail) => Note} */
   const noteOn = (detail) => {
-    if (!keepsTrack) return keyedNote(detail);
+    if (hasNewWords && !hasHandWork(draft)) return keyedNote(detail);
     if (hasNewWords)
       return { text: "Saved, with the words and your own visemes. Key again makes the visemes from the words." };
     return { text: "Saved. Later bakes keep the correction." };
   };
   try {
-    await write(turn, "save", { track: keepsTrack ? track : null, trim, words }, (saved, detail) => ({
+    await write(turn, "save", { track, trim, words: hasNewWords ? words : null }, (saved, detail) => ({
       ...saved,
       steps: saved.steps.with(saved.at, detail.step),
       gesture: null,

@@ -6,7 +6,7 @@ import { REPORT } from "studio/server.js";
 import { state } from "studio/store.js";
 import * as editing from "studio/takes/editing.js";
 import { moveChoice } from "studio/takes/listing.js";
-import { toggleRejected, toggleReviewed } from "studio/takes/marks.js";
+import { markReviewed, toggleRejected, unmarkReviewed } from "studio/takes/marks.js";
 import * as playback from "studio/takes/playback.js";
 import { toggleFaceSize } from "studio/takes/portrait.js";
 import { save } from "studio/takes/saving.js";
@@ -43,7 +43,7 @@ const LISTENING = {
   0: playback.zoomToFit,
 };
 
-const MARKING = { r: toggleRejected, v: toggleReviewed };
+const MARKING = { r: toggleRejected, v: markReviewed, "Shift+v": unmarkReviewed };
 
 const EDITING = {
   ...Object.fromEntries(Object.entries(VISEMES).map(([viseme, { key }]) => [key, () => editing.changeViseme(viseme)])),
@@ -93,6 +93,7 @@ const HELP = [
   ["L, H", "Loop; half speed"],
   ["+ − 0", "Zoom in, out, or to fit. Ctrl and the wheel zoom too"],
   ["Z", "Enlarge the face"],
+  ["V, Shift V", "Mark as reviewed, and go on; take the mark off"],
   ["F2", "Retype the words; Enter keys them"],
   ["Ctrl Z, Y, S", "Undo, redo, save"],
 ];

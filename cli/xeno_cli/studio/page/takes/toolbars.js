@@ -110,7 +110,8 @@ export function savingTools() {
   const words = field(draft ? (draft.typed ?? stepOf(draft).words) : "", editing.typeWords, {
     id: "edit-words",
     dir: "auto",
-    disabled: !draft,
+    readonly: !draft, // if it were disabled it would lose the focus, and the next letters would be shortcuts
+
     "aria-label": "The words that are said",
     placeholder: "The words that are said (F2)",
     onkeydown(event) {

@@ -79,6 +79,8 @@ export interface Editing {
   corrected: boolean;
   /** Its track has. */
   by_hand: boolean;
+  /** The trim and the words that someone has given it. */
+  fixes: { trim?: Span; words?: string };
   override: boolean;
   trimmable: boolean;
   shortest: number;
@@ -162,7 +164,7 @@ export interface Drop {
   stage: "waiting" | "baking" | "added" | "taken back" | "refused";
   /** What it was dropped on. */
   on: Summary;
-  added: { take: string; ticket: string } | null;
+  added: { take: string; performance: string; ticket: string } | null;
   error: string;
 }
 
