@@ -56,18 +56,25 @@ def settings_of(section: type) -> dict[str, Setting]:
 
 @dataclass(frozen=True)
 class Column:
-    """`default` is what an empty cell gives, and `field` is where a row's dataclass keeps the value."""
+    """`default` is what an empty cell gives, and `field` is where a row's dataclass keeps the value.
+
+    A title that is very like a column's is refused as a slip. If the column `may_be_resembled`, as Weight is by a
+    user's own Weights, the title is passed over, and `check` points it out.
+    """
 
     title: str
     kind: Kind
     meaning: str
     default: Any = ""
     field: str = ""
+    may_be_resembled: bool = False
 
 
-def column(title: str, default: T, kind: Kind, meaning: str) -> T:
+def column(title: str, default: T, kind: Kind, meaning: str, *, may_be_resembled: bool = False) -> T:
     """A field of a row's dataclass that is read from this column."""
-    return field(default=default, metadata={Column: [Column(title, kind, meaning, default)]})
+    return field(
+        default=default, metadata={Column: [Column(title, kind, meaning, default, may_be_resembled=may_be_resembled)]}
+    )
 
 
 @dataclass(frozen=True)
@@ -89,7 +96,8 @@ class Layout:
         return tuple(it.title for it in self.columns)
 
     def read(self, path: Path, page: CodePage, *, most_rows: int | None = None) -> Sheet:
-        return read_sheet(path, self.titles, self.key, page, most_rows=most_rows)
+        resembled = [it.title for it in self.columns if it.may_be_resembled]
+        return read_sheet(path, self.titles, self.key, page, most_rows=most_rows, resembled=resembled)
 
     def fields_in(self, row: Row, but: str = "") -> dict[str, Any]:
         """The value of each filled cell, by the name of its field. `but` is a field that the caller reads itself."""

@@ -74,9 +74,14 @@ class Line:
         number(0, 1000, "times", (("x", 1), ("%", 0.01))),
         "The row is picked this many times as often as another that fits. A row of Weight 0 is said only when it "
         "is asked for by name.",
+        may_be_resembled=True,
     )
     reply_from: str = column(
-        "Reply From", "", Kind("a name, or anyone"), "This character gives the Reply, in place of the addressee."
+        "Reply From",
+        "",
+        Kind("a name, or anyone"),
+        "This character gives the Reply, in place of the addressee.",
+        may_be_resembled=True,
     )
     takes: tuple[Take, ...] = ()  # the files that were found for it
     story_cells: Mapping[str, str] = field(default_factory=dict)  # those of STORY_COLUMNS that are filled, as typed

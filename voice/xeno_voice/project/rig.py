@@ -40,7 +40,9 @@ LAYOUT = Layout(
             NAME,
             "The row moves this control of the face. A control is the sum of its rows, kept from 0 to 1.",
         ),
-        Column("Weight", Kind("-1 to 1", _WEIGHT), "The Input is multiplied by this.", default=1.0),
+        Column(
+            "Weight", Kind("-1 to 1", _WEIGHT), "The Input is multiplied by this.", default=1.0, may_be_resembled=True
+        ),
         Column(
             "Times",
             Kind("jaw or free"),

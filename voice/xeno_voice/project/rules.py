@@ -70,9 +70,14 @@ class Rule:
         SECONDS,
         "A request that meets another line or a gap may wait this long for its turn. `Field.Talk` waits for 60 "
         "seconds unless it is given a Wait.",
+        may_be_resembled=True,
     )
     channel: str = column(
-        "Channel", PARTY_CHANNEL, Kind("a name", fold), "Lines compete only with those of the same channel."
+        "Channel",
+        PARTY_CHANNEL,
+        Kind("a name", fold),
+        "Lines compete only with those of the same channel.",
+        may_be_resembled=True,
     )
     art: str = column(
         "Art",

@@ -26,19 +26,28 @@ STORY_PARTS = (
         "Condition",
         Kind("a condition"),
         "The row is said only while this holds, as in `zone = swamp and chapter >= 4`.",
+        may_be_resembled=True,
     ),
     Column(
         "Once",
         Kind("ever or fight"),
         "After it has been heard to its end, with any answers, an `ever` row is never said again, and a `fight` "
         "row is not said until the next fight.",
+        may_be_resembled=True,
     ),
     Column(
         "Remember",
         Kind("changes to facts"),
         "These facts are set when the line ends uncut, as in `met_dragon = true; jokes += 1`.",
+        may_be_resembled=True,
     ),
-    Column("Cooldown", SECONDS, "The row is not said again for this long after it starts.", default=0.0),
+    Column(
+        "Cooldown",
+        SECONDS,
+        "The row is not said again for this long after it starts.",
+        default=0.0,
+        may_be_resembled=True,
+    ),
 )
 
 

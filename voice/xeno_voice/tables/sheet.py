@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
 from itertools import chain, islice
@@ -25,8 +25,6 @@ _DELIMITERS = ",;\t|"
 _TITLE_ROWS = 50  # how far down the header may be
 _LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")  # a StringIO would hold the text again, at four bytes a letter
 _GUARD = re.compile(r"^'(?='*[=+\-@])")
-# A user's own column may be called something like these, such as Conditions or Weights. `check` points it out.
-_MAY_BE_RESEMBLED = ("Condition", "Once", "Remember", "Cooldown", "Weight", "Reply From", "Wait", "Channel", "Meaning")
 _DECIMAL_COMMA = re.compile(r"\s*[-+−]?(?![1-9]\d{0,2},\d{3}(?!\d))[\d.]*,\d+\s*[a-zA-Z%]{0,7}\s*")  # not 1,200
 _THREE_PLACES = re.compile(r"\d[.,]\d{3}")
 _UNIT = re.compile(r"\s*[(\[].*[)\]]\s*$")  # "Speaker Cooldown (s)"
@@ -120,19 +118,26 @@ def find_sheets(folder: Path) -> dict[str, Path]:
 
 
 def read_sheet(
-    path: Path, columns: Sequence[str], key: str, page: CodePage = ENGLISH, *, most_rows: int | None = None
+    path: Path,
+    columns: Sequence[str],
+    key: str,
+    page: CodePage = ENGLISH,
+    *,
+    most_rows: int | None = None,
+    resembled: Collection[str] = (),
 ) -> Sheet:
     """Read a table whose header is the row, near the top, that has the column `key` and most of `columns`.
 
     One that is well past `most_rows` is refused before the rest of it is read. The exact count is for the caller.
+    A title that is very like one of `columns` is refused as a slip, unless that column is among `resembled`.
     """
     if path.suffix.lower() == ".xlsx":
-        return _read_workbook(path, columns, key, most_rows)
+        return _read_workbook(path, columns, key, most_rows, resembled)
     text, encoding = decode_text(path, read_bytes(path), page)
     sheet = split_sheet(path, text, _likeness(columns, key), most_rows)
     if sheet is None:
         raise _no_header(path, columns, key)
-    placed = _place_columns(path, sheet.header, sheet.grid[sheet.header], columns)
+    placed = _place_columns(path, sheet.header, sheet.grid[sheet.header], columns, resembled)
     return replace(sheet, columns=placed, encoding=encoding, page=page)
 
 
@@ -171,7 +176,9 @@ def _is_entry(cells: list[str]) -> bool:
     return _holds_data(cells) and sum(bool(cell.strip()) for cell in cells) > 1
 
 
-def _read_workbook(path: Path, columns: Sequence[str], key: str, most_rows: int | None) -> Sheet:
+def _read_workbook(
+    path: Path, columns: Sequence[str], key: str, most_rows: int | None, resembled: Collection[str]
+) -> Sheet:
     """The one sheet that has such a header; or, of several, the one that is called as the file is."""
     from xeno_voice.tables.workbook import read_grids  # slow to import
 
@@ -186,7 +193,7 @@ def _read_workbook(path: Path, columns: Sequence[str], key: str, most_rows: int 
         raise InputError(path, f"the sheets {' and '.join(titles)} both hold a table; name the one to use {path.stem}")
     grid, header = grids[titles[0]], headers[titles[0]][1]
     _check_length(path, grid, most_rows)
-    return Sheet(path, grid, header, _place_columns(path, header, grid[header], columns), title=titles[0])
+    return Sheet(path, grid, header, _place_columns(path, header, grid[header], columns, resembled), title=titles[0])
 
 
 def _no_header(path: Path, columns: Sequence[str], key: str) -> InputError:
@@ -244,14 +251,16 @@ def split_rows(path: Path, text: str, delimiter: str, header: int = 0) -> Iterat
         raise InputError(path, cause, f"row {count + 1}") from error
 
 
-def _place_columns(path: Path, header: int, titles: list[str], columns: Sequence[str]) -> dict[str, int]:
+def _place_columns(
+    path: Path, header: int, titles: list[str], columns: Sequence[str], resembled: Collection[str]
+) -> dict[str, int]:
     by_key = {squash(column): column for column in columns}
     placed: dict[str, int] = {}
     for index, title in enumerate(titles):
         column = by_key.get(_title_key(title))
         if column and placed.setdefault(column, index) != index:
             raise InputError(path, f"two columns are called {column}", f"row {header + 1}")
-    missing = [column for column in columns if column not in placed and column not in _MAY_BE_RESEMBLED]
+    missing = [column for column in columns if column not in placed and column not in resembled]
     for index, title in enumerate(titles):
         if index not in placed.values() and (close := nearest(_title_key(title), missing, cutoff=0.88)):
             cause = f"the column '{title.strip()}' looks like {close[0]}; rename it to that, or to something unlike it"

@@ -29,7 +29,7 @@ LAYOUT = Layout(
             "`word`.",
             default="any",
         ),
-        Column("Meaning", TEXT, "This is a note for the people who write lines."),
+        Column("Meaning", TEXT, "This is a note for the people who write lines.", may_be_resembled=True),
     ),
 )
 ROLES = ("speaker", "to", "enemy")
