@@ -18,9 +18,16 @@ def fitting(bank: Bank, who: Actor, category: str, art: str, addressee: tuple[st
         yield [
             line
             for line in lines
-            if line.weight and line.art_key in ("", art) and (not line.addressee_key or line.addressee_key in addressee)
+            if line.weight
+            and fits_art(line.art_key, art)
+            and (not line.addressee_key or line.addressee_key in addressee)
         ]
         key = parent_of(key)
+
+
+def fits_art(own: str, asked: str) -> bool:
+    """Both are keys. A row that names no art is for any."""
+    return own in ("", asked)
 
 
 def answerers(bank: Bank, state: State, speaker: Actor, addressee: str | None, line: Line) -> list[Actor]:

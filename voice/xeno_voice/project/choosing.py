@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from xeno_voice.core.names import art_key, fold
-from xeno_voice.core.scenes import fitting, most_specific
+from xeno_voice.core.scenes import fits_art, fitting, most_specific
 from xeno_voice.core.state import Actor
 from xeno_voice.project.lines import Character, Line
 from xeno_voice.project.loading import Project
@@ -27,6 +27,10 @@ def possible_rows(project: Project, who: Character, category: str, art: str = ""
         if not all(map(_can_be_held_back, rank)):
             break
     return found
+
+
+def is_for_art(row: Line, art: str) -> bool:
+    return fits_art(art_key(row.art), art_key(art))
 
 
 def _ranks(project: Project, who: Character, category: str, art: str, addressee: str) -> Iterator[list[Line]]:

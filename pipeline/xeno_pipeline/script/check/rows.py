@@ -9,6 +9,7 @@ from xeno_pipeline.script.scenes import answerers, is_a_kind
 from xeno_voice import Project
 from xeno_voice.core.names import ROOT, art_key, category_key, fold, is_within
 from xeno_voice.project.categories import ALL_CATEGORIES, CATEGORIES, FOE_CATEGORIES, built_in
+from xeno_voice.project.choosing import is_for_art
 from xeno_voice.project.lines import EXPRESSIONS, Line
 from xeno_voice.suggestions import Names, nearest, suggest
 
@@ -104,10 +105,13 @@ def _is_slip(typed: str, meant: str) -> bool:
 def _rule_faults(project: Project, line: Line) -> Iterator[tuple[str, str]]:
     """A row also plays under the rule of a child category that falls back to it, and of any art that it fits."""
     rule = project.rules.find(line.category, line.art)
-    if (rule and not rule.off) or any(
-        not other.off and (not other.art or art_key(line.art) in ("", art_key(other.art)))
+    others = (
+        other
         for other in project.rules.all()
         if is_within(other.category, line.category) and (other.art or not is_within(line.category, other.category))
+    )
+    if (rule and not rule.off) or any(
+        not other.off and (not other.art or is_for_art(line, other.art)) for other in others
     ):
         return
     if rule is None:

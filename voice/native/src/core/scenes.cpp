@@ -3,6 +3,9 @@
 
 namespace xeno {
 
+// Both are keys. A row that names no art is for any.
+static bool fits_art(const Name& own, const Name& asked) { return !own || own == asked; }
+
 // The rows for this art and addressee in the category with this key. The caller goes on to its parents.
 Lines fitting(const State& state, const Actor& who, const Name& key, const Name& art, const Name& to,
               const Name& to_table) {
@@ -13,7 +16,7 @@ Lines fitting(const State& state, const Actor& who, const Name& key, const Name&
     lines.reserve(all->size());
     for (const Line* line : *all) {
         const Name& wanted = line->addressee_key;
-        if (line->weight && (!line->art_key || line->art_key == art) && (!wanted || wanted == to || wanted == to_table))
+        if (line->weight && fits_art(line->art_key, art) && (!wanted || wanted == to || wanted == to_table))
             lines.push_back(line);
     }
     return lines;
