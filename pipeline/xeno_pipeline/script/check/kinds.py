@@ -26,8 +26,8 @@ FAULTS = {
     "no_reply": "Nobody can give a row's Reply.",
     "reply_ring": "A chain of replies leads back to one of its own rows.",
     "typo": (
-        "A category, art, expression, fact or value is a letter or two from a known one. It is a note for a `Foe` "
-        "category."
+        "A category, art, channel, expression, fact or value is a letter or two from a known one. It is a note for a "
+        "`Foe` category."
     ),
     "never_holds": "A Condition contradicts itself or tests for what cannot be, as `speaker.hp < 30` does.",
     "ambiguous": (

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Mapping
 from xeno_pipeline.script.check.finding import Finding
 from xeno_pipeline.script.scenes import answerers, is_a_kind
 from xeno_voice import Project
+from xeno_voice.core.bank import PARTY_CHANNEL
 from xeno_voice.core.names import ROOT, art_key, category_key, fold, is_within
 from xeno_voice.project.categories import ALL_CATEGORIES, CATEGORIES, FOE_CATEGORIES, built_in
 from xeno_voice.project.choosing import is_for_art
@@ -14,6 +15,7 @@ from xeno_voice.project.lines import EXPRESSIONS, Line
 from xeno_voice.suggestions import Names, nearest, suggest
 
 _LIKE = 0.84
+_USUAL_CHANNELS = (PARTY_CHANNEL, "enemies")
 _RANK = re.compile(r"(\d+|[ivx]+|plus)$")  # Fire II is not a slip for Fire I
 _WORD_BREAK = re.compile(r"[\s._-]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _BUILT_IN = [category.name for category in CATEGORIES.values()]
@@ -55,15 +57,31 @@ def check_rows(project: Project, known_arts: Collection[str]) -> Iterator[Findin
                 yield Finding.at(project, line, "own_expression", f"{line.expression} is not a VRM preset")
         yield from (Finding.at(project, line, kind, message) for kind, message in faults)
     table = project.rules_path.relative_to(project.root).as_posix()
+    channel_slips = _channel_slips(project)
     for row in project.rules.rows.values():
         category, art, faults = row["Category"], row["Art"], []
         if (close := _slip_for(category)) and category_key(category):
             faults.append(("typo", f"the category {category} looks like {close}"))
         if close := art_slips.get(art_key(art)):
             faults.append(("typo", f"the art {art} looks like {close}"))
+        if close := channel_slips.get(fold(row["Channel"])):
+            faults.append(("typo", f"the channel {row['Channel']} looks like {close}"))
         if art and (known := built_in(category)) and not known.has_art:
             faults.append(("never_plays", f"{category} is never asked for with an art; empty the Art cell"))
         yield from (Finding(kind, message, table, row.number, about=(category, art)) for kind, message in faults)
+
+
+def _channel_slips(project: Project) -> dict[str, str]:
+    """For each channel, one very like it that is usual, or is named by more rules, or else by an earlier one."""
+    uses = Counter(fold(row["Channel"]) for row in project.rules.rows.values() if row["Channel"])
+    trusted, found = list(_USUAL_CHANNELS), {}
+    for name, _ in uses.most_common():
+        like = (other for other in trusted if _RANK.sub("", other) != _RANK.sub("", name) and _is_slip(name, other))
+        if name not in trusted and (close := next((it for it in like if not _is_another_name(name, it)), None)):
+            found[name] = close
+        else:
+            trusted.append(name)
+    return found
 
 
 def _slips(counts: Counter[str], spelt: Mapping[str, str]) -> dict[str, str]:

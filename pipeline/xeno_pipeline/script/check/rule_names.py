@@ -1,4 +1,4 @@
-"""Rules whose Category or Art looks mistyped, or names nothing in the project."""
+"""Rules whose Category, Art or Channel looks mistyped, or names nothing in the project."""
 
 from collections.abc import Collection
 
