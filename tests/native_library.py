@@ -29,7 +29,7 @@ def struct(*groups):
 
 Position = c.c_double * 3
 Fact = struct((c.c_double, "number"), (c.c_int32, "type"), (c.c_char_p, "name word"))
-Member = struct((c.c_double, "max_hp"), (Position, "pos"), (c.c_int32, "has level"), (c.c_char_p, "id"))
+Member = struct((c.c_double, "max_hp"), (Position, "pos"), (c.c_int32, "has level"), (c.c_char_p, "id kind"))
 Event = struct(
     (c.c_double, "t max_hp"),
     (Position, "pos"),
@@ -39,6 +39,7 @@ Event = struct(
     (c.POINTER(Member), "members"),
     (c.POINTER(c.c_char_p), "targets"),
     (c.POINTER(Fact), "facts"),
+    (c.c_char_p, "name"),
 )
 Record = struct(
     (c.c_double, "t duration expression_weight volume dialogue_box late"),
@@ -71,12 +72,21 @@ def _fact(name, value):
     return Fact(value or 0, 0 if value is None else 1 if isinstance(value, bool) else 2, name.encode())
 
 
+def in_fields(event):
+    """An event of the game's own as a struct has it: its name apart, and its other fields among its facts."""
+    if "event" not in event or event["event"] in TYPES:
+        return event
+    known = {name: value for name, value in event.items() if name in ("t", "id", "target", "art", "pos")}
+    facts = {name: value for name, value in event.items() if name not in (*known, "event", "facts")}
+    return {"event": "own", "name": event["event"], **known, "facts": facts | event.get("facts", {})}
+
+
 def as_struct(given, kind=Event):
     made = kind()
-    for name, value in given.items():
+    for name, value in in_fields(given).items():
         made.has |= HAS.get(name, 0)
         if name == "event":
-            made.type = TYPES.index(value)
+            made.type = [*TYPES, "own"].index(value)
         elif name == "members":
             made.members, made.member_count = (Member * len(value))(*(as_struct(m, Member) for m in value)), len(value)
         elif name == "targets":

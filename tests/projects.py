@@ -92,8 +92,8 @@ def as_feed(events):
 def narrate(project, events, *, seed=1, output=None):
     """Every record of a feed, read as a file would be."""
     faults = []
-    read = FeedReader("feed", faults.append).read(as_feed(events).encode(), final=True)
-    assert not faults
+    read = FeedReader("feed", faults.append, lambda: project.bank).read(as_feed(events).encode(), final=True)
+    assert all("no trigger has it" in fault.cause for fault in faults)
     with Narrator(project, output, seed=seed) as narrator:
         return [record for moment in moments(read) for record in narrator.timeline.step(*moment)] + narrator.finish()
 

@@ -7,6 +7,7 @@ from projects import CATEGORIES, tone, write_project
 from xeno_voice import load_project
 from xeno_voice.core.events import KINDS
 from xeno_voice.feed.schema import tag_of
+from xeno_voice.project.notices import NOTICES
 
 PARTY, FOES = ["Kael", "Zoë", "Straße", "ミラ"], ["Goblin", "Old Wolf"]
 ENEMIES, BYSTANDERS = ["g1", "g2", "Ǆ3", "Goblin"], ["Trader", "한결"]
@@ -17,7 +18,12 @@ TESTS = """zone = swamp; zone != "dark wood"; zone in (swamp, cave); chapter >= 
 speaker.hp <= 0.5; to.hp > 0.3; speaker.level > enemy.level; enemy.kind = goblin; enemy.boss; enemies > 1; in_battle
 party.size = 3; party.Zoë; fight.seconds > 2; wins > 0; wipes = 0; said.Kael.r1 < 2; speaker.mood = glad; to.mood
 jokes > 1; zone not in (cave, 3); zone = mood; speaker.kind != goblin
-zone != 'King’s «Road» – East'; chapter in (1, 2-3); chapter is not between 2 and 3; met = {boss}; met = WAHR; FALSE"""
+zone != 'King’s «Road» – East'; chapter in (1, 2-3); chapter is not between 2 and 3; met = {boss}; met = WAHR; FALSE
+event.streak > 1; event.zone = swamp; event.met; event.roll = hit; event.id = kael; event.hp < 30; quiet.seconds > 1
+event.speaker_distance < 1500; event.target != g1; event.active; party.goblin"""
+OWN_EVENTS = ["reloading", "Man Down", "grenade!", "é2"]
+SPEAKERS = ["id", "target", "Leader", "nearest ally", "Any_Ally", "anyone", "next in turn", *FOES, "Zoë", "Radio"]
+CHANNELS = ["foes", "radio", "party"]
 CHANGES = ["met = true", "jokes += 1", "jokes -= 0.25", "speaker.mood = glad", "to.mood = 2", "enemy.boss = false"]
 LANGUAGES = ["en", "pt", "pt-BR", "PT_br", "Japanese", "ja", "de"]
 
@@ -39,7 +45,7 @@ def random_project(root, dice):
             "Art": some(0.1, *ARTS),
             "Addressee": some(0.1, *PARTY, *FOES),
             "Reply": reply,
-            "Reply From": reply and some(0.6, "anyone", "anyone", *PARTY, *FOES, "Trader"),
+            "Reply From": reply and some(0.6, "anyone", "anyone", *PARTY, *FOES, "Trader", "Radio"),
             "Subtitle": some(0.9, f'Line "{number}"', "Déjà vu 🐺", "Again\\"),
             "Expression": some(0.3, "happy", "sad"),
             "Expression Weight": some(0.3, 0.35, 1),
@@ -56,11 +62,30 @@ def random_project(root, dice):
     def rule(category, art=""):
         chances = [some(0.4, 0, 0.33, 0.8, 1, 1), some(0.4, 0.5, 0.9, 1), some(0.3, "true", "false")]
         timing = [some(0.2, 1, 6.5), some(0.2, 0.5, 4), some(0.15, "true"), some(0.3, -2.2, 1.1), some(0.4, 0.5, 5)]
-        return [category, some(0.9, -1, 5, 20, 20, 50.5, 90), *chances, *timing, some(0.2, "foes", "radio"), art]
+        return [category, some(0.9, -1, 5, 20, 20, 50.5, 90), *chances, *timing, some(0.3, *CHANNELS), art]
+
+    def trigger():
+        notice = dice.choice(list(NOTICES.values()))
+        ours = [tag_of(dice.choice(KINDS)), "hit", "downed", "defeated", "draw.leader", "banter"]
+        on, category = dice.choice([notice.on, *dice.sample(ours, 2), *OWN_EVENTS[:3]]), dice.choice(STORY)
+        category = notice.category if on == notice.on and notice.category and dice.random() < 0.7 else category
+        to = some(0.4, *(word for word in SPEAKERS if word not in ("anyone", "next in turn")))
+        return [on, some(0.3, condition()), some(0.9, *SPEAKERS), category, to, some(0.3, 0.25, 1, 3)]
+
+    def channel(name):
+        ducks = some(0.6, "all", "none", "party", "foes, radio")
+        return [
+            name,
+            some(0.5, 0, 1.5),
+            some(0.6, "first", "newest", "newest"),
+            ducks,
+            some(0.7, "false", "false", "true"),
+        ]
 
     own = dice.sample(CATEGORIES, 14) + STORY * 2 + ["Art", "Field.Talk", "Field.Exchange", "Aid.Given"]
     cast = {name: [line(number, own) for number in range(45)] for name in PARTY}
     cast |= {name: [line(number, FOE_CATEGORIES + STORY[:3]) for number in range(14)] for name in FOES}
+    cast["Radio"] = [line(number, STORY[:3]) for number in range(14)]
     settings = {"gap_seconds": [0, 0.3, 0.8, 2], "field_banter_interval": [0, 2, 7], "hearing_distance": [2500, 10000]}
     config = "".join(f"{name} = {dice.choice(values)}\n" for name, values in settings.items())
     write_project(root, cast, config=config)
@@ -68,6 +93,9 @@ def random_project(root, dice):
     ruled = ["XenoCore.Voice"] * (dice.random() < 0.9) + dice.sample(sorted({*own, "Foe", "Foe.Hurt", "Effort"}), 14)
     rules = [*map(rule, ruled), rule("Art", ARTS[0])]
     _write(root / "rules/rules.csv", [[*header.split(","), "Volume", "Wait", "Channel", "Art"], *rules])
+    triggers = [trigger() for _ in range(40)]
+    _write(root / "rules/triggers.csv", [["On", "Condition", "Speaker", "Category", "To", "Delay"], *triggers])
+    _write(root / "rules/channels.csv", [["Channel", "Gap", "Ties", "Ducks", "Positional"], *map(channel, CHANNELS)])
     for tag in ("pt", "pt-BR", "ja"):
         for name in dice.sample(sorted(cast), 3):
             rows = dice.sample(cast[name], 12)
@@ -92,7 +120,7 @@ def random_feed(dice, count, state):
         return dice.choice([name, name, name, name.upper(), f" {name}", unicodedata.normalize("NFD", name)])
 
     def anyone():
-        return spelt(*PARTY * 4, *ENEMIES, *BYSTANDERS, "Nobody", " ")
+        return spelt(*PARTY * 4, *ENEMIES, *BYSTANDERS, "Nobody", " ", "Radio")
 
     def pos():
         return [dice.uniform(-2000, 2000), dice.choice([0, 300, -1500.5]), 0]
@@ -113,11 +141,15 @@ def random_feed(dice, count, state):
         match kind:
             case "party":
                 members[3] = members[3] if dice.random() < 0.7 else anyone()
-                return {"leader": dice.choice(members), "members": [{"id": spelt(name), **body()} for name in members]}
+                entries = [
+                    {"id": spelt(name), **body(), **maybe(0.3, kind=spelt(*PARTY, "Goblin"))} for name in members
+                ]
+                return {"leader": dice.choice(members), "members": entries}
             case "enemy":
                 return {"id": foe, **body(), **maybe(0.7, kind=spelt(*FOES), facts=facts())}
             case "npc":
-                return {"id": spelt(*BYSTANDERS, "g2"), **maybe(kind=spelt(*FOES * 3, "Zoë"), pos=pos(), facts=facts())}
+                more = maybe(kind=spelt(*FOES * 3, "Zoë"), pos=pos(), facts=facts(), max_hp=100)
+                return {"id": spelt(*BYSTANDERS, "g2"), **more}
             case "facts":
                 return {"set": facts(), **maybe(0.3, id=anyone())}
             case "language":
@@ -139,7 +171,7 @@ def random_feed(dice, count, state):
             case "reaction":
                 return {"target": anyone(), "kind": dice.choice(["break", "topple", "daze"])}
             case "revive":
-                return {"id": anyone(), "target": spelt(*PARTY)}
+                return {"id": anyone(), "target": spelt(*PARTY, *BYSTANDERS)}
             case "gauge":
                 return {"bars": dice.randint(0, 3), **maybe(0.3, full=True)}
             case "level_up":
@@ -154,9 +186,12 @@ def random_feed(dice, count, state):
                 return {"id": anyone(), "category": category, **maybe(to=anyone()), **more}
             case "engaged" | "disengaged" | "defeated" | "removed":
                 return {"id": foe if dice.random() < 0.9 else anyone()}
+        if kind in OWN_EVENTS:
+            return {**maybe(0.9, id=anyone()), **maybe(0.4, target=anyone(), pos=pos(), art=spelt(*ARTS)), **facts()}
         return {} if kind in ("save", "won", "wiped", "reset", "ping", "describe") else {"id": anyone()}
 
     kinds = [*map(tag_of, KINDS), *["speak"] * 12, *["hit"] * 6, *["move", "art", "enemy", "revive", "pause"] * 2]
+    kinds += OWN_EVENTS * 4
     t, events = dice.choice([0, 12.5, 1.7e9]), []
     for kind in dice.choices(kinds, k=count):
         t += dice.choice([0, 0, 0, 0, 1 / 60, 0.1, 0.25, 0.5, 1, 4, -0.1])

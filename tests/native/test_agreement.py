@@ -37,7 +37,7 @@ def replay(built, tmp_path):
 
 
 def narrated(project, feed, seed, **languages):
-    read = FeedReader("feed", lambda fault: None).read(feed.encode(), final=True)
+    read = FeedReader("feed", lambda fault: None, lambda: project.bank).read(feed.encode(), final=True)
     narrator = Narrator(project, seed=seed, **languages)
     records = [record for moment in moments(read) for record in narrator.timeline.step(*moment)] + narrator.finish()
     return list(map(encode_record, records))

@@ -16,6 +16,8 @@ from xeno_voice.shipping.bank_file import project_file
 from xeno_voice.sound.clips import FULL_SCALE
 from xeno_voice.sound.output import Output
 
+CASTING = ("trigger", "candidates", "choice")
+
 
 class Unheard(Output):
     def reach(self, t):
@@ -56,7 +58,7 @@ def test_frames_of_structs_give_the_records_and_views_that_python_does(library, 
             for told in python.feed(*events) + python.update(seconds):
                 assert native.next_record(record)
                 for name, value in told.as_dict().items():
-                    if name not in ("event", "gaze", "passed_over", "reason", "dialogue_box"):
+                    if name not in ("event", "gaze", "passed_over", "reason", "dialogue_box", *CASTING):
                         own = getattr(record, name)
                         own = (own.decode() or None) if isinstance(own, bytes) else own
                         assert (json.loads(own) if name == "state" else own or None) == (value or None), name
@@ -152,7 +154,7 @@ def test_a_bank_that_is_cut_damaged_or_later_is_refused(library, story):
     for at in dice.sample(range(16, len(bank)), 30):
         with pytest.raises(ValueError, match="damaged"):
             Native(library, bank[:at] + bytes([bank[at] ^ 4]) + bank[at + 1 :])
-    for version, cause in ((4, "version 4 needs a newer"), (2, "version 2 is too old; export it again")):
+    for version, cause in ((5, "version 5 needs a newer"), (3, "version 3 is too old; export it again")):
         with pytest.raises(ValueError, match=cause):
             Native(library, bank[:8] + struct.pack("<I", version) + bank[12:])
     with pytest.raises(ValueError, match="not a bank"):

@@ -73,7 +73,7 @@ static partial class Trace
 
         Refused(() => new Narrator(bank.Take(100).ToArray()));
         Refused(() => voices.Post(new VoiceEvent(EventKind.Health) { Id = "Kael" }));
-        Refused(() => voices.PostJson("{\"event\": \"dance\"}"));
+        Refused(() => voices.PostJson("{\"event\": \"dance\", \"id\": []}"));
         Refused(() => voices.Update(-1));
         Refused(() => voices.Load("{\"version\": 2}"));
 

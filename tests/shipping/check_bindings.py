@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import native_library
-from native_library import Native, Record, as_struct
+from native_library import Native, Record, as_struct, in_fields
 from projects import narrate
 from random_stories import PARTY, random_feed, random_project
 from shipping_page import shell
@@ -76,7 +76,7 @@ def trace(voices, frames, state):
     voices.finish()
     feed = text(voices.take_feed()).lower().replace(" ", "")  # JSON and structs differ in a kind's case, and in spacing
     yield ["end", len(voices.records()), text(voices.save()), feed, text(voices.take_name(3))]
-    yield from (["refused", status] for status in ("badbank", "badevent", "unknownevent", "badevent", "badevent"))
+    yield from (["refused", status] for status in ("badbank", "badevent", "badevent", "badevent", "badevent"))
 
 
 @pytest.fixture(scope="module")
@@ -118,7 +118,7 @@ def in_csharp(name, value):
             return f"Targets = new[] {{ {json.dumps(value)[1:-1]} }}"
         case "facts" | "set":
             facts = ", ".join(f"new Fact({json.dumps(fact)[1:-1]})" for fact in value.items())
-            return f"Facts = new[] {{ {facts} }}"
+            return f"Facts = new Fact[] {{ {facts} }}"
         case "pos":  # as exact fractions, since Mono misreads the last digit of some long decimals
             parts = ("{}d / {}d".format(*float(part).as_integer_ratio()) for part in value)
             return f"Pos = new Position({', '.join(parts)})"
@@ -126,7 +126,7 @@ def in_csharp(name, value):
 
 
 def initialiser(kind, fields):
-    return f"new {kind} {{ {', '.join(in_csharp(*field) for field in fields.items())} }}"
+    return f"new {kind} {{ {', '.join(in_csharp(*field) for field in in_fields(fields).items())} }}"
 
 
 def test_csharp(story, game, native, agree):

@@ -36,7 +36,7 @@ print("end", voices.records().length, voices.save(), voices.takeFeed().toLowerCa
 for (const call of [
   () => openNarrator(bank.subarray(0, 100), { wasm }),
   () => voices.post({ event: "hit", id: "Kael", target: "g1", roll: "hit", hp: NaN }),
-  () => voices.post({ event: "dance" }),
+  () => voices.post({ event: "dance", id: [] }),
   () => voices.update(-1),
   () => voices.load('{"version": 2}'),
 ]) {

@@ -63,8 +63,12 @@ class Narrator:
         return lambda: self.timeline.subscribers.remove(subscriber)
 
     def feed(self, *events: Event | Mapping[str, Any]) -> list[Record]:
-        """Apply events; those that share a time are one moment. If one is not valid, BadEvent is raised first."""
-        checked = [make_event(as_mapping(event) if isinstance(event, Event) else event) for event in events]
+        """Apply events; those that share a time are one moment. If one is not valid, BadEvent is raised first.
+
+        In a project that has triggers of its own, an event may have any name.
+        """
+        own = self.timeline.bank.has_own_triggers
+        checked = [make_event(as_mapping(it)) if isinstance(it, Event) else make_event(it, own=own) for it in events]
         self._feed_clock.now = self.timeline.now if self.timeline.has_begun else None
         placed = [(self._feed_clock.place(event), event) for event in checked]
         return [record for t, together in moments(placed) for record in self.timeline.step(t, together)]

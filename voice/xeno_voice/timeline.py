@@ -132,10 +132,10 @@ class Timeline:
             unheard = {record.spoke for record in told if isinstance(record, Ended) and record.cut}
             for record in told:
                 if isinstance(record, Spoke) and record not in unheard:  # one cut as it starts is not worth decoding
-                    output.start(record, state.world, self.bank.settings)
+                    output.start(record, state.world, self.bank)
                 elif isinstance(record, Ended):
                     output.end(record)
-            output.follow(state.world, self.bank.settings, paused=state.paused)
+            output.follow(state.world, self.bank, paused=state.paused)
         for record in told:
             for subscriber in tuple(self.subscribers):
                 subscriber(record)

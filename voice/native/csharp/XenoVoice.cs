@@ -13,7 +13,9 @@ namespace XenoVoice
     {
         Party, Enemy, Npc, Facts, Language, Save, Load, Move, Listener, Draw, Swing, Jump, TalentReady, Downed, Leader,
         Talk, Engaged, Disengaged, Defeated, Removed, Art, Hit, Health, Reaction, Revive, Gauge, LevelUp, Won, Wiped,
-        Conversation, Pause, Stop, Reset, Speak, Ping, Describe
+        Conversation, Pause, Stop, Reset, Speak, Ping, Describe,
+        /// <summary>An event of the game's own, for the project's triggers. Its fields are its Facts.</summary>
+        Own
     }
 
     public enum RecordKind { Spoke, Ended, Dropped, Saved }
@@ -43,7 +45,7 @@ namespace XenoVoice
 
     public struct Member
     {
-        public string Id;
+        public string Id, Kind;
         public int? Level;
         public double? MaxHp;
         public Position? Pos;
@@ -66,7 +68,7 @@ namespace XenoVoice
     public struct VoiceEvent
     {
         public EventKind Event;
-        public string Id, Leader, Kind, Art, Target, Roll, Category, To, Ref, Line, Voice, Text, State;
+        public string Id, Leader, Kind, Art, Target, Roll, Category, To, Ref, Line, Voice, Text, State, Name;
         public double? T, MaxHp, Damage, Hp;
         public Position? Pos;
         public double Yaw;
@@ -78,6 +80,9 @@ namespace XenoVoice
         public Fact[] Facts;
 
         public VoiceEvent(EventKind kind) : this() { Event = kind; }
+
+        /// <summary>An event of the game's own, as the On column of the triggers names it.</summary>
+        public VoiceEvent(string name) : this(EventKind.Own) { Name = name; }
     }
 
     /// <summary>What was decided. A field that its kind lacks is 0 or empty.</summary>
@@ -147,7 +152,7 @@ namespace XenoVoice
                     reference = Lend(e.Ref), line = Lend(e.Line), voice = Lend(e.Voice), text = Lend(e.Text),
                     state = Lend(e.State), members = Lend(e.Members), memberCount = e.Members?.Length ?? 0,
                     targets = Lend(e.Targets), targetCount = e.Targets?.Length ?? 0,
-                    facts = Lend(e.Facts), factCount = e.Facts?.Length ?? 0
+                    facts = Lend(e.Facts), factCount = e.Facts?.Length ?? 0, name = Lend(e.Name)
                 };
                 if (Lacks(e) != null) throw new VoiceException(Status.BadEvent, e.Event + " needs " + Lacks(e));
                 Check(Native.xv_post(handle, ref given));
@@ -183,7 +188,7 @@ namespace XenoVoice
         /// <summary>Takes the oldest record, if there is one.</summary>
         public bool NextRecord(out VoiceRecord record) => Fill(Native.xv_next_record(handle, out var raw), ref raw, out record);
 
-        /// <summary>Takes it as a line of <c>narrate --log</c>, which also has gaze and passed_over; or gives null.</summary>
+        /// <summary>Takes it as a line of <c>narrate --log</c>, which has a few more fields; or gives null.</summary>
         public string NextRecordJson() => Read(Native.xv_next_record_json(handle));
 
         /// <summary>The paths of all the bank's takes, by TakeNumber, for loading them ahead.</summary>
@@ -338,7 +343,7 @@ namespace XenoVoice
                 Member m = members[at];
                 Marshal.StructureToPtr(new Native.Member
                 {
-                    id = Lend(m.Id), level = m.Level ?? 0, maxHp = m.MaxHp ?? 0, pos = m.Pos.GetValueOrDefault(),
+                    id = Lend(m.Id), kind = Lend(m.Kind), level = m.Level ?? 0, maxHp = m.MaxHp ?? 0, pos = m.Pos.GetValueOrDefault(),
                     has = Has(m.Level, 2) | Has(m.MaxHp, 4) | Has(m.Pos, 8)
                 }, block + at * size, false);
             }
@@ -400,7 +405,7 @@ namespace XenoVoice
             public double maxHp;
             public Position pos;
             public int has, level;
-            public IntPtr id;
+            public IntPtr id, kind;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -412,7 +417,7 @@ namespace XenoVoice
             public EventKind type;
             public int has, level, bars, full, active, force, memberCount, targetCount, factCount;
             public IntPtr id, leader, kind, art, target, roll, category, to, reference, line, voice, text, state;
-            public IntPtr members, targets, facts;
+            public IntPtr members, targets, facts, name;
         }
 
         [StructLayout(LayoutKind.Sequential)]

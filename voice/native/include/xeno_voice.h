@@ -93,7 +93,8 @@ typedef enum xv_event_type {
     XV_RESET,
     XV_SPEAK,
     XV_PING,
-    XV_DESCRIBE
+    XV_DESCRIBE,
+    XV_OWN /* an event of the game's own, for the project's triggers: name, id, target, art, pos and facts */
 } xv_event_type;
 
 /* For `has`: a number that an event may leave out counts only with its bit. One that it needs always counts. */
@@ -111,7 +112,7 @@ typedef struct xv_fact {
 typedef struct xv_member {
     double max_hp, pos[3];
     int32_t has, level;
-    const char* id;
+    const char *id, *kind;
 } xv_member;
 
 typedef struct xv_event {
@@ -122,12 +123,14 @@ typedef struct xv_event {
     const char* state; /* for XV_LOAD: what xv_save gave */
     const xv_member* members;
     const char* const* targets;
-    const xv_fact* facts; /* also the `set` of XV_FACTS */
+    const xv_fact* facts; /* also the `set` of XV_FACTS, and the fields of XV_OWN */
+    const char* name;     /* of XV_OWN */
 } xv_event;
 
 /* Events wait, and are judged together as one moment at the next xv_update, or when one comes with a later `t`. */
 XV_API xv_status xv_post(xv_narrator* narrator, const xv_event* event);
-/* One line of a feed, which need not end in a zero. An empty line or a remark is taken, and does nothing. */
+/* One line of a feed, which need not end in a zero. An empty line or a remark is taken, and does nothing. An event of
+ * any name is taken if the project has triggers of its own, and is otherwise XV_UNKNOWN_EVENT. */
 XV_API xv_status xv_post_json(xv_narrator* narrator, const char* line, size_t size);
 /* Judges the events that wait, and then lets 0 to 3600 seconds pass. */
 XV_API xv_status xv_update(xv_narrator* narrator, double seconds);
@@ -165,7 +168,8 @@ typedef enum xv_reason {
     XV_STALE
 } xv_reason;
 
-/* A field that its type lacks is 0 or empty. Only the JSON has `gaze` and `passed_over`. */
+/* A field that its type lacks is 0 or empty. Only the JSON has `gaze`, `passed_over`, `trigger`, `candidates` and
+ * `choice`. */
 typedef struct xv_record {
     double t, duration, expression_weight;
     double volume;       /* dB; xv_placement includes it */

@@ -102,7 +102,8 @@ xv_status xv_post(xv_narrator* narrator, const xv_event* given) {
 xv_status xv_post_json(xv_narrator* narrator, const char* line, size_t size) {
     const xeno::View text = xeno::event_in({line, line ? size : 0});
     if (text.empty()) return XV_OK;
-    return narrator->status_of(narrator->post(xeno::parse_event(narrator->names, text, narrator->draft())));
+    const bool own = narrator->state.bank->has_own_triggers;
+    return narrator->status_of(narrator->post(xeno::parse_event(narrator->names, text, own, narrator->draft())));
 }
 
 xv_status xv_update(xv_narrator* narrator, double seconds) { return narrator->status_of(narrator->update(seconds)); }

@@ -16,6 +16,7 @@ XENO_SELDOM Fault Narrator::open(View bank, const xv_options& options) {
     set_language(chosen.voice, chosen.text);
     begin(state, *state.bank, options.seed);
     keeps_feed_ = options.keeps_feed != 0;
+    names.make_room();
     pool.add_chunk();  // room to play in
     return {};
 }

@@ -3,13 +3,13 @@
 export type Position = readonly [x: number, y: number, z: number];
 /** null forgets a fact. */
 export type Facts = { [name: string]: number | string | boolean | null };
-export type Member = { id: string; level?: number; max_hp?: number; pos?: Position };
+export type Member = { id: string; level?: number; max_hp?: number; pos?: Position; kind?: string };
 
 /** An event of the feed. Without `t` it happens now. */
 export type FeedEvent = { t?: number } & (
   | { event: "party"; leader: string; members: readonly Member[] }
-  | ({ event: "enemy"; kind?: string; facts?: Facts } & Member)
-  | { event: "npc"; id: string; kind?: string; pos?: Position; facts?: Facts }
+  | ({ event: "enemy"; facts?: Facts } & Member)
+  | { event: "npc"; id: string; kind?: string; pos?: Position; facts?: Facts; max_hp?: number }
   | { event: "facts"; set: Facts; id?: string }
   | { event: "language"; voice?: string; text?: string }
   | { event: "load"; state: object }
@@ -32,6 +32,16 @@ export type FeedEvent = { t?: number } & (
       | { line: string }
     ))
 );
+
+/** An event of the game's own, for a project that has triggers. Its other fields are facts, as `event.NAME`. */
+export type OwnEvent<Name extends string = string> = {
+  event: Exclude<Name, FeedEvent["event"]>;
+  t?: number;
+  id?: string;
+  target?: string;
+  art?: string;
+  [field: string]: number | string | boolean | null | undefined | Position;
+};
 
 export type Reason =
   | "unknown_speaker" | "no_rule" | "no_line" | "condition" | "spent" | "line_cooldown" | "too_far" | "downed"
@@ -102,14 +112,14 @@ export interface Narrator {
   /** Hold the sound while it is true. */
   readonly paused: boolean;
   /** Events wait, and are judged together at the next `update`. A string is one line of a feed. */
-  post(event: FeedEvent | string): void;
+  post<Name extends string>(event: FeedEvent | (OwnEvent<Name> & { event: Name }) | string): void;
   /** Judges the events that wait, and then lets 0 to 3600 seconds pass. */
   update(seconds: number): void;
   /** Runs lines, answers and a pending victory to their end. */
   finish(): void;
   /** Takes the records that have gathered. */
   records(): VoiceRecord[];
-  /** Takes them as the lines of `narrate --log`, which also have `gaze` and `passed_over`. */
+  /** Takes them as the lines of `narrate --log`, which also have `gaze`, `passed_over` and `candidates`. */
   recordsAsJson(): string[];
   /** Facts and what has been said, as JSON. */
   save(): string;

@@ -1,5 +1,5 @@
 // xeno_voice.h for JavaScript, over the WebAssembly that build.mjs makes. xeno_voice.d.mts describes the calls.
-/** @import { FeedEvent, Narrator, Options, VoiceRecord } from "./xeno_voice.mjs" */
+/** @import { FeedEvent, Narrator, Options, OwnEvent, VoiceRecord } from "./xeno_voice.mjs" */
 
 // The header's enums, and the text fields of its xv_record, in their order.
 const STATUSES = /** @type {const} */ (["bad_bank", "bad_event", "unknown_event"]);
@@ -95,7 +95,7 @@ class WasmNarrator {
     return this.#c.xv_paused(this.#handle) !== 0;
   }
 
-  /** @param {FeedEvent | string} event */
+  /** @param {FeedEvent | OwnEvent | string} event */
   post(event) {
     this.#send(this.#c.xv_post_json, typeof event === "string" ? event : JSON.stringify(event, finite));
   }

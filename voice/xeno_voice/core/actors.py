@@ -24,7 +24,7 @@ def on_party(bank: Bank, state: State, happened: Happenings, event: ev.Party) ->
     for entry in event.members:
         key = fold(entry.id)
         members[key] = world.members.get(key) or Actor(spelling(bank, world, entry.id), key, key)
-        _describe(members[key], entry)
+        _describe(members[key], entry, entry.level)
     world.members, world.party = members, list(dict.fromkeys(fold(entry.id) for entry in event.members))
     world.leader = fold(event.leader) if fold(event.leader) in members else next(iter(world.party), "")
     world.party_is_named = happened.moved = True
@@ -36,7 +36,7 @@ def on_enemy(bank: Bank, state: State, happened: Happenings, event: ev.Enemy) ->
     if known and not is_alive(known):  # a dead enemy's id is being used again
         forget_enemy(state, known.key)
     foe = enemy_or_new(bank, state, event.id)
-    _describe(foe, event)
+    _describe(foe, event, event.level)
     _introduce(bank, state, happened, foe, event)
 
 
@@ -46,25 +46,26 @@ def on_npc(bank: Bank, state: State, happened: Happenings, event: ev.Npc) -> Non
         note_ranks(state, happened)
         take_off_field(state, key)
     who = world.npcs.get(key) or add_npc(bank, state, event.id)
-    who.pos = event.pos or who.pos
+    _describe(who, event, None)
     _introduce(bank, state, happened, who, event)
 
 
 def _introduce(bank: Bank, state: State, happened: Happenings, who: Actor, event: ev.Enemy | ev.Npc) -> None:
     """A table that an enemy or a bystander speaks from is not a party member's."""
-    who.table, happened.moved = fold(event.kind) if event.kind else who.table, True
+    happened.moved = True
     set_facts(bank, state, who.key, given_facts(event.facts))
     if who.table in bank.party and who.table not in state.world.outsiders:
         state.world.outsiders.add(who.table)
         seat_default_party(bank, state.world)
 
 
-def _describe(who: Actor, entry: ev.PartyMember | ev.Enemy) -> None:
+def _describe(who: Actor, entry: ev.PartyMember | ev.Enemy | ev.Npc, level: int | None) -> None:
     """Take what the entry gives, and keep the rest. Someone unhurt stays unhurt when their maximum changes."""
     if entry.max_hp and entry.max_hp > 0:
         unhurt = who.hp is None or who.hp == who.max_hp
         who.max_hp, who.hp = entry.max_hp, entry.max_hp if unhurt else who.hp
-    who.level = who.level if entry.level is None else entry.level
+    who.level = who.level if level is None else level
+    who.table = fold(entry.kind) if entry.kind else who.table
     who.pos = entry.pos or who.pos
 
 

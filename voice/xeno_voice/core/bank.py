@@ -3,6 +3,7 @@ shares and priorities millionths. Whatever is called a key has been folded, as `
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import IntEnum, auto
 from typing import Literal, TypeVar
 
 from xeno_voice.core.names import art_key, category_key, parent_of
@@ -12,6 +13,15 @@ from xeno_voice.core.values import Value
 R = TypeVar("R")
 ANYONE = "anyone"
 PARTY_CHANNEL = "party"
+# What a trigger's Speaker may be, besides ANYONE and the key of a table.
+ID, TARGET, LEADER, NEAREST_ALLY, ANY_ALLY, IN_TURN = (
+    "id",
+    "target",
+    "leader",
+    "nearest ally",
+    "any ally",
+    "next in turn",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +122,47 @@ class Rule:
         return not self.chance and not self.ai_chance
 
 
+class Cause(IntEnum):
+    """What must stay true of a request's subject, or it goes stale."""
+
+    NONE = 0
+    LOW_HEALTH = auto()
+    DOWN = auto()
+    STANDING = auto()
+    LEADING = auto()
+    BEHIND = auto()
+    ENEMY = auto()
+    LOW_ENEMY = auto()
+    LAST_ENEMY = auto()
+    FULL_GAUGE = auto()
+    BANTER = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Trigger:
+    """What is asked for when something happens. `row` is its place in the project's table, and 0 for a built-in one."""
+
+    speaker: str
+    category: str
+    to: str = ""
+    condition: Condition | None = None
+    delay: int = 0
+    cause: Cause = Cause.NONE
+    outlasts_fight: bool = False
+    row: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Channel:
+    gap: int | None = None  # None for the settings'
+    newest_wins: bool = False  # among lines of equal priority
+    ducks: tuple[str, ...] | None = None  # None if the table does not say
+    positional: bool = True
+
+
+_PLAIN_CHANNEL = Channel()
+
+
 @dataclass(frozen=True, slots=True)
 class LipSync:
     on: bool = True
@@ -149,6 +200,7 @@ class Settings:
     full_volume_distance: int
     hearing_distance: int
     duck_volume: float
+    streak_seconds: int = 3 * ONE
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,6 +211,11 @@ class Bank:
     party: tuple[str, ...]  # the keys of the party that stands until the game names one, leader first
     lip_sync: LipSync = LipSync()
     own_lip_sync: Mapping[str, LipSync] = field(default_factory=dict)  # by the key of a table
+    triggers: Mapping[str, tuple[Trigger, ...]] = field(default_factory=dict)  # by the key of their On
+    channels: Mapping[str, Channel] = field(default_factory=dict)  # those that have a row
+    trigger_facts: frozenset[str] = frozenset()  # that their Conditions test
+    has_own_triggers: bool = False  # and so takes events of any name
+    tests_events: bool = False  # whether any Condition has an `event.` fact
 
 
 def rule_key(category: str, art: str | None = None) -> str:
@@ -177,3 +234,20 @@ def rule_among(rules: Mapping[str, R], category: str, art: str | None = None) ->
         if rule or not key:
             return rule
         key = parent_of(key)
+
+
+def channel_of(bank: Bank, name: str) -> Channel:
+    return bank.channels.get(name, _PLAIN_CHANNEL)
+
+
+def is_positional(bank: Bank, category: str, art: str | None = None) -> bool:
+    """Whether its lines come from where their speaker stands."""
+    rule = rule_for(bank, category, art) if bank.channels else None
+    return rule is None or channel_of(bank, rule.channel).positional
+
+
+def lowers(bank: Bank, channel: str, other: str) -> bool:
+    """Unless the table says, `party` ducks every channel that does not duck it, and the others duck none."""
+    if (ducks := channel_of(bank, channel).ducks) is not None:
+        return other in ducks
+    return channel == PARTY_CHANNEL != other and channel not in (channel_of(bank, other).ducks or ())

@@ -1,9 +1,10 @@
-"""Lines out of battle: the banter timer, enemies sighted, and companions left behind."""
+"""Names what happens out of battle: the banter timer, enemies sighted, and companions left behind."""
 
 from xeno_voice.core.bank import Bank
 from xeno_voice.core.dice import pick, roll
-from xeno_voice.core.selection import anyone_of, call_for_party, can_say
-from xeno_voice.core.state import Actor, Request, State
+from xeno_voice.core.selection import can_say
+from xeno_voice.core.state import Actor, Notice, Request, State
+from xeno_voice.core.triggers import fire
 from xeno_voice.core.units import NEVER, ONE, is_near
 from xeno_voice.core.world import apart, in_battle, is_moving, leader, place, standing
 
@@ -20,9 +21,10 @@ def banter_due(bank: Bank, state: State) -> int:
 def banter(bank: Bank, state: State) -> list[Request]:
     """One tick of the timer. Never during a conversation."""
     state.banter_since, first = state.clock, leader(state.world)
-    if state.world.in_conversation or first is None:
+    if state.world.in_conversation:
         return []
-    return exchange(bank, state) or remark(bank, state, first)
+    requests = fire(bank, state, Notice("banter"))
+    return requests + (exchange(bank, state) or remark(bank, state, first)) if first else requests
 
 
 def exchange(bank: Bank, state: State) -> list[Request]:
@@ -30,24 +32,23 @@ def exchange(bank: Bank, state: State) -> list[Request]:
     if not roll(state.speaker_dice, bank.settings.field_exchange_chance):
         return []
     pairs = [
-        Request(opener.name, "Field.Exchange", addressee=ally.name)
+        Notice("banter.exchange", opener.name, ally.name)
         for opener in standing(state.world)
         for ally in standing(state.world)
         if opener is not ally
         and apart(state.world, opener, ally) <= bank.settings.exchange_max_distance
-        and can_say(bank, state, opener, "Field.Exchange", ally)
+        and any(can_say(bank, state, opener, own.category, ally) for own in bank.triggers.get("banter.exchange", ()))
     ]
-    return [pick(state.speaker_dice, pairs)] if pairs else []
+    return fire(bank, state, pick(state.speaker_dice, pairs)) if pairs else []
 
 
 def remark(bank: Bank, state: State, first: Actor) -> list[Request]:
     """Travel while the leader moves, and otherwise scenery or idle."""
     if is_moving(first, state.clock):
-        category = "Field.Travel"
+        on = "banter.travel"
     else:
-        category = "Field.Scenery" if roll(state.speaker_dice, bank.settings.field_scenery_chance) else "Field.Idle"
-    who = anyone_of(bank, state, standing(state.world), category)
-    return [Request(who.name, category)] if who else []
+        on = "banter.scenery" if roll(state.speaker_dice, bank.settings.field_scenery_chance) else "banter.idle"
+    return fire(bank, state, Notice(on))
 
 
 def look_around(bank: Bank, state: State) -> list[Request]:
@@ -66,7 +67,7 @@ def enemy_sighted(bank: Bank, state: State, first: Actor) -> list[Request]:
         return []
     world.unsighted.difference_update(seen)
     nearest = min(seen, key=lambda key: (apart(world, world.enemies[key], first), key))
-    return call_for_party(bank, state, "Field.EnemySighted", nearest)
+    return fire(bank, state, Notice("enemy.sighted", target=world.enemies[nearest].name, about=nearest))
 
 
 def wait_up(bank: Bank, state: State, first: Actor) -> list[Request]:
@@ -79,5 +80,5 @@ def wait_up(bank: Bank, state: State, first: Actor) -> list[Request]:
             forward = here[0] - first.came_from[0], here[1] - first.came_from[1]
             if forward[0] * (who.pos[0] - here[0]) + forward[1] * (who.pos[1] - here[1]) <= 0:
                 who.left_behind = True
-                requests.append(Request(who.name, "Field.WaitUp", addressee=first.name))
+                requests += fire(bank, state, Notice("move.left_behind", who.name))
     return requests

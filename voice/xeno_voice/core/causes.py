@@ -1,48 +1,37 @@
 """Why a request was made, and when that no longer holds. It is then dropped as `stale`."""
 
-from xeno_voice.core.bank import Bank
+from xeno_voice.core.bank import Bank, Cause
+from xeno_voice.core.conditions import holds, why_not
+from xeno_voice.core.facts import Lookup
 from xeno_voice.core.messages import Why
-from xeno_voice.core.names import category_key, fold, is_within
+from xeno_voice.core.names import fold
 from xeno_voice.core.records import Reason, Refusal, refuse
-from xeno_voice.core.state import Actor, Cause, Occasion, Request, State
+from xeno_voice.core.state import Actor, Occasion, Request, State
 from xeno_voice.core.world import actor, health, in_battle, is_alive
 
-# What each trigger's category rests on, besides its fight.
-_CAUSES = {
-    "lowhp": Cause.LOW_HEALTH,
-    "downed": Cause.DOWN,
-    "revive.given": Cause.STANDING,
-    "takecontrol": Cause.LEADING,
-    "gauge.full": Cause.FULL_GAUGE,
-    "enemy.last": Cause.LAST_ENEMY,
-    "field.waitup": Cause.BEHIND,
-    **dict.fromkeys(("enemy.low", "foe.lowhp"), Cause.LOW_ENEMY),
-    **dict.fromkeys(("enemy.reinforcement", "field.enemysighted"), Cause.ENEMY),
-    **dict.fromkeys(("reaction.break", "reaction.topple", "reaction.daze"), Cause.ENEMY),
-    **dict.fromkeys(("foe.engage", "foe.art", "foe.attack", "foe.hurt", "foe.taunt"), Cause.ENEMY),
-    **dict.fromkeys(("field.idle", "field.travel", "field.scenery", "field.exchange"), Cause.BANTER),
-}
-_OUTLAST_THEIR_FIGHT = ("downed", "revive", "levelup", "field", "foe.defeated")
 _ABOUT_AN_ENEMY = (Cause.ENEMY, Cause.LOW_ENEMY, Cause.LAST_ENEMY)
 
 
-def present(state: State) -> Occasion:
-    """The occasion of a request which the game makes itself."""
-    return Occasion(state.memory.fights, not in_battle(state))
-
-
-def occasion_of(state: State, request: Request, *, in_fight: bool) -> Occasion:
-    """The occasion of a trigger's request. `in_fight` also holds in the moment that ends a fight."""
-    key, world = category_key(request.category), state.world
-    cause, subject = _CAUSES.get(key, Cause.NONE), fold(request.speaker)
-    if cause is Cause.STANDING:
-        subject = fold(request.addressee or "")
-    elif cause in _ABOUT_AN_ENEMY:
-        subject = request.about
+def occasion_of(state: State, request: Request, *, fight_ended: bool) -> Occasion:
+    """A built-in trigger's request belongs to a fight even in the moment that ends it."""
+    if not request.origin:
+        return Occasion(state.memory.fights, not in_battle(state))
+    (trigger, notice), world = request.origin, state.world
+    cause, subject = trigger.cause, fold(notice.target if trigger.cause is Cause.STANDING else notice.id)
+    if cause in _ABOUT_AN_ENEMY:
+        subject = notice.about
         if subject not in world.enemies and subject not in world.departed:  # the game has never said that it is there
             cause = Cause.NONE
-    ends_with_fight = in_fight and not any(is_within(key, each) for each in _OUTLAST_THEIR_FIGHT)
-    return Occasion(state.memory.fights, not in_battle(state), ends_with_fight, cause, subject)
+    in_fight = in_battle(state) or (fight_ended and not trigger.row)
+    return Occasion(state.memory.fights, not in_battle(state), in_fight and not trigger.outlasts_fight, cause, subject)
+
+
+def trigger_fails(bank: Bank, state: State, request: Request, speaker: Actor) -> Refusal | None:
+    """Its trigger's Condition, as things stand now."""
+    if not request.origin or not (condition := request.origin[0].condition):
+        return None
+    facts = Lookup(bank, state, request, speaker)
+    return None if holds(condition, facts) else refuse(Reason.STALE, Why.TRIGGER_FAILS, cause=why_not(condition, facts))
 
 
 def lapse(bank: Bank, state: State, occasion: Occasion) -> Refusal | None:

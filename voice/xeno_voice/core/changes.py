@@ -16,6 +16,8 @@ def apply(bank: Bank, state: State, events: Sequence[ev.Event]) -> Happenings:
     happened = Happenings()
     for event in events if is_ordered(events) else in_order(state, events):
         _CHANGES.get(type(event), _deed)(bank, state, happened, event)
+        if bank.has_own_triggers and ev.key_of(event) in bank.triggers:
+            happened.sent.append(event)
     if happened.enemy_left and in_battle(state) and not state.world.engaged:
         fights.end_fight(state, happened)
     return happened
@@ -23,6 +25,10 @@ def apply(bank: Bank, state: State, events: Sequence[ev.Event]) -> Happenings:
 
 def _deed(bank: Bank, state: State, happened: Happenings, event: ev.Event) -> None:
     happened.deeds.append(event)
+
+
+def _nothing(bank: Bank, state: State, happened: Happenings, event: ev.Event) -> None:
+    """An event of the game's own is only for the triggers."""
 
 
 _CHANGES: dict[type[ev.Event], Callable[[Bank, State, Happenings, Any], None]] = {
@@ -52,4 +58,5 @@ _CHANGES: dict[type[ev.Event], Callable[[Bank, State, Happenings, Any], None]] =
     ev.Pause: controls.on_pause,
     ev.Stop: controls.on_stop,
     ev.Reset: controls.on_reset,
+    ev.Own: _nothing,
 }

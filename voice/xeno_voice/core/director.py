@@ -5,20 +5,22 @@ from collections.abc import Sequence
 from xeno_voice.core import causes, speaking
 from xeno_voice.core.bank import Bank, rule_for
 from xeno_voice.core.banter import banter, banter_due, look_around
+from xeno_voice.core.casting import recast
 from xeno_voice.core.changes import apply
 from xeno_voice.core.controls import answer_saves
 from xeno_voice.core.events import Event
 from xeno_voice.core.foes import foe_requests
 from xeno_voice.core.happenings import Happenings
 from xeno_voice.core.messages import Why
+from xeno_voice.core.noticing import asked_by_game, noticed
 from xeno_voice.core.records import Record, Saved
 from xeno_voice.core.replies import call_off_banter_answers, is_banter
 from xeno_voice.core.roster import forget_departed, seat_default_party
 from xeno_voice.core.state import Request, State, Waiting, new_state
-from xeno_voice.core.triggers import asked_by_game, triggered
+from xeno_voice.core.triggers import as_sent
 from xeno_voice.core.units import LONG_AGO, NEVER
 from xeno_voice.core.victory import schedule_victory, victory_line
-from xeno_voice.core.world import in_battle, precedence
+from xeno_voice.core.world import precedence
 
 
 def begin(bank: Bank, seed: int) -> State:
@@ -66,12 +68,13 @@ def happen(bank: Bank, state: State, t: int, events: Sequence[Event]) -> list[Re
     if len(departed) > 1 or (departed and state.fight.mightiest_beaten not in departed):
         forget_departed(state)
     happened = apply(bank, state, events)
-    if happened.all_silenced or happened.silenced or happened.conversation_began or state.answers or state.waiting:
+    is_any_to_come = state.answers or state.waiting or state.delayed
+    if happened.all_silenced or happened.silenced or happened.conversation_began or is_any_to_come:
         _interrupt(bank, state, happened, out)
     if happened.won:
         schedule_victory(bank, state)
-    for request in _requests(bank, state, happened):
-        speaking.judge(bank, state, request, out)
+    if requests := _requests(bank, state, happened):
+        _judge_new(bank, state, requests, out, fight_ended=happened.fight_ended)
     if state.waiting:
         speaking.release_waiting(bank, state, out)
     if happened.saves_due or happened.saved:
@@ -113,35 +116,42 @@ def _interrupt(bank: Bank, state: State, happened: Happenings, out: list[Record]
 
 
 def _requests(bank: Bank, state: State, happened: Happenings) -> list[Request]:
-    """Highest priority first. In a tie the game's own requests go first, in its order, and then the leader's."""
-    if happened.is_only_movement():
-        asked, requests = [], []
-    else:
-        asked = asked_by_game(bank, state, happened)
-        requests = [*triggered(bank, state, happened), *foe_requests(bank, state, happened)]
-    if happened.moved:
-        requests += look_around(bank, state)
-    for request in asked:
-        request.made, request.occasion = state.clock, causes.present(state)
-    _from_triggers(state, requests, in_fight=happened.fight_ended or in_battle(state))
-    if len(asked) + len(requests) < 2:
-        return asked + requests
-
-    def turn(request: Request) -> tuple[tuple[int, str], tuple[str, ...]]:
-        details = request.category, request.art or "", request.addressee or "", request.about
-        return precedence(state.world, request.speaker), details
-
-    def urgency(request: Request) -> int:
-        return -(rule.priority if (rule := rule_for(bank, request.category, request.art)) else LONG_AGO)
-
-    return sorted(asked + sorted(requests, key=turn), key=urgency)
+    requests: list[Request] = []
+    if not happened.is_only_movement():
+        requests += asked_by_game(bank, state, happened)
+        requests += noticed(bank, state, happened)
+        requests += foe_requests(bank, state, happened)
+        requests += as_sent(bank, state, happened)
+    return requests + look_around(bank, state) if happened.moved else requests
 
 
-def _from_triggers(state: State, requests: list[Request], *, in_fight: bool = False) -> list[Request]:
-    """Notes when and why each was made."""
+def _judge_new(
+    bank: Bank, state: State, requests: list[Request], out: list[Record], *, fight_ended: bool = False
+) -> None:
+    """Notes when and why each was made, and judges those that have no Delay."""
     for request in requests:
-        request.made, request.occasion = state.clock, causes.occasion_of(state, request, in_fight=in_fight)
-    return requests
+        request.made, request.occasion = state.clock, causes.occasion_of(state, request, fight_ended=fight_ended)
+    for request in _by_urgency(bank, state, requests):
+        if request.origin and request.origin[0].delay:
+            speaking.delay(state, request, request.origin[0].delay, out)
+        else:
+            speaking.judge(bank, state, request, out)
+
+
+def _by_urgency(bank: Bank, state: State, requests: list[Request]) -> list[Request]:
+    """Highest priority first. In a tie the game's `speak` events go first, in its order, and then the leader's.
+
+    What the project's own triggers ask of one speaker stays in the order of the events and the table.
+    """
+
+    def rank(request: Request) -> tuple[object, ...]:
+        urgency = -(rule.priority if (rule := rule_for(bank, request.category, request.art)) else LONG_AGO)
+        if not request.origin:
+            return (urgency,)
+        details = request.category, request.art or "", request.addressee or "", request.about
+        return urgency, precedence(state.world, request.speaker), () if request.origin[0].row else details
+
+    return sorted(requests, key=rank) if len(requests) > 1 else requests
 
 
 def _next_timer(bank: Bank, state: State) -> int:
@@ -153,6 +163,8 @@ def _next_timer(bank: Bank, state: State) -> int:
             due = playing.end
     for answer in state.answers:
         due = min(due, answer.made)
+    for request in state.delayed:
+        due = min(due, request.made)
     if state.waiting:
         gap_ends = (gap.until for gap in state.gaps if gap.until > state.clock)
         due = min(due, *(waiting.until for waiting in state.waiting), *gap_ends)
@@ -160,18 +172,20 @@ def _next_timer(bank: Bank, state: State) -> int:
 
 
 def _run_timer(bank: Bank, state: State, out: list[Record]) -> None:
-    """Of those that are due together: lines end, then answers come, then the victory line, then banter."""
-    now, requests = state.clock, []
+    """Of those that are due together: lines end, then come answers, delayed requests, the victory line and banter."""
+    now = state.clock
     if ended := [playing for playing in state.playing if playing.end <= now]:
         for playing in ended:
             speaking.finish(bank, state, playing, out)
     elif answer := next((answer for answer in state.answers if answer.made <= now), None):
         state.answers.remove(answer)
-        requests = [answer]
+        speaking.judge(bank, state, answer, out)
+    elif due := [request for request in state.delayed if request.made <= now]:
+        state.delayed = [request for request in state.delayed if request.made > now]
+        for request in _by_urgency(bank, state, [recast(bank, state, request) for request in due]):
+            speaking.judge(bank, state, request, out)
     elif state.fight.victory_due <= now:
-        requests = _from_triggers(state, victory_line(bank, state))
+        _judge_new(bank, state, victory_line(bank, state), out)
     elif banter_due(bank, state) <= now:
-        requests = _from_triggers(state, banter(bank, state))
-    for request in requests:
-        speaking.judge(bank, state, request, out)
+        _judge_new(bank, state, banter(bank, state), out)
     speaking.release_waiting(bank, state, out)

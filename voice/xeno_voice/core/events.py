@@ -6,6 +6,7 @@ The manual's reference is made from these docstrings, so each field has a `name:
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from xeno_voice.core.names import event_key
 from xeno_voice.core.units import Position
 from xeno_voice.core.values import Given
 
@@ -31,16 +32,18 @@ class About(Event):
 class PartyMember:
     """Each entry of `members` is one of these objects, or just an id.
 
-    id: The name of the member's table.
+    id: The game's name for this member.
     level: Their level, which tells whether an enemy is Weak or Strong.
     max_hp: Their full health, which tells when their health is low.
     pos: Where they stand.
+    kind: The table that they speak from, which several members may share. The default is their id.
     """
 
     id: str
     level: int | None = None
     max_hp: float | None = None
     pos: Position | None = None
+    kind: str | None = None
 
 
 @dataclass(slots=True)
@@ -78,18 +81,20 @@ class Enemy(Event):
 
 @dataclass(slots=True)
 class Npc(Event):
-    """A bystander is present, who can be asked for lines and can answer.
+    """A bystander is present, who can be asked for lines, can answer, and can be hit and downed.
 
     id: The game's name for this one bystander.
     kind: The table that they speak from. The default is their id.
     pos: Where they stand.
     facts: Facts about this bystander.
+    max_hp: Their full health, which tells when their health is low.
     """
 
     id: str
     kind: str | None = None
     pos: Position | None = None
     facts: dict[str, Given] | None = None
+    max_hp: float | None = None
 
 
 @dataclass(slots=True)
@@ -182,7 +187,7 @@ class TalentReady(About):
 
 
 class Downed(About):
-    """A member has gone down, which stops whatever they were saying."""
+    """A member or a bystander has gone down, which stops whatever they were saying."""
 
     __slots__ = ()
 
@@ -246,8 +251,8 @@ class Hit(Event):
     id: Who attacked.
     target: Who was attacked.
     roll: How the attack went.
-    damage: The health that the target lost. Damage alone never downs a member.
-    hp: The target's health afterwards. At 0, a member goes down.
+    damage: The health that the target lost. Damage alone downs nobody.
+    hp: The target's health afterwards. At 0, a member or a bystander goes down.
     """
 
     id: str
@@ -262,7 +267,7 @@ class Health(Event):
     """Someone's health has changed for any reason but a hit.
 
     id: Whose health it is.
-    hp: Their new health. At 0 a member goes down, and above 0 they stand up.
+    hp: Their new health. At 0 a member or a bystander goes down, and above 0 they stand up.
     """
 
     id: str
@@ -283,7 +288,7 @@ class Reaction(Event):
 
 @dataclass(slots=True)
 class Revive(Event):
-    """One member has helped a downed ally up.
+    """One member has helped a downed member or bystander up.
 
     id: Who helped.
     target: Who is standing again.
@@ -401,6 +406,26 @@ class Describe(Event):
     __slots__ = ()
 
 
+@dataclass(slots=True)
+class Own(Event):
+    """An event of the game's own, which only the project's triggers know. In a feed, `event` is its name.
+
+    name: What the On column calls it.
+    id: Who did it.
+    target: To whom.
+    facts: Its other fields, which a Condition tests as `event.NAME`.
+    pos: Where it happened. The default is where `id` stands.
+    art: A name that the Art column of a row or a rule can match.
+    """
+
+    name: str
+    id: str | None = None
+    target: str | None = None
+    facts: dict[str, Given] | None = None
+    pos: Position | None = None
+    art: str | None = None
+
+
 KINDS: tuple[type[Event], ...] = (
     Party,
     Enemy,
@@ -439,3 +464,9 @@ KINDS: tuple[type[Event], ...] = (
     Ping,
     Describe,
 )
+KEYS = {kind: event_key(kind.__name__) for kind in KINDS}
+
+
+def key_of(event: Event) -> str:
+    """As the bank files its triggers."""
+    return event_key(event.name) if isinstance(event, Own) else KEYS[type(event)]

@@ -53,9 +53,11 @@ class Lookup:
         if name == "party.size":
             return len(state.world.party) * ONE
         if head == "party":
-            return any(fact_key(who.key) == rest for who in standing(state.world)) or None
+            return any(rest in (fact_key(who.key), fact_key(who.table)) for who in standing(state.world)) or None
         if name == "fight.seconds":
             return self._fight_seconds()
+        if name == "quiet.seconds":
+            return 0 if state.playing else state.clock - state.quiet_since
         if name == "enemies":
             return self._enemies() * ONE
         return in_battle(state) if name == "in_battle" else None
@@ -108,7 +110,7 @@ def set_facts(bank: Bank, state: State, owner: str, facts: Mapping[str, Value | 
 
 def _is_used(bank: Bank, name: str, *, is_own: bool) -> bool:
     names = [f"{role}.{name}" for role in ROLES] if is_own else [name]
-    return any(name in table.facts for table in bank.tables.values() for name in names)
+    return any(name in bank.trigger_facts or any(name in own.facts for own in bank.tables.values()) for name in names)
 
 
 def count(state: State, name: str) -> None:

@@ -1,41 +1,45 @@
-"""What enemies ask for. One whose kind has no table asks for nothing."""
+"""Names what enemies have done and suffered, for the triggers."""
 
 from collections.abc import Iterator
 
 from xeno_voice.core import events as ev
 from xeno_voice.core.bank import Bank
 from xeno_voice.core.happenings import Happenings
-from xeno_voice.core.state import Actor, Request, State
-from xeno_voice.core.triggers import crosses, feller, hurts, lands
-from xeno_voice.core.world import enemy, is_alive
+from xeno_voice.core.noticing import crosses, feller, hurts, lands
+from xeno_voice.core.state import Actor, Notice, Request, State
+from xeno_voice.core.triggers import fire
+from xeno_voice.core.world import enemy, is_alive, spelling
 
 
 def foe_requests(bank: Bank, state: State, happened: Happenings) -> Iterator[Request]:
     world = state.world
 
-    def ask(foe: Actor | None, category: str, art: str | None = None, to: str | None = None) -> list[Request]:
-        is_voiced = foe and foe.table in bank.tables and foe.key not in world.members
-        return [Request(foe.name, category, art, to, about=foe.key)] if foe and is_voiced else []
+    def notice(on: str, foe: Actor | None, target: str = "", event: ev.Event | None = None) -> list[Request]:
+        if not foe or foe.key in world.members:
+            return []
+        art = event.art if isinstance(event, ev.Art) else None
+        return fire(
+            bank, state, Notice(on, foe.name, target, foe.key, art, fallen_table=foe.table if foe.down else None), event
+        )
 
     if happened.engaged_before is not None:
         for key in sorted(world.joined):
-            yield from ask(world.enemies[key], "Foe.Engage")
+            yield from notice("engaged.enemy", world.enemies[key])
     for event in happened.deeds:
         if type(event) is ev.Art:
-            yield from ask(enemy(world, event.id), "Foe.Art", event.art)
+            yield from notice("art.enemy", enemy(world, event.id), event=event)
         elif type(event) is ev.Swing:
-            yield from ask(enemy(world, event.id), "Foe.Attack")
+            yield from notice("swing.enemy", enemy(world, event.id), event=event)
     for blow in happened.blows:
         foe = blow.target
-        if not foe or foe.key in world.npcs or not lands(blow) or foe.down or not is_alive(foe):
+        if not foe or foe is not world.enemies.get(foe.key) or not lands(blow) or not is_alive(foe):
             continue
+        attacker = spelling(bank, world, blow.hit.id)
         if crosses(blow, bank.settings.enemy_low_health_fraction):
-            yield from ask(foe, "Foe.LowHP")
+            yield from notice("hit.enemy_low_health", foe, attacker, blow.hit)
         if hurts(blow):
-            yield from ask(foe, "Foe.Hurt")
+            yield from notice("hit.enemy_hurt", foe, attacker, blow.hit)
     for victim in happened.fallen:
-        yield from ask(feller(state, happened, victim), "Foe.Taunt", to=victim.name)
+        yield from notice("enemy.downed_someone", feller(state, happened, victim), victim.name)
     for foe in happened.defeated:
-        for request in ask(foe, "Foe.Defeated"):
-            request.said_while_down = True
-            yield request
+        yield from notice("defeated.enemy", foe)

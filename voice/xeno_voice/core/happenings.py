@@ -22,6 +22,7 @@ class Happenings:
     """What happened in one moment. It is forgotten once its requests have been judged."""
 
     deeds: list[ev.Event] = field(default_factory=list)  # the events that may ask for a line by themselves
+    sent: list[ev.Event] = field(default_factory=list)  # those on which the project has a trigger of its own
     blows: list[Blow] = field(default_factory=list)
     fallen: list[Actor] = field(default_factory=list)
     silenced: list[str] = field(default_factory=list)  # keys
@@ -43,6 +44,7 @@ class Happenings:
     def is_only_movement(self) -> bool:
         return not (
             self.deeds
+            or self.sent
             or self.blows
             or self.fallen
             or self.engaged_before is not None

@@ -1,4 +1,4 @@
-"""The wording of every drop's `detail`, and of every `passed_over`, for both cores.
+"""The wording of every drop's `detail`, `passed_over` and `choice`, for both cores.
 
 A rule gives a `Why` and its arguments. The bank file carries this table to the C++ library, so to reword a message,
 change it here and export the bank again. To find the rule that gives one, in both cores, search for its name.
@@ -20,6 +20,14 @@ class Why(StrEnum):
     NO_TABLE = "{speaker} has no table in lines/"
     NO_SUCH_ROW = "{table} has no row {row} with a take that plays"
     NO_ROW_FITS = "{speaker} has no row for it with a take that plays"
+
+    # A trigger's speaker
+    EVENT_NAMES_NOBODY = "the event has no {field}"
+    NOBODY_IS_THERE = "there is no {speaker} who is standing and in earshot"
+    IS_NEAREST = "{speaker} is the nearest, at {centimetres} cm"
+    IS_QUIETEST = "{speaker} was heard least lately"
+    WAS_DRAWN = "{speaker} was picked at random"
+    HAS_THE_TURN = "it is the turn of {speaker}"
 
     # A row fits, but is held back
     ROW_HELD_BACK = "{row} {cause}"  # the cause is one of the next five
@@ -58,6 +66,7 @@ class Why(StrEnum):
     CONVERSATION_BROKEN_OFF = "the conversation was broken off while it waited"
 
     # Its cause has gone
+    TRIGGER_FAILS = "its trigger {cause}"
     FIGHT_IS_OVER = "the fight is over"
     FIGHT_HAS_BEGUN = "a fight has begun"
     CONVERSATION_HAS_BEGUN = "a conversation has begun"

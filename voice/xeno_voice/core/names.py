@@ -24,6 +24,12 @@ def squash(name: str) -> str:
 
 
 @lru_cache(maxsize=4096)
+def event_key(name: str) -> str:
+    """It has no dot, so no event of the game's is taken for something that the runtime notices, as `hit.hurt` is."""
+    return squash(name)
+
+
+@lru_cache(maxsize=4096)
 def short_category(category: str) -> str:
     """The category as written, less the optional prefix. The root is the empty string."""
     return _PREFIX.sub("", category).strip()

@@ -1,8 +1,8 @@
 """Puts one moment's events in a fixed order, so that the order in which a game sends them changes nothing.
 
 Actors arrive, then a fight begins, blows land, the beaten leave, the fight ends, and last everyone moves. The game's
-order is kept only where it is the meaning: round a `reset` or a `load`, among `speak` events, and between two
-that set one thing.
+order is kept only where it is the meaning: round a `reset` or a `load`, among `speak` events and the game's own,
+and between two that set one thing.
 """
 
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,7 @@ from itertools import groupby
 from xeno_voice.core import events as ev
 from xeno_voice.core.names import fold
 from xeno_voice.core.state import State
-from xeno_voice.core.world import in_battle
+from xeno_voice.core.world import friend, in_battle
 
 _STEPS: tuple[tuple[type[ev.Event], ...], ...] = (
     (ev.Stop,),
@@ -74,7 +74,7 @@ def _sequels(state: State, events: list[ev.Event]) -> set[int]:
     gone = {fold(e.id) for e in events if isinstance(e, ev.Defeated | ev.Removed)}
     reborn = {key for e in events if type(e) is ev.Enemy and (key := fold(e.id)) in gone and key in world.enemies}
     back = {fold(e.id) for e in events if type(e) is ev.Disengaged} & world.engaged
-    revived = {key for e in events if type(e) is ev.Revive and (key := fold(e.target)) in world.members}
+    revived = {fold(e.target) for e in events if type(e) is ev.Revive}
     is_over = in_battle(state) and any(isinstance(e, ev.Won | ev.Wiped) for e in events)
 
     def is_sequel(event: ev.Event) -> bool:
@@ -82,7 +82,8 @@ def _sequels(state: State, events: list[ev.Event]) -> set[int]:
             key = fold(event.id)
             return key in reborn or key in back or (is_over and key not in gone and key not in world.engaged)
         if type(event) is ev.Downed:
-            return fold(event.id) in revived and world.members[fold(event.id)].down
+            who = friend(world, event.id)
+            return bool(who and who.down and who.key in revived)
         return type(event) is ev.Enemy and fold(event.id) in reborn
 
     sequels = {at for at, event in enumerate(events) if is_sequel(event)}

@@ -1,6 +1,6 @@
 """The tests that a request must pass, one function a rule. Each gives the refusal, or None."""
 
-from xeno_voice.core.bank import Bank, Rule, rule_for
+from xeno_voice.core.bank import Bank, Rule, channel_of, rule_for
 from xeno_voice.core.dice import roll
 from xeno_voice.core.messages import Why
 from xeno_voice.core.names import category_key, fold, is_within, short_category
@@ -11,8 +11,8 @@ from xeno_voice.core.units import LONG_AGO, ONE, as_text, distance
 from xeno_voice.core.world import can_be_heard, ear, in_battle
 
 
-def out_of_earshot(bank: Bank, state: State, speaker: Actor) -> Refusal | None:
-    if speaker.pos is None or can_be_heard(bank, state.world, speaker):
+def out_of_earshot(bank: Bank, state: State, rule: Rule, speaker: Actor) -> Refusal | None:
+    if speaker.pos is None or can_be_heard(bank, state.world, speaker) or not channel_of(bank, rule.channel).positional:
         return None
     away = distance(speaker.pos, ear(state.world)[0])
     return refuse(Reason.TOO_FAR, Why.OUT_OF_EARSHOT, speaker=speaker.name, centimetres=away)
@@ -34,7 +34,16 @@ def not_its_turn(bank: Bank, state: State, request: Request, rule: Rule) -> Refu
         return refusal
     if rule.always_answers:
         return behind_urgent_line(bank, state, rule)
-    return one_line_at_a_time(state, rule) or gap_after_line(state, rule)
+    urgency = rule.priority + wins_ties(bank, state, request, rule)
+    return one_line_at_a_time(state, rule, urgency) or gap_after_line(state, rule, urgency)
+
+
+def wins_ties(bank: Bank, state: State, request: Request, rule: Rule) -> bool:
+    """Where the newest wins, a request beats an equal priority. An answer or a repeat is never new."""
+    if not channel_of(bank, rule.channel).newest_wins or request.is_repeat or request.said_so_far:
+        return False
+    rival = main_line(state, rule.channel)
+    return rival is None or rival.request.made <= request.made
 
 
 def said_too_often(bank: Bank, state: State, request: Request, rule: Rule) -> Refusal | None:
@@ -71,16 +80,16 @@ def own_line_elsewhere(state: State, request: Request, rule: Rule) -> Refusal | 
     return one_mouth(state, request) if is_held else None
 
 
-def one_line_at_a_time(state: State, rule: Rule) -> Refusal | None:
+def one_line_at_a_time(state: State, rule: Rule, urgency: int) -> Refusal | None:
     rival = main_line(state, rule.channel)
-    if rival and rule.priority <= rival.rule.priority:
+    if rival and urgency <= rival.rule.priority:
         return _outranked(rule, rival.request, rival.rule.priority)
     return None
 
 
-def gap_after_line(state: State, rule: Rule) -> Refusal | None:
+def gap_after_line(state: State, rule: Rule, urgency: int) -> Refusal | None:
     for gap in state.gaps:
-        if state.clock < gap.until and rule.priority <= gap.priority and gap.channel == rule.channel:
+        if state.clock < gap.until and urgency <= gap.priority and gap.channel == rule.channel:
             return refuse(Reason.GAP, Why.IN_THE_GAP, seconds=as_text(gap.until - state.clock, 2), category=gap.after)
     return None
 

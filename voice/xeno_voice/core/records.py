@@ -14,7 +14,8 @@ from xeno_voice.core.messages import Message, Why
 class Reason(StrEnum):
     """Why a request was dropped. Except for the last two, they are tested in this order.
 
-    unknown_speaker: The speaker is not in the active party, and is not a living enemy or a bystander.
+    unknown_speaker: The speaker is not in the active party, and is not a living enemy or a bystander. Or a
+        trigger found nobody to be its Speaker.
     no_rule: No rule covers the category.
     no_line: The speaker has no row that fits and has a take to play.
     condition: The rows that fit are held back by a Condition, or because someone who must answer is absent.
@@ -25,12 +26,12 @@ class Reason(StrEnum):
     busy: The speaker is already talking, and this is an Overlaps line or their line on another channel is at least as
         urgent. `Field.Talk` in battle is also dropped as `busy`.
     priority: A line of equal or higher priority is playing on the same channel.
-    gap: A line of equal or higher priority ended less than `gap_seconds` ago.
+    gap: A line of equal or higher priority has ended, and its channel's gap has not.
     speaker_cooldown: This speaker began a line of this category too recently.
     category_cooldown: Someone began a line of this category too recently.
     chance: The request lost its roll, or both of its rule's chances are 0.
     expired: The request waited, and its turn did not come.
-    stale: The request waited or was an answer, and its cause has gone.
+    stale: The request waited, was delayed or was an answer, and its cause has gone or its trigger's Condition fails.
     """
 
     UNKNOWN_SPEAKER = "unknown_speaker"
@@ -54,7 +55,7 @@ class Reason(StrEnum):
 Refusal = tuple[Reason, tuple[Message, ...]]
 
 
-def refuse(reason: Reason, why: Why, **arguments: str | int) -> Refusal:
+def refuse(reason: Reason, why: Why, **arguments: str | int | Message) -> Refusal:
     return reason, (Message(why, arguments),)
 
 
@@ -65,6 +66,19 @@ class Look:
     who: str
     at: str
     linger: float
+
+
+@dataclass(frozen=True, slots=True)
+class Casting:
+    """Which row of the project's triggers asked for a line; and, if it had a choice, among whom, and why this one."""
+
+    trigger: int
+    candidates: tuple[str, ...] = ()
+    choice: Message | None = None
+
+    def as_dict(self) -> dict[str, Any]:
+        chosen = {"candidates": list(self.candidates), "choice": str(self.choice)} if self.candidates else {}
+        return {"trigger": self.trigger} | chosen
 
 
 @dataclass(eq=False)
@@ -88,13 +102,17 @@ class Spoke:
         seconds after the line ends.
     dialogue_box (number or null): The seconds for which the box stays open after the line. It is null if the line does
         not open the box.
-    table (text): The table that the row is in. For an enemy or a bystander, this is their kind.
+    table (text): The table that the row is in. For a speaker who has a `kind`, this is that kind.
     channel (text): The Channel of the rule.
     voice (text): The language of the take. It differs from the chosen language if the line is not dubbed.
     text (text): The language of the subtitle. It differs from the chosen language if the line is not translated.
     passed_over (list): Why other rows were held back, in words. It is left out if none was.
     ref (text): The `ref` of the `speak` event. It is left out if there was none.
     again (true): The line was cut off, waited, and is starting over. It is left out otherwise.
+    trigger (whole number): The row of `rules/triggers.csv` that asked for the line. It is left out if none did.
+    candidates (list): Who could have spoken for that row, the chosen one first, and at most 8. It is left out unless
+        the row's Speaker is a choice among several.
+    choice (text): Why this one was chosen, in words. It is left out with `candidates`.
     """
 
     t: float
@@ -116,6 +134,7 @@ class Spoke:
     ref: str | None = None
     late: float = 0.0
     again: bool = False
+    casting: Casting | None = None
 
     @property
     def passed_over(self) -> tuple[str, ...]:
@@ -137,7 +156,7 @@ class Spoke:
 
     def as_dict(self, *, keys: bool = False) -> dict[str, Any]:
         """With `keys`, also what is needed to move the speaker's mouth."""
-        fields = _opening(self, "spoke", self.ref, self.again) | {
+        fields = _opening(self, "spoke", self.ref, self.again, self.casting) | {
             "art": self.art,
             "addressee": self.addressee,
             "line": self.line.name,
@@ -193,6 +212,10 @@ class Dropped:
     detail (text): The reason in words.
     ref (text): The `ref` of the `speak` event. It is left out if there was none.
     again (true): The line began, was cut off, and will not start over. It is left out otherwise.
+    trigger (whole number): The row of `rules/triggers.csv` that asked for the line. It is left out if none did.
+    candidates (list): Who could have spoken for that row, the chosen one first, and at most 8. It is left out unless
+        the row's Speaker is a choice among several.
+    choice (text): Why this one was chosen, in words. It is left out with `candidates`.
     """
 
     t: float
@@ -204,6 +227,7 @@ class Dropped:
     messages: tuple[Message, ...]  # one, or one for each row that was held back
     ref: str | None = None
     again: bool = False
+    casting: Casting | None = None
 
     @property
     def detail(self) -> str:
@@ -215,7 +239,7 @@ class Dropped:
 
     def as_dict(self, *, keys: bool = False) -> dict[str, Any]:
         cause = {"art": self.art, "addressee": self.addressee, "reason": self.reason.value, "detail": self.detail}
-        return _opening(self, "dropped", self.ref, self.again) | cause
+        return _opening(self, "dropped", self.ref, self.again, self.casting) | cause
 
 
 @dataclass(slots=True)
@@ -236,7 +260,12 @@ Record = Spoke | Ended | Dropped | Saved
 
 
 def _opening(
-    record: Spoke | Ended | Dropped, event: str, ref: str | None = None, again: bool = False
+    record: Spoke | Ended | Dropped,
+    event: str,
+    ref: str | None = None,
+    again: bool = False,
+    casting: Casting | None = None,
 ) -> dict[str, Any]:
     fields = {"t": record.t, "event": event, "speaker": record.speaker, "category": record.category}
-    return fields | {name: value for name, value in (("ref", ref), ("again", again)) if value}
+    fields |= {name: value for name, value in (("ref", ref), ("again", again)) if value}
+    return fields | casting.as_dict() if casting else fields

@@ -9,7 +9,7 @@ from xeno_voice.core.records import Reason
 from xeno_voice.core.scenes import absentee, answerers
 from xeno_voice.core.selection import choose, has_line
 from xeno_voice.core.state import Actor, Playing, Request, State
-from xeno_voice.core.world import actor
+from xeno_voice.core.world import actor, speaker_of
 
 _USUAL_ANSWERS = {
     "revive.given": "Revive.Received",
@@ -34,6 +34,7 @@ def answer_to(bank: Bank, state: State, playing: Playing, speaker: Actor, due: i
         "", line.reply or category, None, asked.speaker, about=asked.about, made=due, occasion=asked.occasion
     )
     answer.skips_chance = answer.skips_cooldowns = bool(line.reply)
+    answer.facts = {name: value for name, value in asked.facts.items() if name.startswith("event.")}
     answer.said_so_far = (*asked.said_so_far, (speaker.table, line.key))
     if line.reply:
         among = answerers(bank, state, speaker, asked.spoken_to, line)
@@ -53,7 +54,7 @@ def ends_conversation(bank: Bank, state: State, playing: Playing, speaker: Actor
     if not playing.may_be_answered or absentee(bank, state, speaker, asked.spoken_to, line):
         return False
     rule = rule_for(bank, line.reply)
-    if not (answer and rule and not rule.is_off and (who := actor(state.world, answer.speaker))):
+    if not (answer and rule and not rule.is_off and (who := speaker_of(bank, state.world, answer))):
         return True
     choice = choose(bank, state, answer, who)
     return not choice.lines and all(reason is not Reason.LINE_COOLDOWN for _, reason in choice.held_back)

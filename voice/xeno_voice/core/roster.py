@@ -24,6 +24,7 @@ def add_enemy(bank: Bank, state: State, name: str) -> Actor:
     if world.departed.pop(key, None):
         _forget_own(state, key)
     world.enemies[key] = added = world.npcs.pop(key, None) or Actor(spelling(bank, world, name), key, key)
+    added.down = False  # a bystander who joins the enemy
     world.unsighted.add(key)
     return added
 

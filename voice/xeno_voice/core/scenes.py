@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from xeno_voice.core.bank import ANYONE, Bank, Line
+from xeno_voice.core.bank import ANYONE, Bank, Line, is_positional
 from xeno_voice.core.names import category_key, parent_of
 from xeno_voice.core.state import Actor, State
-from xeno_voice.core.world import actor, apart, can_be_heard, everyone, spelling
+from xeno_voice.core.world import actor, apart, can_be_heard, everyone, spelling, voice_alone
 
 _LOOK_AHEAD = 64  # rows; a conversation with more ways to go than this is taken to have one that works
 
@@ -37,7 +37,11 @@ def answerers(bank: Bank, state: State, speaker: Actor, addressee: str | None, l
         among = [named]
     else:
         among = [who for who in everyone(world) if line.reply_from in (ANYONE, who.table)] if line.reply_from else []
-    present = [who for who in among if who is not speaker and not who.down and can_be_heard(bank, world, who)]
+    if not among and (voice := voice_alone(bank, world, name, line.reply)):
+        among = [voice]
+    present = [who for who in among if who is not speaker and not who.down]
+    if is_positional(bank, line.reply):
+        present = [who for who in present if can_be_heard(bank, world, who)]
     if line.reply_from == ANYONE:
         return [who for who in present if any(fitting(bank, who, line.reply, "", (speaker.key, speaker.table)))]
     return sorted(present, key=lambda who: apart(world, who, speaker))[:1]

@@ -13,7 +13,7 @@ from xeno_voice.core.records import Reason, Refusal
 from xeno_voice.core.scenes import absentee, fitting, most_specific
 from xeno_voice.core.state import NEVER_SAID, Actor, LineMemory, Request, State, open_requests
 from xeno_voice.core.units import as_text
-from xeno_voice.core.world import actor, leader, standing
+from xeno_voice.core.world import actor, speaker_of
 
 _MOST_EXPLAINED = 5  # rows
 _NEAREST_FIRST = (Reason.LINE_COOLDOWN, Reason.SPENT, Reason.CONDITION)  # first the row that came nearest to being said
@@ -136,7 +136,7 @@ def _why_held(facts: Lookup, line: Line, reason: Reason) -> Message:
 
 
 def has_line(bank: Bank, state: State, request: Request) -> bool:
-    speaker = actor(state.world, request.speaker)
+    speaker = speaker_of(bank, state.world, request)
     return bool(speaker and choose(bank, state, request, speaker).lines)
 
 
@@ -150,10 +150,3 @@ def anyone_of(
     """One of them at random, and one who has such a line if any has."""
     able = [who for who in among if can_say(bank, state, who, category, to, about)] or among
     return pick(state.speaker_dice, able) if able else None
-
-
-def call_for_party(bank: Bank, state: State, category: str, about: str = "") -> list[Request]:
-    """The leader speaks, or a standing member when the leader is down."""
-    first = leader(state.world)
-    who = first if first and not first.down else anyone_of(bank, state, standing(state.world), category, about=about)
-    return [Request(who.name, category, about=about)] if who else []

@@ -12,7 +12,7 @@ from xeno_voice.core.world import actor, apart, standing
 def gaze(bank: Bank, state: State, speaker: Actor, request: Request) -> tuple[Look, ...]:
     """A speaker and an addressee face each other, and those near may glance. The player's head is never turned."""
     world, settings = state.world, bank.settings
-    if not request.addressee:
+    if not request.addressee or speaker is world.voices.get(speaker.key):
         return ()
     other, linger = actor(world, request.addressee), settings.attention_linger / ONE
     looks = [(speaker, request.addressee, linger)]

@@ -5,17 +5,18 @@ from dataclasses import replace
 
 from xeno_voice.core import causes, pacing, showing, waiting
 from xeno_voice.core.bags import draw
-from xeno_voice.core.bank import Bank, Rule, rule_for
+from xeno_voice.core.bank import Bank, Rule, channel_of, rule_for
 from xeno_voice.core.facts import Lookup, remember
 from xeno_voice.core.messages import Why
 from xeno_voice.core.names import ROOT, fold, short_category
-from xeno_voice.core.records import Dropped, Ended, Reason, Record, Refusal, Spoke, refuse
+from xeno_voice.core.records import Casting, Dropped, Ended, Reason, Record, Refusal, Spoke, refuse
 from xeno_voice.core.replies import answer_to, call_off_answers_with, ends_conversation
 from xeno_voice.core.selection import Choice, choose, explain, refusal_of
 from xeno_voice.core.state import Actor, Gap, LineMemory, Playing, Request, State, Waiting
 from xeno_voice.core.units import ONE
-from xeno_voice.core.world import actor, in_battle, speaker_named
+from xeno_voice.core.world import in_battle, speaker_named, speaker_of
 
+MAX_DELAYED = 128
 Records = list[Record]
 
 
@@ -25,12 +26,16 @@ def judge(bank: Bank, state: State, request: Request, out: Records) -> None:
     def turn_down(reason: Reason, why: Why, **arguments: str) -> None:
         drop(state, request, refuse(reason, why, **arguments), out)
 
-    speaker = (speaker_named if request.said_while_down else actor)(state.world, request.speaker)
+    if request.choice and not request.candidates:
+        return drop(state, request, (Reason.UNKNOWN_SPEAKER, (request.choice,)), out)
+    speaker = speaker_of(bank, state.world, request)
     rule = rule_for(bank, request.category, request.art) or (Rule(ROOT) if request.forced else None)
     if speaker is None:
         if fold(request.speaker) in bank.tables:
             return turn_down(Reason.UNKNOWN_SPEAKER, Why.NOT_IN_PARTY, speaker=request.speaker)
         return turn_down(Reason.UNKNOWN_SPEAKER, Why.NOT_IN_CAST, speaker=request.speaker)
+    if refusal := causes.trigger_fails(bank, state, request, speaker):
+        return drop(state, request, refusal, out)
     table = bank.tables.get(speaker.table)
     if table and request.line and request.line not in table.lines:
         return turn_down(Reason.NO_LINE, Why.NO_SUCH_ROW, table=table.name, row=request.line)
@@ -45,7 +50,9 @@ def judge(bank: Bank, state: State, request: Request, out: Records) -> None:
         occasion = request.occasion._replace(ends_with_fight=False)  # the blow that ends a fight is still part of it
         if refusal := causes.lapse(bank, state, occasion):
             return drop(state, request, refusal, out)
-        if refusal := pacing.out_of_earshot(bank, state, speaker) or pacing.cannot_speak(state, request, rule, speaker):
+        if refusal := pacing.out_of_earshot(bank, state, rule, speaker):
+            return drop(state, request, refusal, out)
+        if refusal := pacing.cannot_speak(state, request, rule, speaker):
             return drop(state, request, refusal, out)
         if refusal := pacing.not_its_turn(bank, state, request, rule):
             return wait(state, request, rule, out) if rule.wait else drop(state, request, refusal, out)
@@ -56,12 +63,24 @@ def judge(bank: Bank, state: State, request: Request, out: Records) -> None:
 
 def drop(state: State, request: Request, refusal: Refusal, out: Records) -> None:
     asked = (request.speaker, short_category(request.category), request.art, request.addressee)
-    out.append(Dropped(now(state), *asked, *refusal, request.ref, request.is_repeat))
+    out.append(Dropped(now(state), *asked, *refusal, request.ref, request.is_repeat, _casting(request)))
+
+
+def _casting(request: Request) -> Casting | None:
+    row = request.origin[0].row if request.origin else 0
+    return Casting(row, request.candidates, request.choice if request.candidates else None) if row else None
 
 
 def start(bank: Bank, state: State, rule: Rule, choice: Choice, out: Records) -> None:
-    """A higher priority cuts in, and so does a speaker on their own grunt."""
+    """A higher priority cuts in, and so does a speaker on their own grunt. A line that a newer one replaces is over."""
     request, speaker, messages = choice.facts.request, choice.facts.speaker, explain(choice)
+    rival = (
+        None
+        if rule.overlaps or not channel_of(bank, rule.channel).newest_wins
+        else pacing.main_line(state, rule.channel)
+    )
+    if rival and rival.rule.priority == rule.priority:
+        _end(state, rival, out, was_cut=True)
     cut_in_on(state, pacing.own_line(state, request.speaker), out)
     if not rule.overlaps:
         cut_in_on(state, pacing.main_line(state, rule.channel), out)
@@ -69,6 +88,7 @@ def start(bank: Bank, state: State, rule: Rule, choice: Choice, out: Records) ->
     line, take = draw(state, table.key, choice.lines)
     request.occasion = request.occasion._replace(fight=state.memory.fights, in_field=not in_battle(state))
     state.playing.append(Playing(request, speaker.key, table.key, line, rule, state.clock + take.length))
+    speaker.spoke_at = state.clock
     pacing.start_cooldowns(state, request, rule)
     out.append(
         Spoke(
@@ -91,6 +111,7 @@ def start(bank: Bank, state: State, rule: Rule, choice: Choice, out: Records) ->
             request.ref,
             (state.clock - request.made) / ONE,
             request.is_repeat,
+            _casting(request),
         )
     )
 
@@ -98,7 +119,8 @@ def start(bank: Bank, state: State, rule: Rule, choice: Choice, out: Records) ->
 def finish(bank: Bank, state: State, playing: Playing, out: Records) -> None:
     """A gap follows every line but an Overlaps one, and the answer comes when the gap ends."""
     rule = playing.rule
-    gap = 0 if rule.overlaps else bank.settings.gap_seconds
+    own_gap = channel_of(bank, rule.channel).gap
+    gap = 0 if rule.overlaps else bank.settings.gap_seconds if own_gap is None else own_gap
     _end(state, playing, out, was_cut=False)
     if gap:
         state.gaps = [running for running in state.gaps if running.until > state.clock]
@@ -148,8 +170,18 @@ def silence(state: State, key: str, out: Records) -> None:
 def silence_all(state: State, out: Records) -> None:
     for playing in tuple(state.playing):
         _end(state, playing, out, was_cut=True)
-    state.answers, state.gaps = [], []
+    for request in state.delayed:
+        drop(state, request, refuse(Reason.EXPIRED, Why.ALL_STOPPED), out)
+    state.answers, state.gaps, state.delayed = [], [], []
     call_off_waiting(state, lambda entry: True, Why.ALL_STOPPED, out)
+
+
+def delay(state: State, request: Request, by: int, out: Records) -> None:
+    request.made += by
+    if len(state.delayed) < MAX_DELAYED:
+        state.delayed.append(request)
+    else:
+        drop(state, request, refuse(Reason.BUSY, Why.TOO_MANY_WAITING, count=MAX_DELAYED), out)
 
 
 def wait(state: State, request: Request, rule: Rule, out: Records) -> None:
@@ -172,7 +204,7 @@ def release_waiting(bank: Bank, state: State, out: Records) -> None:
 
 
 def drop_stale(bank: Bank, state: State, out: Records) -> None:
-    """The answers and the waiting requests whose cause has gone."""
+    """The answers, and the delayed and waiting requests, whose cause has gone."""
 
     def is_kept(request: Request) -> bool:
         if refusal := causes.lapse(bank, state, request.occasion):
@@ -180,6 +212,7 @@ def drop_stale(bank: Bank, state: State, out: Records) -> None:
         return not refusal
 
     state.answers = [answer for answer in state.answers if is_kept(answer)]
+    state.delayed = [request for request in state.delayed if is_kept(request)]
     state.waiting = [entry for entry in state.waiting if is_kept(entry.request)]
 
 
@@ -194,7 +227,7 @@ def call_off_waiting(state: State, is_off: Callable[[Waiting], bool], why: Why, 
 
 def _end(state: State, playing: Playing, out: Records, *, was_cut: bool) -> None:
     state.playing = [other for other in state.playing if other is not playing]
-    asked = playing.request
+    asked, state.quiet_since = playing.request, state.clock
     out.append(Ended(now(state), asked.speaker, short_category(asked.category), playing.line.name, was_cut))
 
 

@@ -1,11 +1,11 @@
 """All that the core remembers, as plain data. Times are microseconds on `State.clock`."""
 
 from dataclasses import dataclass, field
-from enum import IntEnum, auto
 from typing import NamedTuple
 
-from xeno_voice.core.bank import Line, Rule
+from xeno_voice.core.bank import Cause, Line, Rule, Trigger
 from xeno_voice.core.dice import Dice, seeded
+from xeno_voice.core.messages import Message
 from xeno_voice.core.units import LONG_AGO, NEVER, Position
 from xeno_voice.core.values import Value
 
@@ -23,6 +23,7 @@ class Actor:
     pos: Position | None = None
     came_from: Position | None = None
     moved_at: int = LONG_AGO
+    spoke_at: int = LONG_AGO
     down: bool = False
     left_behind: bool = False
 
@@ -38,6 +39,7 @@ class World:
     enemies: dict[str, Actor] = field(default_factory=dict)  # oldest first
     npcs: dict[str, Actor] = field(default_factory=dict)  # oldest first
     departed: dict[str, Actor] = field(default_factory=dict)  # enemies that have gone, while a line still needs them
+    voices: dict[str, Actor] = field(default_factory=dict)  # tables that have been asked to speak with no actor
     outsiders: set[str] = field(default_factory=set)  # tables that the game has given to an enemy or a bystander
     engaged: set[str] = field(default_factory=set)
     joined: set[str] = field(default_factory=set)  # how `engaged` differs from what it was when it was last counted
@@ -56,26 +58,23 @@ class Fight:
     start_was_called: bool = False
     someone_fell: bool = False
     victory_due: int = NEVER
-    victory_category: str = ""
-    last_victor: str = ""
+    victory: str = ""  # the name under which it will be noticed
+    last_in_turn: str = ""
     lasted: int = 0
     mightiest_beaten: str = ""  # whom the victory line is about
 
 
-class Cause(IntEnum):
-    """What must stay true of an occasion's subject."""
+@dataclass(slots=True)
+class Notice:
+    """Something that has happened, under the key by which triggers know it. Names are spelt as records spell them."""
 
-    NONE = 0
-    LOW_HEALTH = auto()
-    DOWN = auto()
-    STANDING = auto()
-    LEADING = auto()
-    BEHIND = auto()
-    ENEMY = auto()
-    LOW_ENEMY = auto()
-    LAST_ENEMY = auto()
-    FULL_GAUGE = auto()
-    BANTER = auto()
+    on: str
+    id: str = ""
+    target: str = ""
+    about: str = ""  # an enemy's key
+    art: str | None = None
+    pos: Position | None = None  # where it happened, if the game said
+    fallen_table: str | None = None  # that of `id`, if they have just gone down or been defeated, and may yet cry out
 
 
 class Occasion(NamedTuple):
@@ -110,8 +109,11 @@ class Request:
     facts: dict[str, Value | None] = field(default_factory=dict)  # for this request alone
     about: str = ""  # an enemy's key
     is_repeat: bool = False  # of a line that was cut
-    made: int = 0  # its deadline is this, plus its rule's Wait. An answer is made when it is due
+    made: int = 0  # its deadline is this, plus its rule's Wait. An answer or a delayed one is made when it is due
     occasion: Occasion = _NO_OCCASION
+    origin: tuple[Trigger, Notice] | None = None  # of one that a trigger made
+    candidates: tuple[str, ...] = ()  # who could have spoken, the chosen one first
+    choice: Message | None = None  # why that one; or, without candidates, why there is nobody to ask
 
     @property
     def spoken_to(self) -> str | None:
@@ -196,12 +198,16 @@ class State:
     gaps: list[Gap] = field(default_factory=list)
     answers: list[Request] = field(default_factory=list)
     waiting: list[Waiting] = field(default_factory=list)
+    delayed: list[Request] = field(default_factory=list)
+    streaks: dict[tuple[str, str], tuple[int, int]] = field(default_factory=dict)  # by On and id: how many, and when
+    streaks_swept: int = 0
+    quiet_since: int = 0
     memory: Memory = field(default_factory=Memory)
 
 
 def open_requests(state: State) -> list[Request]:
     """Those that are being said, or are still to be."""
-    return [*(p.request for p in state.playing), *state.answers, *(w.request for w in state.waiting)]
+    return [*(p.request for p in state.playing), *state.answers, *state.delayed, *(w.request for w in state.waiting)]
 
 
 def new_state(seed: int) -> State:

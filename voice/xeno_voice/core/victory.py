@@ -1,17 +1,20 @@
 """The line after a win."""
 
 from xeno_voice.core.bank import Bank
-from xeno_voice.core.selection import anyone_of, can_say
-from xeno_voice.core.state import Request, State
+from xeno_voice.core.casting import standing_in_turn
+from xeno_voice.core.names import is_within
+from xeno_voice.core.selection import anyone_of
+from xeno_voice.core.state import Notice, Request, State
+from xeno_voice.core.triggers import fire
 from xeno_voice.core.units import NEVER
-from xeno_voice.core.world import health, in_battle, leader, party
+from xeno_voice.core.world import health, in_battle, leader, member, party
 
 
 def schedule_victory(bank: Bank, state: State) -> None:
     """It is judged at the win, and said after a delay."""
     fight = state.fight
     if fight.victory_due == NEVER and not in_battle(state):
-        fight.victory_category = "Victory.Close" if was_close(bank, state) else "Victory.Clean"
+        fight.victory = "won.close" if was_close(bank, state) else "won.clean"
         fight.victory_due, fight.someone_fell = state.clock + bank.settings.victory_line_delay, False
 
 
@@ -23,18 +26,13 @@ def was_close(bank: Bank, state: State) -> bool:
 
 
 def victory_line(bank: Bank, state: State) -> list[Request]:
-    """The standing members take it in turns, and another of them answers."""
-    fight, world, order = state.fight, state.world, party(state.world)
+    """The member who speaks of it is answered by another."""
+    fight = state.fight
     fight.victory_due, about = NEVER, fight.mightiest_beaten
-    first = world.party.index(fight.last_victor) + 1 if fight.last_victor in world.members else 0
-    in_turn = [who for who in order[first:] + order[:first] if not who.down]
-    if not in_turn:
-        return []
-    victor = next(
-        (who for who in in_turn if can_say(bank, state, who, fight.victory_category, about=about)), in_turn[0]
-    )
-    fight.last_victor = victor.key
-    ally = anyone_of(bank, state, [who for who in in_turn if who is not victor], "Victory.Reply", victor, about)
-    return [
-        Request(victor.name, fight.victory_category, answer=(ally.name, "Victory.Reply") if ally else None, about=about)
-    ]
+    in_turn = standing_in_turn(state)
+    requests = fire(bank, state, Notice(fight.victory, about=about))
+    for request in requests:
+        if is_within(request.category, "Victory") and (victor := member(state.world, request.speaker)):
+            ally = anyone_of(bank, state, [who for who in in_turn if who is not victor], "Victory.Reply", victor, about)
+            request.answer = (ally.name, "Victory.Reply") if ally else None
+    return requests

@@ -1,8 +1,8 @@
 """Questions about who is there, and where."""
 
-from xeno_voice.core.bank import Bank
+from xeno_voice.core.bank import Bank, is_positional
 from xeno_voice.core.names import fold
-from xeno_voice.core.state import Actor, State, World
+from xeno_voice.core.state import Actor, Request, State, World
 from xeno_voice.core.units import ONE, ORIGIN, Position, distance, is_near, millionths
 
 _MOVING_FOR = ONE  # since the last step
@@ -14,8 +14,21 @@ def actor(world: World, name: str) -> Actor | None:
 
 
 def speaker_named(world: World, name: str) -> Actor | None:
-    """Also an enemy that has just gone, who may still cry out."""
-    return actor(world, name) or world.departed.get(fold(name))
+    """Also an enemy that has just gone, who may still cry out, and a voice with no actor."""
+    return actor(world, name) or world.departed.get(fold(name)) or world.voices.get(fold(name))
+
+
+def voice_alone(bank: Bank, world: World, name: str, category: str, art: str | None = None) -> Actor | None:
+    """On a channel that is not positional, a table needs no actor to speak for it."""
+    key = fold(name)
+    if key not in bank.tables or is_positional(bank, category, art):
+        return None
+    return world.voices.setdefault(key, Actor(bank.tables[key].name, key, key))
+
+
+def speaker_of(bank: Bank, world: World, request: Request) -> Actor | None:
+    present = (speaker_named if request.said_while_down else actor)(world, request.speaker)
+    return present or voice_alone(bank, world, request.speaker, request.category, request.art)
 
 
 def everyone(world: World) -> list[Actor]:
@@ -24,6 +37,11 @@ def everyone(world: World) -> list[Actor]:
 
 def member(world: World, name: str) -> Actor | None:
     return world.members.get(fold(name))
+
+
+def friend(world: World, name: str) -> Actor | None:
+    """A member or a bystander: those who go down, where an enemy is defeated."""
+    return member(world, name) or world.npcs.get(fold(name))
 
 
 def enemy(world: World, name: str) -> Actor | None:
@@ -53,7 +71,7 @@ def precedence(world: World, name: str) -> tuple[int, str]:
 def spelling(bank: Bank, world: World, name: str) -> str:
     """The name as the project spells it, or else as the game first did."""
     known = bank.tables.get(fold(name)) or actor(world, name)
-    return known.name if known else name
+    return known.name if known and name else name
 
 
 def in_battle(state: State) -> bool:

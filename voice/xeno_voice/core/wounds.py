@@ -4,7 +4,7 @@ from xeno_voice.core import events as ev
 from xeno_voice.core.bank import Bank
 from xeno_voice.core.happenings import Blow, Happenings
 from xeno_voice.core.state import Actor, State
-from xeno_voice.core.world import actor, health, member
+from xeno_voice.core.world import actor, friend, health
 
 
 def on_hit(bank: Bank, state: State, happened: Happenings, hit: ev.Hit) -> None:
@@ -20,7 +20,7 @@ def on_hit(bank: Bank, state: State, happened: Happenings, hit: ev.Hit) -> None:
     elif target.hp is not None and hit.damage and hit.roll != "miss":
         target.hp = max(0.0, target.hp - hit.damage)
     happened.blows.append(Blow(hit, target, before, health(target)))
-    if hit.hp is not None and hit.hp <= 0 and member(state.world, hit.target):
+    if hit.hp is not None and hit.hp <= 0 and friend(state.world, hit.target):
         _fall(state, happened, target)
 
 
@@ -29,12 +29,12 @@ def on_health(bank: Bank, state: State, happened: Happenings, event: ev.Health) 
         who.hp = event.hp
         if event.hp > 0:
             who.down = False
-        elif member(state.world, event.id):
+        elif friend(state.world, event.id):
             _fall(state, happened, who)
 
 
 def on_downed(bank: Bank, state: State, happened: Happenings, event: ev.Downed) -> None:
-    if who := member(state.world, event.id):
+    if who := friend(state.world, event.id):
         _fall(state, happened, who)
     else:
         happened.deeds.append(event)
@@ -42,14 +42,15 @@ def on_downed(bank: Bank, state: State, happened: Happenings, event: ev.Downed) 
 
 def _fall(state: State, happened: Happenings, who: Actor) -> None:
     if not who.down:
-        who.down, who.hp, state.fight.someone_fell = True, 0.0, True
+        who.down, who.hp = True, 0.0
+        state.fight.someone_fell |= who.key in state.world.members
         happened.silenced.append(who.key)
         if who not in happened.fallen:
             happened.fallen.append(who)
 
 
 def on_revive(bank: Bank, state: State, happened: Happenings, event: ev.Revive) -> None:
-    target = member(state.world, event.target)
+    target = friend(state.world, event.target)
     if target and target.down:
         target.down, target.hp = False, target.hp or None
     happened.deeds.append(event)

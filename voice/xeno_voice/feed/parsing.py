@@ -11,10 +11,10 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from xeno_voice.core import saving
-from xeno_voice.core.events import KINDS, Event, Language, Load, Move, Party, PartyMember, Speak
-from xeno_voice.core.names import squash
+from xeno_voice.core.events import KINDS, Event, Language, Load, Move, Own, Party, PartyMember, Speak
+from xeno_voice.core.names import event_key, squash
 from xeno_voice.errors import VoiceError
-from xeno_voice.feed.schema import KIND_OF, MEMBER, tag_of
+from xeno_voice.feed.schema import KIND_OF, MAX_NAME, MAX_NUMBER, MEMBER, OWN, tag_of
 from xeno_voice.tables import values
 
 
@@ -31,15 +31,16 @@ class UnknownEvent(BadEvent):
 _BY_KEY = {squash(kind.__name__): struct for struct, kind in KIND_OF.items()}
 _ANY_EVENT: Any = Union[tuple(KIND_OF)]  # noqa: UP007 - the members are only known at run time
 _TAGS = {kind: tag_of(kind) for kind in KINDS}
-_DEFAULTS = {kind: [(own.name, own.default) for own in fields(kind)] for kind in (*KINDS, PartyMember)}
+_DEFAULTS = {kind: [(own.name, own.default) for own in fields(kind)] for kind in (*KINDS, Own, PartyMember)}
 _DECODER = msgspec.json.Decoder(_ANY_EVENT)
 _CHECKED_WHOLE = {Party, Speak, Load, Language}
 _NAMES = ("id", "kind", "line", "target", "leader", "to", "art", "ref")
+_OWN_FIELDS = ("t", "id", "target", "art")
 _ONE_A_LINE = "a feed has one whole event on each line, not indented over several or in an array"
 
 
-def parse_event(line: str) -> Event:
-    """One line of a feed. A line written exactly to the format takes the quick way."""
+def parse_event(line: str, *, own: bool = True) -> Event:
+    """One line of a feed, as `make_event` takes it. A line written exactly to the format takes the quick way."""
     try:
         checked = _DECODER.decode(line)
     except (msgspec.DecodeError, RecursionError, UnicodeError):
@@ -48,7 +49,7 @@ def parse_event(line: str) -> Event:
         except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
             cause = _ONE_A_LINE if line[-1:] in "[{" else str(error).removeprefix("JSON is malformed: ")
             raise BadEvent(f"not JSON ({cause})") from error
-        return make_event(document)
+        return make_event(document, own=own)
     return _as_event(checked)
 
 
@@ -91,25 +92,56 @@ def _check(event: Event) -> None:
             raise BadEvent(f"party: the leader '{event.leader}' is not among the members")
 
 
-def make_event(document: object) -> Event:
-    """An event from a mapping. Letter case, unknown fields, nulls, numbers as ids and {x, y, z} are all taken."""
+def make_event(document: object, *, own: bool = True) -> Event:
+    """An event from a mapping. Letter case, unknown fields, nulls, numbers as ids and {x, y, z} are all taken.
+
+    With `own`, a name that is none of ours is the game's own event. Without it, that raises UnknownEvent.
+    """
     if not isinstance(document, Mapping):
         raise BadEvent(f'should be an object such as {{"event": "draw", "id": "Kael"}}; {_ONE_A_LINE}')
     name = next((value for key, value in document.items() if _field_key(key) == "event"), None)
     if not isinstance(name, str):
         raise BadEvent('has no "event" name')
     kind = _BY_KEY.get(_field_key(name))
-    if kind is None:
+    if kind is None and not (own and len(name) <= MAX_NAME and event_key(name)):
         raise UnknownEvent(name)
     try:
+        if kind is None:
+            return _own_event(name, document)
         return _as_event(msgspec.convert(_tidy(document, kind), kind, strict=False))
     except msgspec.ValidationError as error:
         cause = str(error).replace("`$.", "`").replace("Object missing required", "missing")
-        raise BadEvent(f"{tag_of(kind)}: {cause[:200]}") from error
+        raise BadEvent(f"{tag_of(kind) if kind else name}: {cause[:200]}") from error
+
+
+def _own_event(name: str, document: Mapping[Any, Any]) -> Own:
+    """Any field that could be a fact is one, and the rest are passed over. A `pos` that is a number is a fact too."""
+    known, facts = {}, {}
+    for key, value in document.items():
+        field = _field_key(key)
+        if field in _OWN_FIELDS or (field == "pos" and isinstance(value, Mapping | list | tuple)):
+            known[field] = value
+        elif field == "facts" and isinstance(value, Mapping):
+            facts.update(value)
+        elif field != "event":
+            facts[key] = value
+    facts = {key: value for key, value in facts.items() if _is_a_fact(key, value)}
+    given = astuple(msgspec.convert(_tidy(known, OWN) | {"name": name, "facts": facts or None}, OWN, strict=False))
+    return Own(*given[:-1], t=given[-1])
+
+
+def _is_a_fact(name: object, value: object) -> bool:
+    if not isinstance(name, str) or not 0 < len(name) <= MAX_NAME:
+        return False
+    if isinstance(value, str):
+        return len(value) <= MAX_NAME
+    return isinstance(value, int | float) and abs(value) <= MAX_NUMBER
 
 
 def as_mapping(event: Event) -> dict[str, Any]:
     """An event object as `make_event` takes it, so that it is checked as any other is."""
+    if isinstance(event, Own):
+        return {"event": event.name} | {name: _plain(getattr(event, name)) for name in (*_OWN_FIELDS, "pos", "facts")}
     if (kind := next((kind for kind in type(event).__mro__ if kind in _TAGS), None)) is None:
         raise UnknownEvent(type(event).__name__)
     return {"event": _TAGS[kind]} | {name: _plain(getattr(event, name)) for name, _ in _DEFAULTS[kind]}
@@ -136,7 +168,8 @@ def encode_event(event: Event) -> str:
     timed = {"t": given.pop("t")} if "t" in given else {}
     if isinstance(event, Party):
         given["members"] = list(map(_given, event.members))
-    return msgspec.json.format(msgspec.json.encode(timed | {"event": _TAGS[type(event)]} | given), indent=0).decode()
+    name = given.pop("name") if isinstance(event, Own) else _TAGS[type(event)]
+    return msgspec.json.format(msgspec.json.encode(timed | {"event": name} | given), indent=0).decode()
 
 
 def _given(entry: Event | PartyMember) -> dict[str, Any]:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import webencodings
 
-from xeno_voice.core.events import Event, Reset
+from xeno_voice.core.bank import Bank
+from xeno_voice.core.events import Event, Own, Reset, key_of
 from xeno_voice.errors import InputError
 from xeno_voice.feed.parsing import BadEvent, UnknownEvent, parse_event, parse_exact_lines
 
@@ -73,10 +74,15 @@ class _Unfinished:
 
 
 class FeedReader:
-    """Takes a feed in pieces of any size. A line that is not valid is reported by number and skipped."""
+    """Takes a feed in pieces of any size. A line that is not valid is reported by number and skipped.
 
-    def __init__(self, source: str, report: Report, *, timed: bool = True) -> None:
-        self._source, self._report = source, report
+    `bank` gives the bank in force. Unless that has triggers of its own, the game's own events are skipped too.
+    """
+
+    def __init__(
+        self, source: str, report: Report, bank: Callable[[], Bank | None] = lambda: None, *, timed: bool = True
+    ) -> None:
+        self._source, self._report, self._bank = source, report, bank
         self._decode = _decoder()
         self._clock = FeedClock() if timed else None
         self._rest, self._number, self._overlong = _Unfinished(), 0, False
@@ -100,7 +106,7 @@ class FeedReader:
                 if event := self._event_in(item) if isinstance(item, str) else item:
                     found.append((self._clock.place(event) if self._clock else 0.0, event))
             except UnknownEvent as error:
-                self._name_once(error)
+                self._name_once(error.name, f"{error}; all of them are skipped")
             except BadEvent as error:
                 self._refuse(str(error), self._number)
         if self._rest.length > (limit := MAX_LINE if self._overlong else _limit(self._rest.opening)):
@@ -130,16 +136,22 @@ class FeedReader:
     def _event_in(self, line: str) -> Event | None:
         is_the_rest, self._overlong = self._overlong, False
         line = line.strip(_PADDING)
-        return _parse(line) if line and not is_the_rest and not line.startswith(_REMARKS) else None
+        if not line or is_the_rest or line.startswith(_REMARKS):
+            return None
+        bank = self._bank()
+        event = _parse(line, own=bool(bank and bank.has_own_triggers))
+        if bank and isinstance(event, Own) and key_of(event) not in bank.triggers:
+            self._name_once(event.name, f"unknown event '{event.name[:40]}'; no trigger has it as its On")
+        return event
 
     def _refuse(self, cause: str, number: int) -> None:
         self.refused += 1
         self._report(InputError(self._source, f"{cause}; skipped", f"line {number}"))
 
-    def _name_once(self, error: UnknownEvent) -> None:
-        if error.name not in self._unknown and len(self._unknown) < _MAX_UNKNOWN_NAMES:
-            self._unknown.add(error.name)
-            self._report(InputError(self._source, f"{error}; all of them are skipped", f"line {self._number}"))
+    def _name_once(self, name: str, warning: str) -> None:
+        if name not in self._unknown and len(self._unknown) < _MAX_UNKNOWN_NAMES:
+            self._unknown.add(name)
+            self._report(InputError(self._source, warning, f"line {self._number}"))
 
 
 def _decoder() -> Callable[[bytes, bool], str]:
@@ -152,13 +164,13 @@ def _limit(line: str) -> int:
     return MAX_LOAD if _LOAD.search(line, 0, _OPENING) else MAX_LINE
 
 
-def _parse(line: str) -> Event:
+def _parse(line: str, *, own: bool) -> Event:
     if len(line) > MAX_LINE and len(line) > _limit(line):
         raise BadEvent(f"longer than the limit of {_limit(line)} characters")
     if "\ufffd" in line:
         raise BadEvent("not UTF-8")
     try:
-        return parse_event(line)
+        return parse_event(line, own=own)
     except BadEvent as error:
         if isinstance(error.__cause__, RecursionError):  # the decoder stops at Python's own limit
             raise BadEvent("nested too deeply") from error

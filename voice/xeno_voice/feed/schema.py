@@ -7,14 +7,15 @@ from typing import Annotated, Any, Union, get_args, get_origin
 
 from msgspec import NODEFAULT, Meta, Struct, defstruct
 
-from xeno_voice.core.events import KINDS, Event, PartyMember
+from xeno_voice.core.events import KINDS, Event, Own, PartyMember
 
 MAX_MEMBERS = 64
 MAX_NAME = 256
+MAX_NUMBER = 1e15
 MAX_TIME = 1e10  # room for Unix time in seconds
 _LIMITED: dict[Any, Any] = {
     str: Annotated[str, Meta(min_length=1, max_length=MAX_NAME)],
-    float: Annotated[float, Meta(ge=-1e15, le=1e15)],
+    float: Annotated[float, Meta(ge=-MAX_NUMBER, le=MAX_NUMBER)],
     int: Annotated[int, Meta(ge=-(10**15), le=10**15)],
 }
 _FACTS: Any = dict[_LIMITED[str], bool | _LIMITED[float] | Annotated[str, Meta(max_length=MAX_NAME)] | None]  # type: ignore[valid-type]
@@ -52,5 +53,6 @@ def _struct(kind: type[Any], **options: Any) -> type[Struct]:
 
 
 MEMBER: Any = _struct(PartyMember)
+OWN: Any = _struct(Own)
 _OWN_LIMITS["members"] = Annotated[tuple[MEMBER, ...], Meta(min_length=1, max_length=MAX_MEMBERS)]
 KIND_OF: dict[type[Struct], type[Event]] = {_struct(kind, tag_field="event", tag=tag_of(kind)): kind for kind in KINDS}

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import Protocol
 
+from xeno_voice.core.bank import Bank
 from xeno_voice.errors import InputError
 from xeno_voice.feed.reader import FeedReader, Report
 from xeno_voice.live.inbox import Arrival, Inbox
@@ -45,7 +46,7 @@ class Send(Protocol):
 class Peer:
     def __init__(self, name: str, send: Send, peers: "Peers") -> None:
         self.name, self.send, self._peers = name, send, peers
-        self._reader = FeedReader(name, self._complain, timed=False)
+        self._reader = FeedReader(name, self._complain, lambda: peers.bank(), timed=False)
         self._events, self._errors = Allowance(MAX_EVENTS_A_SECOND), Allowance(_ERRORS_A_SECOND)
         self.heard_at = time.monotonic()
         self._sent: deque[tuple[float, int]] = deque()  # when and how many events, for as long as they may be waiting
@@ -89,6 +90,7 @@ class Peers:
 
     def __init__(self, report: Report, later: Callable[[Callable[[str], None], str], object]) -> None:
         self.inbox, self.later = Inbox(4096), later
+        self.bank: Callable[[], Bank | None] = lambda: None  # the one in force, which knows the game's own events
         self.connected: set[Peer] = set()
         self._leaving: dict[Peer, Callable[[], object]] = {}
         self.refused = 0

@@ -103,6 +103,8 @@ class Reloader:
 def _texts(project: Project) -> dict[Path, bytes]:
     paths = [
         project.rules_path,
+        project.triggers_path,
+        project.channels_path,
         child(project.rules_path.parent, "config.toml"),
         *(who.table for each in (project, *project.loaded_locales) for who in each.cast.values()),
     ]

@@ -61,7 +61,7 @@ def _kinds(narrator: Narrator, record: Spoke | Dropped) -> dict[str, str]:
     is_known = isinstance(record, Spoke) or (own(record.speaker) and record.reason is not Reason.UNKNOWN_SPEAKER)
     if is_known and (not record.addressee or own(record.addressee)):
         return {}
-    return {who.name: who.kind for who in (*narrator.enemies(), *narrator.timeline.bystanders())}
+    return {who.name: who.kind for who in (*narrator.party(), *narrator.enemies(), *narrator.timeline.bystanders())}
 
 
 def _waiting(narrator: Narrator, request: Speak) -> str:

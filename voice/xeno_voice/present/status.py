@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from xeno_voice.core.bank import Bank, rule_for
-from xeno_voice.core.events import Enemy, Event, Npc
+from xeno_voice.core.events import Enemy, Event, Npc, Party
 from xeno_voice.core.names import fold
 from xeno_voice.core.state import Actor, State, World
 from xeno_voice.core.units import ONE, Position
@@ -43,8 +43,8 @@ class Kinds:
 
     def note(self, events: Iterable[Event]) -> None:
         for event in events:
-            if isinstance(event, Enemy | Npc) and event.kind:
-                self._kinds[fold(event.id)] = event.kind
+            arrivals = event.members if isinstance(event, Party) else [event] if isinstance(event, Enemy | Npc) else []
+            self._kinds |= {fold(who.id): who.kind for who in arrivals if who.kind}
 
     def table_of(self, speaker: str) -> str:
         kind = self._kinds.get(fold(speaker), speaker)

@@ -1,12 +1,14 @@
 """A bank as JSON, with the names of `core.bank`. A field that has its default is left out."""
 
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
 import msgspec
 
 from xeno_voice.core.bank import Bank
+from xeno_voice.project.compiling import compile_triggers
+from xeno_voice.project.triggers import Triggers
 
 
 def bank_as_json(part: Any) -> Any:
@@ -22,4 +24,6 @@ def bank_as_json(part: Any) -> Any:
 
 
 def bank_from_json(document: Mapping[str, Any]) -> Bank:
-    return msgspec.convert(document, Bank)
+    """Its `triggers` are laid over the built-in ones, On by On."""
+    bank = msgspec.convert(document, Bank)
+    return replace(bank, triggers={**compile_triggers(Triggers()), **bank.triggers})

@@ -4,21 +4,41 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
+from typing import Protocol
 from weakref import WeakKeyDictionary
 
 from xeno_voice.core import bank
 from xeno_voice.core.names import art_key, category_key, fact_key, fold, is_within
 from xeno_voice.core.units import millionths
+from xeno_voice.project.channels import ALL, Channels
 from xeno_voice.project.config import SETTINGS, Config
 from xeno_voice.project.lines import Character, Line
 from xeno_voice.project.locales import heard, shown, versions
+from xeno_voice.project.notices import NOTICES
 from xeno_voice.project.rules import TALK, Rule, Rules
-from xeno_voice.project.story import facts_in
+from xeno_voice.project.story import facts_in, facts_tested
 from xeno_voice.project.takes import Take
+from xeno_voice.project.triggers import Triggers
 
 Cast = Mapping[str, Character]
 Fallbacks = Sequence[tuple[str, Cast]]  # languages with their casts, the chosen one first and the project's own last
 _tables: WeakKeyDictionary[Character, tuple[str, bank.Table]] = WeakKeyDictionary()  # a reload compiles what changed
+_OUTLAST_THEIR_FIGHT = ("revive", "levelup", "defeated")  # the keys of events
+
+
+class Logic(Protocol):
+    """All of a project but its lines."""
+
+    @property
+    def rules(self) -> Rules: ...
+    @property
+    def triggers(self) -> Triggers: ...
+    @property
+    def channels(self) -> Channels: ...
+    @property
+    def config(self) -> Config: ...
+    @property
+    def party(self) -> list[str]: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +53,7 @@ class Edition:
         return [self.files[take.name] for line in sorted(lines, key=lambda line: line.fallback) for take in line.takes]
 
 
-def compile_edition(voices: Fallbacks, texts: Fallbacks, rules: Rules, config: Config) -> Edition:
+def compile_edition(voices: Fallbacks, texts: Fallbacks, logic: Logic) -> Edition:
     language, cast = voices[-1]
 
     def table(key: str) -> bank.Table:
@@ -43,27 +63,57 @@ def compile_edition(voices: Fallbacks, texts: Fallbacks, rules: Rules, config: C
             _tables[cast[key]] = language, _table(cast[key].name, _playing(key, voices, texts))
         return _tables[cast[key]][1]
 
-    compiled = _bank(cast, {key: table(key) for key in cast}, rules, config)
+    compiled = _bank({key: table(key) for key in cast}, logic)
     return Edition(compiled, {take.name: take for _, own in voices for who in own.values() for take in who.takes.all()})
 
 
-def compile_outline(cast: Cast, rules: Rules, config: Config) -> bank.Bank:
+def compile_outline(cast: Cast, logic: Logic) -> bank.Bank:
     tables = {
         key: _table(who.name, (compile_line(line, fact_key(line.name), (), line.subtitle) for line in who.lines))
         for key, who in cast.items()
     }
-    return _bank(cast, tables, rules, config)
+    return _bank(tables, logic)
 
 
-def _bank(cast: Cast, tables: Mapping[str, bank.Table], rules: Rules, config: Config) -> bank.Bank:
+def _bank(tables: Mapping[str, bank.Table], logic: Logic) -> bank.Bank:
+    config = logic.config
+    tested = frozenset(fact for trigger in logic.triggers.asking for fact in facts_tested(trigger.condition))
+    all_facts = (fact for facts in (tested, *(table.facts for table in tables.values())) for fact in facts)
     return bank.Bank(
         _settings(config),
-        _rules(rules),
+        _rules(logic.rules),
         tables,
-        tuple(key for key in sorted(cast) if not cast[key].is_foe),
+        tuple(sorted(map(fold, logic.party))),
         lip_sync(config),
         {key: lip_sync(config.for_face(key)) for key in config.faces},
+        compile_triggers(logic.triggers),
+        _channels(logic.channels, logic.rules),
+        tested,
+        has_own_triggers=bool(logic.triggers.own),
+        tests_events=any(fact.startswith("event.") for fact in all_facts),
     )
+
+
+def compile_triggers(triggers: Triggers) -> dict[str, tuple[bank.Trigger, ...]]:
+    """An event whose rows are all turned off is still there, so that nobody is warned of it."""
+    found: dict[str, list[bank.Trigger]] = {trigger.key: [] for trigger in triggers.own}
+    for it in triggers.in_force:
+        notice = NOTICES.get(it.key)
+        cause = notice.cause if notice else bank.Cause.NONE
+        outlasts = notice.outlasts_fight if notice else it.key in _OUTLAST_THEIR_FIGHT
+        asked = fold(it.speaker), it.category, fold(it.to), it.condition, millionths(it.delay)
+        found.setdefault(it.key, []).append(bank.Trigger(*asked, cause, outlasts, it.row))
+    return {key: tuple(own) for key, own in found.items()}
+
+
+def _channels(channels: Channels, rules: Rules) -> dict[str, bank.Channel]:
+    in_use, found = sorted({rule.channel for rule in rules.all()}), {}
+    for it in channels.all():
+        named = in_use if it.ducks and ALL in it.ducks else it.ducks
+        ducks = None if named is None else tuple(name for name in named if name != it.name)
+        gap = None if it.gap is None else millionths(it.gap)
+        found[it.name] = bank.Channel(gap, it.ties == "newest", ducks, it.positional)
+    return found
 
 
 def lip_sync(config: Config) -> bank.LipSync:

@@ -107,6 +107,9 @@ class Config:
     aid_given_chance: float = setting(
         0.4, FRACTION, "This share of heals and buffs ask for `Aid.Given` in place of `Art`."
     )
+    streak_seconds: float = setting(
+        3.0, SECONDS, "An event that comes again within this time, for the same `id`, adds to `event.streak`."
+    )
     field_banter_interval: float = setting(
         30.0, SECONDS, "Out of battle, banter is asked for this often. 0 turns it off."
     )
@@ -157,7 +160,13 @@ class Config:
     duck_volume: float = setting(
         -9.0,
         replace(DECIBELS, read=replace(values.decibels, high=0)),
-        "Other channels get this gain while a line plays on the `party` channel.",
+        "A channel gets this gain while one that ducks it has a line. By default `party` ducks the others.",
+    )
+    rehearsal_cast: tuple[str, ...] = setting(
+        (),
+        Kind("a list of tables", _names),
+        'These stand in a rehearsal, with the leader first, as in `["Sergeant", "5 Rifleman"]`. If the list is '
+        "empty, the whole cast does.",
     )
     lip_sync: bool = setting(True, SWITCH, "This turns the movement of mouths on or off.")
     lip_sync_weight_scale: float = setting(

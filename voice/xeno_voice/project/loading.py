@@ -14,6 +14,7 @@ from typing import NamedTuple
 from xeno_voice.core.bank import Bank
 from xeno_voice.core.names import fold
 from xeno_voice.errors import InputError, VoiceError
+from xeno_voice.project.channels import Channels, load_channels
 from xeno_voice.project.compiling import Edition, compile_edition, compile_outline
 from xeno_voice.project.config import Config, load_config
 from xeno_voice.project.lines import Character, Line, load_character
@@ -21,6 +22,7 @@ from xeno_voice.project.locales import are_akin, find_locales, language_tag, loc
 from xeno_voice.project.matching import locales_for, serving
 from xeno_voice.project.rules import Rules, load_rules
 from xeno_voice.project.takes import Take, TakeFolder
+from xeno_voice.project.triggers import Triggers, load_triggers
 from xeno_voice.suggestions import suggest
 from xeno_voice.tables.sheet import find_sheets
 from xeno_voice.tables.text import CodePage
@@ -61,6 +63,18 @@ class Project:
     read_only: bool = False
     original: "Project | None" = None
     known_takes: Mapping[str, Take] = field(default_factory=dict, repr=False)  # unchanged since an earlier load
+    triggers: Triggers = field(default_factory=Triggers)
+    channels: Channels = field(default_factory=Channels)
+
+    @cached_property
+    def triggers_path(self) -> Path:
+        """The file need not exist."""
+        return _table_in(child(self.root, "rules"), "triggers")
+
+    @cached_property
+    def channels_path(self) -> Path:
+        """The file need not exist."""
+        return _table_in(child(self.root, "rules"), "channels")
 
     @property
     def language(self) -> str:
@@ -117,7 +131,7 @@ class Project:
                         )
                 voices, texts = ([(found.language, found.cast) for found in self.fallbacks(tag)] for tag in chosen)
                 with _collector_off():
-                    self._editions[chosen] = compile_edition(voices, texts, self.rules, self.config)
+                    self._editions[chosen] = compile_edition(voices, texts, self)
         return self._editions[chosen]
 
     def tags(self, voice: str | None, text: str | None) -> tuple[str, str]:
@@ -138,7 +152,7 @@ class Project:
     @cached_property
     def outline(self) -> Bank:
         """A bank that has every row and no takes, so it reads none. It is for `choosing`, and cannot be played."""
-        return compile_outline(self.cast, self.rules, self.config)
+        return compile_outline(self.cast, self)
 
     @cached_property
     def _in_locale(self) -> dict[str, "Project"]:
@@ -164,8 +178,17 @@ class Project:
 
     @property
     def party(self) -> list[str]:
-        """The names of those who are not enemies."""
-        return [character.name for character in self.cast.values() if not character.is_foe]
+        """The names of those who are neither enemies nor voices alone."""
+        return [who.name for who in self.cast.values() if not who.is_foe and not self.is_voice_alone(who)]
+
+    def is_voice_alone(self, who: Character) -> bool:
+        """Whether all its rows are on channels that are not positional, as a radio's are. It needs no actor."""
+        if all(channel.positional for channel in self.channels.all()):
+            return False
+        rules = [
+            self.rules.find(*asked) for asked in {(line.category, line.art) for line in who.lines if line.category}
+        ]
+        return bool(rules) and all(rule and not self.channels.find(rule.channel).positional for rule in rules)
 
     @property
     def lines(self) -> list[Line]:
@@ -217,6 +240,10 @@ def child(folder: Path, name: str) -> Path:
     return folder / name
 
 
+def _table_in(folder: Path, name: str) -> Path:
+    return find_sheets(folder).get(name) or folder / f"{name}.csv"
+
+
 def is_project(folder: Path) -> bool:
     return os.access(folder, os.X_OK) and child(folder, "lines").is_dir() and child(folder, "rules").is_dir()
 
@@ -264,5 +291,13 @@ def load_project(
     }
     read_only = found is None or root.resolve() == Path(__file__).resolve().parents[1] / "sample"
     return Project(
-        root, cast, load_rules(rules_path, config.code_page), rules_path, config, read_only, known_takes=known
+        root,
+        cast,
+        load_rules(rules_path, config.code_page),
+        rules_path,
+        config,
+        read_only,
+        known_takes=known,
+        triggers=load_triggers(_table_in(rules, "triggers"), config.code_page),
+        channels=load_channels(_table_in(rules, "channels"), config.code_page),
     )

@@ -16,7 +16,9 @@ from xeno_voice.tables import values
 from xeno_voice.tables.sheet import Row
 
 MAX_LENGTH, MAX_DEPTH = 1000, 16
-_KEPT = re.compile(r"(?:speaker|to|enemy)\.(?:hp|level|kind)|enemies|in_battle|fight\.seconds|(?:party|said)\..+")
+_KEPT = re.compile(
+    r"(?:speaker|to|enemy)\.(?:hp|level|kind)|enemies|in_battle|(?:fight|quiet)\.seconds|(?:party|said)\..+"
+)
 # One character for one, so that an error's place is right.
 _TYPOGRAPHY = str.maketrans(
     "“”„‟«»‘’‚‛−–—‐‑\xa0\u202f\u3000（）＝＜＞！，；％＆｜＋", '""""""\'\'\'\'-----   ()=<>!,;%&|+'
@@ -66,8 +68,12 @@ def read_story(row: Row) -> Story | None:
 
 def facts_in(story: Story) -> set[str]:
     """Those that it tests or sets."""
-    tests = tests_in(story.condition) if story.condition else ()
-    return {name for test in tests for name in (test.fact, test.other_fact) if name} | {c.fact for c in story.remember}
+    return facts_tested(story.condition) | {change.fact for change in story.remember}
+
+
+def facts_tested(condition: Condition | None) -> set[str]:
+    tests = tests_in(condition) if condition else ()
+    return {name for test in tests for name in (test.fact, test.other_fact) if name}
 
 
 def is_kept_by_runtime(fact: str) -> bool:

@@ -22,7 +22,7 @@ from xeno_voice.shipping.bank_faces import face_section
 from xeno_voice.shipping.folding import folding_tables
 from xeno_voice.tables.values import LANGUAGE_NAMES
 
-MAGIC, VERSION = b"XENOBANK", 3
+MAGIC, VERSION = b"XENOBANK", 4
 _HEADER = struct.Struct("<8sIII")
 
 
@@ -85,6 +85,10 @@ def _sections(
         "messages": {why.name: why.value for why in Why},
         "settings": bank_as_json(logic.settings),
         "rules": bank_as_json(logic.rules),
+        "triggers": bank_as_json(logic.triggers),
+        "channels": bank_as_json(logic.channels),
+        "has_own_triggers": logic.has_own_triggers,
+        "tests_events": logic.tests_events,
         "lip_sync": bank_as_json(logic.lip_sync),
         "own_lip_sync": bank_as_json(logic.own_lip_sync),
         "party": logic.party,

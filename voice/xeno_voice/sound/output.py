@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
-from xeno_voice.core.bank import PARTY_CHANNEL, Settings
+from xeno_voice.core.bank import Bank, channel_of, lowers
 from xeno_voice.core.state import World
 from xeno_voice.core.world import ear, speaker_named
 from xeno_voice.present.records import Ended, Spoke
@@ -38,9 +38,9 @@ class Output(ABC):
     def prepare(self, edition: Edition) -> None:  # noqa: B027 - a file has no need to get ready
         """This edition's takes are about to be played."""
 
-    def start(self, spoke: Spoke, world: World, settings: Settings) -> None:
+    def start(self, spoke: Spoke, world: World, bank: Bank) -> None:
         clip, finish = self.clips.begin(spoke.file)
-        self._voices[spoke] = voice = Voice(clip, *self._aim(spoke, world, settings))
+        self._voices[spoke] = voice = Voice(clip, *self._aim(spoke, world, bank))
         self.mixer.play(voice)
         if finish:
             self._decode_rest(finish)
@@ -50,10 +50,10 @@ class Output(ABC):
         if voice and ended.cut:
             self.mixer.cut(voice)
 
-    def follow(self, world: World, settings: Settings, *, paused: bool) -> None:
+    def follow(self, world: World, bank: Bank, *, paused: bool) -> None:
         for spoke, voice in self._voices.items():
             if speaker_named(world, spoke.speaker):
-                voice.aim = self._aim(spoke, world, settings)
+                voice.aim = self._aim(spoke, world, bank)
         if paused != self._paused:
             self._paused = paused
             self.mixer.pause(paused)
@@ -65,11 +65,10 @@ class Output(ABC):
         while self._voices:
             self.mixer.cut(self._voices.popitem()[1])
 
-    def _aim(self, spoke: Spoke, world: World, settings: Settings) -> tuple[float, float]:
+    def _aim(self, spoke: Spoke, world: World, bank: Bank) -> tuple[float, float]:
         who, (here, yaw) = speaker_named(world, spoke.speaker), ear(world)
-        pan, gain = place((who and who.pos) or here, here, yaw, settings.full_volume_distance)
-        is_ducked = spoke.channel != PARTY_CHANNEL and any(
-            other.channel == PARTY_CHANNEL and not other.overlaps for other in self._voices
-        )
+        settings, is_placed = bank.settings, channel_of(bank, spoke.channel).positional
+        pan, gain = place(who.pos if is_placed and who and who.pos else here, here, yaw, settings.full_volume_distance)
+        is_ducked = any(lowers(bank, other.channel, spoke.channel) and not other.overlaps for other in self._voices)
         decibels = spoke.volume + settings.duck_volume if is_ducked else spoke.volume
         return pan, gain * 10 ** (decibels / 20) * settings.dialogue_volume * self.volume / FULL_SCALE

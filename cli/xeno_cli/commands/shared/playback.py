@@ -134,13 +134,14 @@ class Playback:
 
     def play_feed(self, project: Project, feed: str, *, follow: bool = False) -> int:
         """`feed` is a file, or - for standard input. Gives the exit status."""
-        path, reader = Path(feed), FeedReader("standard input" if feed == "-" else feed, terminal.warn)
+        path = Path(feed)
         if feed != "-" and (path.is_dir() or not (follow or path.exists())):
             raise InputError(path, "no such file")
         if any(output.resolve() == path.resolve() for output in self.files):
             raise InputError(path, "is the feed, and cannot be an output too")
         is_pipe = feed == "-" or path.is_fifo()
         with self.session(project, live=is_pipe or follow) as session:
+            reader = FeedReader("standard input" if feed == "-" else feed, terminal.warn, lambda: session.timeline.bank)
             if is_pipe:
                 session.follow(read_pipe(sys.stdin.fileno() if feed == "-" else path, reader))
             elif follow:

@@ -11,12 +11,12 @@ static void describe(Actor& who, const Description& entry) {
     }
     if (entry.level) who.level = entry.level;
     if (entry.pos) who.pos = entry.pos;
+    if (entry.kind) who.table = fold(entry.kind);
 }
 
 // A table that an enemy or a bystander speaks from is not a party member's.
 static void introduce(State& state, Happenings& happened, Actor& who, const Event& event) {
     describe(who, event);
-    if (event.kind) who.table = fold(event.kind);
     happened.moved = true;
     set_facts(state, who.key, given_facts(event.facts));
     if (has(state.bank->party, who.table) && state.world.outsiders.insert(who.table).second) seat_default_party(state);

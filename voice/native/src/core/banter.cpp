@@ -1,4 +1,4 @@
-// Lines out of battle: the banter timer, enemies sighted, and companions left behind.
+// Names what happens out of battle: the banter timer, enemies sighted, and companions left behind.
 #include "core.h"
 
 namespace xeno {
@@ -14,33 +14,38 @@ static bool exchange(State& state, Requests& out) {
     if (!roll(state.speaker_dice, state.settings().field_exchange_chance)) return false;
     const Actors party = standing(state.world);
     List<std::pair<Actor*, Actor*>> pairs(state.pool);
+    const Name on = state.names("banter.exchange");
+    const List<Trigger>* triggers = get(state.bank->triggers, on);
+    if (!triggers) return false;
     for (Actor* opener : party) {
         for (Actor* ally : party) {
             if (opener != ally && apart(state.world, *opener, *ally) <= state.settings().exchange_max_distance &&
-                can_say(state, *opener, "Field.Exchange", ally))
+                any(*triggers, [&](const Trigger& own) { return can_say(state, *opener, own.category, ally); }))
                 pairs.emplace_back(opener, ally);
         }
     }
     if (pairs.empty()) return false;
     const auto [opener, ally] = pick(state.speaker_dice, pairs);
-    out.push_back(request_for(state, opener->name, "Field.Exchange", ally->name));
-    return true;
+    const size_t before = out.size();
+    fire(state, {on, opener->name, ally->name}, nullptr, out);
+    return out.size() > before;
 }
 
 // Travel while the leader moves, and otherwise scenery or idle.
 static void remark(State& state, const Actor& first, Requests& out) {
-    View category = "Field.Travel";
+    View on = "banter.travel";
     if (!is_moving(first, state.clock))
-        category = roll(state.speaker_dice, state.settings().field_scenery_chance) ? "Field.Scenery" : "Field.Idle";
-    if (const Actor* who = anyone_of(state, standing(state.world), category))
-        out.push_back(request_for(state, who->name, category));
+        on = roll(state.speaker_dice, state.settings().field_scenery_chance) ? "banter.scenery" : "banter.idle";
+    fire(state, {state.names(on)}, nullptr, out);
 }
 
 // One tick of the timer. Never during a conversation.
 XENO_SELDOM void banter(State& state, Requests& out) {
     state.banter_since = state.clock;
     const Actor* first = leader(state.world);
-    if (!state.world.in_conversation && first && !xeno::exchange(state, out)) remark(state, *first, out);
+    if (state.world.in_conversation) return;
+    fire(state, {state.names("banter")}, nullptr, out);
+    if (first && !xeno::exchange(state, out)) remark(state, *first, out);
 }
 
 // Once for each enemy that comes near the leader before it fights.
@@ -54,7 +59,7 @@ static void enemy_sighted(State& state, const Actor& first, Requests& out) {
         world.unsighted.erase(foe->key);
         if (!nearest || apart(world, *foe, first) < apart(world, *nearest, first)) nearest = foe;
     }
-    if (nearest) call_for_party(state, "Field.EnemySighted", nearest->key, out);
+    if (nearest) fire(state, {state.names("enemy.sighted"), {}, nearest->name, nearest->key}, nullptr, out);
 }
 
 // Each time that a companion falls far behind a moving leader. Far ahead is not behind.
@@ -69,7 +74,7 @@ static void wait_up(State& state, const Actor& first, Requests& out) {
             };
             if (ahead(0) + ahead(1) > 0) continue;
             who->left_behind = true;
-            out.push_back(request_for(state, who->name, "Field.WaitUp", first.name));
+            fire(state, {state.names("move.left_behind"), who->name}, nullptr, out);
         }
     }
 }

@@ -3,49 +3,32 @@
 
 namespace xeno {
 
-// What each trigger's category rests on, besides its fight.
-static Cause cause_of(View key) {
-    static constexpr std::pair<View, Cause> CAUSES[] = {
-        {"lowhp", Cause::LOW_HEALTH},         {"downed", Cause::DOWN},
-        {"revive.given", Cause::STANDING},    {"takecontrol", Cause::LEADING},
-        {"gauge.full", Cause::FULL_GAUGE},    {"enemy.last", Cause::LAST_ENEMY},
-        {"field.waitup", Cause::BEHIND},      {"enemy.low", Cause::LOW_ENEMY},
-        {"foe.lowhp", Cause::LOW_ENEMY},      {"enemy.reinforcement", Cause::ENEMY},
-        {"field.enemysighted", Cause::ENEMY}, {"reaction.break", Cause::ENEMY},
-        {"reaction.topple", Cause::ENEMY},    {"reaction.daze", Cause::ENEMY},
-        {"foe.engage", Cause::ENEMY},         {"foe.art", Cause::ENEMY},
-        {"foe.attack", Cause::ENEMY},         {"foe.hurt", Cause::ENEMY},
-        {"foe.taunt", Cause::ENEMY},          {"field.idle", Cause::BANTER},
-        {"field.travel", Cause::BANTER},      {"field.scenery", Cause::BANTER},
-        {"field.exchange", Cause::BANTER}};
-    for (const auto& [category, cause] : CAUSES)
-        if (category == key) return cause;
-    return Cause::NONE;
-}
-
 static bool is_about_an_enemy(Cause cause) {
     return cause == Cause::ENEMY || cause == Cause::LOW_ENEMY || cause == Cause::LAST_ENEMY;
 }
 
-// The occasion of a request which the game makes itself.
-Occasion present(const State& state) { return {state.memory.fights, !in_battle(state)}; }
-
-// The occasion of a trigger's request. `in_fight` also holds in the moment that ends a fight.
-Occasion occasion_of(const State& state, const Request& request, bool in_fight) {
-    static constexpr View OUTLAST_THEIR_FIGHT[] = {"downed", "revive", "levelup", "field", "foe.defeated"};
+// A built-in trigger's request belongs to a fight even in the moment that ends it.
+Occasion occasion_of(const State& state, const Request& request, bool fight_ended) {
+    if (!request.trigger) return {state.memory.fights, !in_battle(state)};
     const World& world = state.world;
-    const Name key = category_key(request.category);
-    Cause cause = cause_of(key);
-    Name subject = fold(cause == Cause::STANDING ? request.addressee : request.speaker);
+    const Trigger& trigger = *request.trigger;
+    Cause cause = trigger.cause;
+    Name subject = fold(cause == Cause::STANDING ? request.notice.target : request.notice.id);
     if (is_about_an_enemy(cause)) {
-        subject = request.about;
-        if (!world.enemies.count(subject) &&
-            !world.departed.count(subject))  // the game has never said that it is there
-            cause = Cause::NONE;
+        subject = request.notice.about;
+        const bool is_known = world.enemies.count(subject) || world.departed.count(subject);
+        if (!is_known) cause = Cause::NONE;
     }
-    bool ends_with_fight = in_fight;
-    for (const View each : OUTLAST_THEIR_FIGHT) ends_with_fight = ends_with_fight && !is_within(key, each);
-    return {state.memory.fights, !in_battle(state), ends_with_fight, cause, subject};
+    const bool in_fight = in_battle(state) || (fight_ended && !trigger.row);
+    return {state.memory.fights, !in_battle(state), in_fight && !trigger.outlasts_fight, cause, subject};
+}
+
+// Its trigger's Condition, as things stand now.
+Refusal trigger_fails(State& state, const Request& request, const Actor& speaker) {
+    const Condition* condition = request.trigger ? request.trigger->condition : nullptr;
+    const Lookup facts{state, request, speaker};
+    if (!condition || holds(*condition, facts)) return {};
+    return refuse(state, XV_STALE, "TRIGGER_FAILS", {{"cause", why_not(*condition, facts)}});
 }
 
 // Health that is not known, as after a revive, counts as full.

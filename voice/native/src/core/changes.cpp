@@ -3,7 +3,7 @@
 
 namespace xeno {
 
-static void change(State& state, Happenings& happened, const Event& event) {
+static void change_world(State& state, Happenings& happened, const Event& event) {
     switch (event.type) {
         case XV_PARTY:
             return on_party(state, happened, event);
@@ -57,9 +57,17 @@ static void change(State& state, Happenings& happened, const Event& event) {
             return on_stop(state, happened, event.id);
         case XV_RESET:
             return on_reset(state, happened);
+        case XV_OWN:  // it is only for the triggers
+            return;
         default:
             return happened.deeds.push_back(&event);
     }
+}
+
+static void change(State& state, Happenings& happened, const Event& event) {
+    change_world(state, happened, event);
+    const Bank& bank = *state.bank;
+    if (bank.has_own_triggers && bank.triggers.count(key_of(bank, event))) happened.sent.push_back(&event);
 }
 
 void apply(State& state, const List<Event>& events, Happenings& happened) {

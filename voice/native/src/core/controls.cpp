@@ -25,6 +25,8 @@ void on_stop(State& state, Happenings& happened, const Name& id) {
 static void start_afresh(State& state, Happenings& happened) {
     on_stop(state, happened, {});
     happened.deeds.clear();
+    happened.sent.clear();
+    state.streaks.clear();
     happened.blows.clear();
     happened.fallen.clear();
     happened.defeated.clear();

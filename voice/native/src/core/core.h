@@ -22,6 +22,9 @@ Actor* filed(const Map<Actor*>& actors, const Name& key);
 Actor* member_with_key(const World& world, const Name& key);
 Actor* actor(const World& world, const Name& name);
 Actor* speaker_named(const World& world, const Name& name);
+Actor* voice_alone(State& state, const Name& name, const Name& category, const Name& art = {});
+Actor* speaker_of(State& state, const Request& request);
+Actor* friend_named(const World& world, const Name& name);
 Actors everyone(const World& world);
 inline Actor* member(const World& world, const Name& name) { return member_with_key(world, fold(name)); }
 inline Actor* enemy(const World& world, const Name& name) { return filed(world.enemies, fold(name)); }
@@ -125,8 +128,8 @@ void put_in_order(const State& state, Events& stretch);
 // scenes
 Lines fitting(const State& state, const Actor& who, const Name& key, const Name& art, const Name& to,
               const Name& to_table);
-Actors answerers(const State& state, const Actor& speaker, const Name& addressee, const Line& line);
-Name absentee(const State& state, const Actor& speaker, const Name& addressee, const Line& line);
+Actors answerers(State& state, const Actor& speaker, const Name& addressee, const Line& line);
+Name absentee(State& state, const Actor& speaker, const Name& addressee, const Line& line);
 void keep_most_specific(Lines& lines);
 
 // selection
@@ -143,13 +146,12 @@ Request request_for(State& state, const Name& speaker, View category, const Name
                     const Name& about = {});
 bool can_say(State& state, const Actor& who, View category, const Actor* to = nullptr, const Name& about = {});
 Actor* anyone_of(State& state, Actors among, View category, const Actor* to = nullptr, const Name& about = {});
-void call_for_party(State& state, View category, const Name& about, Requests& out);
 
 // bags
 std::pair<const Line*, const Take*> draw(State& state, const Name& table, const Lines& lines);
 
 // pacing
-Refusal out_of_earshot(const State& state, const Actor& speaker);
+Refusal out_of_earshot(const State& state, const Rule& rule, const Actor& speaker);
 Refusal cannot_speak(const State& state, const Request& request, const Rule& rule, const Actor& speaker);
 Refusal not_its_turn(State& state, const Request& request, const Rule& rule);
 Refusal said_too_often(State& state, const Request& request, const Rule& rule);
@@ -166,8 +168,8 @@ bool is_banter(const Request& request);
 void call_off_banter_answers(State& state);
 
 // causes
-Occasion present(const State& state);
-Occasion occasion_of(const State& state, const Request& request, bool in_fight);
+Occasion occasion_of(const State& state, const Request& request, bool fight_ended);
+Refusal trigger_fails(State& state, const Request& request, const Actor& speaker);
 Refusal lapse(const State& state, const Occasion& occasion);
 
 // showing
@@ -187,6 +189,7 @@ void silence(State& state, const Name& key, Records& out);
 void silence_all(State& state, Records& out);
 inline Int now(const State& state) { return state.origin + state.clock; }
 void wait(State& state, const Request& request, const Rule& rule, Records& out);
+void delay(State& state, Request request, Int by, Records& out);
 void release_waiting(State& state, Records& out);
 void drop_stale(State& state, Records& out);
 
@@ -199,8 +202,17 @@ void call_off_waiting(State& state, Test is_off, View why, Records& out) {
     erase_where(state.waiting, is_off);
 }
 
-// triggers, foes, banter and victory add their requests to `out`.
-void triggered(State& state, const Happenings& happened, Requests& out);
+// casting
+optional<Request> cast(State& state, const Trigger& trigger, const Notice& notice, const Facts& facts);
+void recast(State& state, Request& request);
+Actors standing_in_turn(const State& state);
+
+// triggers
+void fire(State& state, const Notice& notice, const Event* event, Requests& out);
+void as_sent(State& state, const Happenings& happened, Requests& out);
+
+// noticing, foes, banter and victory add their requests to `out`.
+void noticed(State& state, const Happenings& happened, Requests& out);
 void asked_by_game(State& state, const Happenings& happened, Requests& out);
 bool lands(const Blow& blow);
 bool hurts(const Blow& blow);

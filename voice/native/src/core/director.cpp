@@ -19,6 +19,7 @@ static Int next_timer(const State& state) {
     Int due = std::min(banter_due(state), state.fight.victory_due);
     for (const Playing& playing : state.playing) due = std::min(due, playing.end);
     for (const Request& answer : state.answers) due = std::min(due, answer.made);
+    for (const Request& request : state.delayed) due = std::min(due, request.made);
     if (state.waiting.empty()) return due;
     for (const Waiting& waiting : state.waiting) due = std::min(due, waiting.until);
     for (const Gap& gap : state.gaps)
@@ -26,34 +27,69 @@ static Int next_timer(const State& state) {
     return due;
 }
 
-// Notes when and why each was made, from `first` on.
-static void from_triggers(const State& state, Requests& requests, size_t first, bool in_fight) {
-    for (size_t at = first; at < requests.size(); ++at) {
-        requests[at].made = state.clock;
-        requests[at].occasion = occasion_of(state, requests[at], in_fight);
+// Highest priority first. In a tie the game's `speak` events go first, in its order, and then the leader's. What the
+// project's own triggers ask of one speaker stays in the order of the events and the table.
+static List<std::pair<Int, const Request*>> by_urgency(const State& state, const Requests& requests) {
+    List<std::pair<Int, const Request*>> ranked(state.pool);
+    for (const Request& request : requests) {
+        const Rule* rule = requests.size() > 1 ? rule_for(*state.bank, request.category, request.art) : nullptr;
+        ranked.emplace_back(rule ? rule->priority : LONG_AGO, &request);
+    }
+    auto details = [](const Request& own) {
+        return std::make_tuple(own.category.view(), own.art.view(), own.addressee.view(), own.about.view());
+    };
+    sort_stably(ranked, [&](const auto& one, const auto& other) {
+        const Request &a = *one.second, &b = *other.second;
+        if (one.first != other.first) return one.first > other.first;
+        if (!a.trigger || !b.trigger) return b.trigger != nullptr;
+        const auto ours = precedence(state.world, a.speaker), theirs = precedence(state.world, b.speaker);
+        if (ours != theirs) return ours < theirs;
+        return a.trigger->row || b.trigger->row ? !b.trigger->row : details(a) < details(b);
+    });
+    return ranked;
+}
+
+// Notes when and why each was made, and judges those that have no Delay.
+static void judge_new(State& state, Requests& requests, bool fight_ended, Records& out) {
+    for (Request& request : requests) {
+        request.made = state.clock;
+        request.occasion = occasion_of(state, request, fight_ended);
+    }
+    for (const auto& next : by_urgency(state, requests)) {
+        const Request& request = *next.second;
+        if (request.trigger && request.trigger->delay)
+            delay(state, request, request.trigger->delay, out);
+        else
+            judge(state, request, out);
     }
 }
 
-// Of those that are due together: lines end, then answers come, then the victory line, then banter.
+// Of those that are due together: lines end, then come answers, delayed requests, the victory line and banter.
 static void run_timer(State& state, Records& out) {
     Requests requests(state.pool);
     auto has_ended = [&](const Playing& playing) { return playing.end <= state.clock; };
-    const auto answer = std::find_if(state.answers.begin(), state.answers.end(),
-                                     [&](const Request& next) { return next.made <= state.clock; });
+    auto is_due = [&](const Request& request) { return request.made <= state.clock; };
+    const auto answer = std::find_if(state.answers.begin(), state.answers.end(), is_due);
     if (any(state.playing, has_ended)) {
         while (any(state.playing, has_ended))
             finish(state, *std::find_if(state.playing.begin(), state.playing.end(), has_ended), out);
     } else if (answer != state.answers.end()) {
         requests.push_back(std::move(*answer));
         state.answers.erase(answer);
+        judge(state, requests[0], out);
+    } else if (any(state.delayed, is_due)) {
+        for (const Request& request : state.delayed)
+            if (is_due(request)) requests.push_back(request);
+        erase_where(state.delayed, is_due);
+        for (Request& request : requests) recast(state, request);
+        for (const auto& next : by_urgency(state, requests)) judge(state, *next.second, out);
     } else if (state.fight.victory_due <= state.clock) {
         victory_line(state, requests);
-        from_triggers(state, requests, 0, false);
+        judge_new(state, requests, false, out);
     } else if (banter_due(state) <= state.clock) {
         banter(state, requests);
-        from_triggers(state, requests, 0, false);
+        judge_new(state, requests, false, out);
     }
-    for (const Request& request : requests) judge(state, request, out);
     release_waiting(state, out);
 }
 
@@ -70,41 +106,16 @@ static void interrupt(State& state, Happenings& happened, Records& out) {
     call_off_waiting(state, is_off, "CONVERSATION_BROKEN_OFF", out);
 }
 
-// Highest priority first. In a tie the game's own requests go first, in its order, and then the leader's.
 static void judge_requests(State& state, const Happenings& happened, Records& out) {
     Requests requests(state.pool);
-    asked_by_game(state, happened, requests);
-    const size_t asked = requests.size();
-    for (Request& request : requests) {
-        request.made = state.clock;
-        request.occasion = present(state);
-    }
     if (!happened.is_only_movement()) {
-        triggered(state, happened, requests);
+        asked_by_game(state, happened, requests);
+        noticed(state, happened, requests);
         foe_requests(state, happened, requests);
+        as_sent(state, happened, requests);
     }
     if (happened.moved) look_around(state, requests);
-    if (requests.empty()) return;
-    from_triggers(state, requests, asked, happened.fight_ended || in_battle(state));
-    struct Ranked {
-        Int priority;
-        bool is_asked;
-        const Request* request;
-    };
-    List<Ranked> ranked(state.pool);
-    for (const Request& request : requests) {
-        const Rule* rule = requests.size() > 1 ? rule_for(*state.bank, request.category, request.art) : nullptr;
-        ranked.push_back({rule ? rule->priority : LONG_AGO, ranked.size() < asked, &request});
-    }
-    auto turn = [&](const Request* own) {
-        return std::make_tuple(precedence(state.world, own->speaker), own->category.view(), own->art.view(),
-                               own->addressee.view(), own->about.view());
-    };
-    sort_stably(ranked, [&](const Ranked& a, const Ranked& b) {
-        if (a.priority != b.priority) return a.priority > b.priority;
-        return a.is_asked || b.is_asked ? !b.is_asked : turn(a.request) < turn(b.request);
-    });
-    for (const Ranked& next : ranked) judge(state, *next.request, out);
+    if (!requests.empty()) judge_new(state, requests, happened.fight_ended, out);
 }
 
 void begin(State& state, const Bank& bank, std::uint64_t seed) {

@@ -1,13 +1,13 @@
 // What a game tells the core. One type serves every kind, and a field that its kind lacks is empty.
 #pragma once
 
-#include "values.h"
+#include "bank.h"
 
 namespace xeno {
 
 // What a party's entry, or an event, says of someone.
 struct Description {
-    Name id;
+    Name id, kind;
     optional<Int> level;
     optional<double> max_hp;
     optional<Position> pos;
@@ -20,13 +20,19 @@ struct Event : Description {
     xv_event_type type = XV_PING;
     optional<double> t, damage, hp, yaw;
     optional<Int> bars;
-    Name leader, kind, art, target, roll, category, to, ref, line, voice, text;
+    Name leader, art, target, roll, category, to, ref, line, voice, text;
+    Name name;   // of the game's own
     Name state;  // as JSON
     bool full = false, active = false, force = false;
     List<Description> members;
     List<Name> targets;
-    GivenFacts facts;  // also a `facts` event's `set`
+    GivenFacts facts;  // also a `facts` event's `set`, and the fields of the game's own
 };
 using Events = List<const Event*>;
+
+// As the bank files its triggers.
+inline Name key_of(const Bank& bank, const Event& event) {
+    return event.type == XV_OWN ? event_key(event.name) : bank.event_keys[event.type];
+}
 
 }  // namespace xeno

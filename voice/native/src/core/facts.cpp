@@ -46,11 +46,13 @@ static Value kept_fact(const Lookup& lookup, View name) {
     }
     if (name == "party.size") return number_value(length(state.world.party) * ONE);
     if (head == "party") {
-        const bool stands =
-            any(state.world.party, [&](Actor* who) { return !who->down && fact_key(who->key).view() == rest; });
+        const bool stands = any(state.world.party, [&](Actor* who) {
+            return !who->down && (fact_key(who->key).view() == rest || fact_key(who->table).view() == rest);
+        });
         return stands ? switch_value(true) : Value();
     }
     if (name == "fight.seconds") return number_value(fight_seconds(state, lookup.request));
+    if (name == "quiet.seconds") return number_value(state.playing.empty() ? state.clock - state.quiet_since : 0);
     if (name == "enemies") return number_value(count_enemies(state) * ONE);
     return name == "in_battle" ? switch_value(in_battle(state)) : Value();
 }

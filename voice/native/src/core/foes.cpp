@@ -1,32 +1,34 @@
-// What enemies ask for. One whose kind has no table asks for nothing.
+// Names what enemies have done and suffered, for the triggers.
 #include "core.h"
 
 namespace xeno {
 
 void foe_requests(State& state, const Happenings& happened, Requests& out) {
     const World& world = state.world;
-    auto ask = [&](const Actor* foe, View category, const Name& art = {}, const Name& to = {}) {
-        if (!foe || !state.bank->tables.count(foe->table) || member_with_key(world, foe->key)) return false;
-        out.push_back(request_for(state, foe->name, category, to, foe->key));
-        out.back().art = art;
-        return true;
+    auto notice = [&](View on, const Actor* foe, const Name& target = {}, const Event* event = nullptr) {
+        if (!foe || member_with_key(world, foe->key)) return;
+        const optional<Name> fallen_table = foe->down ? optional(foe->table) : std::nullopt;
+        fire(state, {state.names(on), foe->name, target, foe->key, event ? event->art : Name(), {}, fallen_table},
+             event, out);
     };
     if (happened.engaged_before) {
-        for (const Name& key : world.joined) ask(filed(world.enemies, key), "Foe.Engage");
+        for (const Name& key : world.joined) notice("engaged.enemy", filed(world.enemies, key));
     }
     for (const Event* event : happened.deeds) {
-        if (event->type == XV_ART) ask(enemy(world, event->id), "Foe.Art", event->art);
-        if (event->type == XV_SWING) ask(enemy(world, event->id), "Foe.Attack");
+        if (event->type == XV_ART) notice("art.enemy", enemy(world, event->id), {}, event);
+        if (event->type == XV_SWING) notice("swing.enemy", enemy(world, event->id), {}, event);
     }
     for (const Blow& blow : happened.blows) {
         const Actor* foe = blow.target;
-        if (!foe || world.npcs.count(foe->key) || !lands(blow) || foe->down || !is_alive(*foe)) continue;
-        if (crosses(blow, state.settings().enemy_low_health_fraction)) ask(foe, "Foe.LowHP");
-        if (hurts(blow)) ask(foe, "Foe.Hurt");
+        if (!foe || foe != filed(world.enemies, foe->key) || !lands(blow) || !is_alive(*foe)) continue;
+        const Name attacker = spelling(state, blow.hit->id);
+        if (crosses(blow, state.settings().enemy_low_health_fraction))
+            notice("hit.enemy_low_health", foe, attacker, blow.hit);
+        if (hurts(blow)) notice("hit.enemy_hurt", foe, attacker, blow.hit);
     }
-    for (const Actor* victim : happened.fallen) ask(feller(state, happened, *victim), "Foe.Taunt", {}, victim->name);
-    for (const Actor* foe : happened.defeated)
-        if (ask(foe, "Foe.Defeated")) out.back().said_while_down = true;
+    for (const Actor* victim : happened.fallen)
+        notice("enemy.downed_someone", feller(state, happened, *victim), victim->name);
+    for (const Actor* foe : happened.defeated) notice("defeated.enemy", foe);
 }
 
 }  // namespace xeno

@@ -14,8 +14,8 @@ struct Blow {
 
 struct Happenings {
     explicit Happenings(Pool& pool)
-        : deeds(pool), blows(pool), fallen(pool), defeated(pool), silenced(pool), saved(pool), gone(pool) {}
-    Events deeds;
+        : deeds(pool), sent(pool), blows(pool), fallen(pool), defeated(pool), silenced(pool), saved(pool), gone(pool) {}
+    Events deeds, sent;
     List<Blow> blows;
     Actors fallen, defeated;
     List<Name> silenced, saved, gone;
@@ -26,7 +26,8 @@ struct Happenings {
     bool wiped = false, all_silenced = false, moved = false, enemy_left = false, won = false, fight_ended = false,
          conversation_began = false;
     bool is_only_movement() const {
-        return deeds.empty() && blows.empty() && fallen.empty() && !engaged_before && !gauge_before && !leader_before;
+        return deeds.empty() && sent.empty() && blows.empty() && fallen.empty() && !engaged_before && !gauge_before &&
+               !leader_before;
     }
 };
 

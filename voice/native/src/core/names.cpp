@@ -110,6 +110,9 @@ Name squash(const Name& name) {
     return only_characters(fold(name), [&](char32_t c) { return name.names().unicode.is_alphanumeric(c); });
 }
 
+// It has no dot, so no event of the game's is taken for something that the runtime notices, as `hit.hurt` is.
+Name event_key(const Name& name) { return name.in_form(Name::EVENT_KEY, squash); }
+
 Name short_category(const Name& category) {
     return category.in_form(Name::SHORT_CATEGORY, [](const Name& own) {
         const View text = strip(own);

@@ -35,7 +35,7 @@ public:
                                                                     : entry_->opening < other.entry_->opening);
     }
 
-    enum Form { FOLDED, SHORT_CATEGORY, CATEGORY_KEY, PARENT, ART_KEY, FACT_KEY, FORMS };
+    enum Form { FOLDED, SHORT_CATEGORY, CATEGORY_KEY, PARENT, ART_KEY, FACT_KEY, EVENT_KEY, FORMS };
     // It is made when first wanted.
     Name in_form(Form form, Name (*make)(const Name&)) const {
         return entry_ ? Name(entry_->forms[form] ? entry_->forms[form] : make_form(form, make)) : Name();
@@ -71,6 +71,9 @@ public:
     Name say(std::initializer_list<View> parts);  // quicker, for words that are only read and never compared
     Name say(const List<View>& parts);
     Name join(const List<Name>& parts, View between);
+    void make_room() {  // for the names that play brings
+        if (count_ + 2048 > buckets_.size()) grow();
+    }
     Pool& pool;
     Unicode unicode;
 
@@ -110,6 +113,7 @@ T& entry_for(Map<T>& items, const Name& key) {
 constexpr View ROOT = "XenoCore.Voice";
 Name fold(const Name& name);
 Name squash(const Name& name);
+Name event_key(const Name& name);
 Name short_category(const Name& category);
 Name category_key(const Name& category);
 Name art_key(const Name& art);

@@ -79,7 +79,7 @@ public:
             return is_reborn(key) ||
                    (world_.engaged.count(key) ? back_.count(key) != 0 : is_over_ && !gone_.count(key));
         if (event.type == XV_DOWNED) {
-            const Actor* who = member_with_key(world_, key);
+            const Actor* who = friend_named(world_, key);
             return who && who->down && revived_.count(key);
         }
         return event.type == XV_DRAW ? runs_into_next_ : event.type == XV_ENEMY && is_reborn(key);

@@ -3,8 +3,8 @@
 
 namespace xeno {
 
-Refusal out_of_earshot(const State& state, const Actor& speaker) {
-    if (can_be_heard(state, speaker)) return {};
+Refusal out_of_earshot(const State& state, const Rule& rule, const Actor& speaker) {
+    if (can_be_heard(state, speaker) || !channel_of(*state.bank, rule.channel).positional) return {};
     const Name away = whole_text(state.names, distance(*speaker.pos, ear(state.world).pos));
     return refuse(state, XV_TOO_FAR, "OUT_OF_EARSHOT", {{"speaker", speaker.name}, {"centimetres", away}});
 }
@@ -53,15 +53,15 @@ static Refusal own_line_elsewhere(const State& state, const Request& request, co
     return is_held ? one_mouth(state, request) : Refusal();
 }
 
-static Refusal one_line_at_a_time(const State& state, const Rule& rule) {
+static Refusal one_line_at_a_time(const State& state, const Rule& rule, Int urgency) {
     const Playing* rival = main_line(state, rule.channel);
-    if (!rival || rule.priority > rival->rule->priority) return {};
+    if (!rival || urgency > rival->rule->priority) return {};
     return outranked(state, rule, rival->request, rival->rule->priority);
 }
 
-static Refusal gap_after_line(const State& state, const Rule& rule) {
+static Refusal gap_after_line(const State& state, const Rule& rule, Int urgency) {
     for (const Gap& gap : state.gaps) {
-        if (state.clock < gap.until && rule.priority <= gap.priority && gap.channel == rule.channel) {
+        if (state.clock < gap.until && urgency <= gap.priority && gap.channel == rule.channel) {
             return refuse(state, XV_GAP, "IN_THE_GAP",
                           {{"seconds", as_text(state.names, gap.until - state.clock, 2)}, {"category", gap.after}});
         }
@@ -86,13 +86,22 @@ static Refusal behind_urgent_line(State& state, const Rule& rule) {
     return {};
 }
 
+// Where the newest wins, a request beats an equal priority. An answer or a repeat is never new.
+static bool wins_ties(const State& state, const Request& request, const Rule& rule) {
+    if (!channel_of(*state.bank, rule.channel).newest_wins || request.is_repeat || !request.said_so_far.empty())
+        return false;
+    const Playing* rival = main_line(state, rule.channel);
+    return !rival || rival->request.made <= request.made;
+}
+
 // What holds a request back only for now.
 Refusal not_its_turn(State& state, const Request& request, const Rule& rule) {
     if (rule.overlaps) return one_mouth(state, request);
     if (Refusal refusal = own_line_elsewhere(state, request, rule)) return refusal;
     if (rule.always_answers) return behind_urgent_line(state, rule);
-    if (Refusal refusal = one_line_at_a_time(state, rule)) return refusal;
-    return gap_after_line(state, rule);
+    const Int urgency = rule.priority + wins_ties(state, request, rule);
+    if (Refusal refusal = one_line_at_a_time(state, rule, urgency)) return refusal;
+    return gap_after_line(state, rule, urgency);
 }
 
 // An art with a rule of its own neither holds up other arts nor is held up by them.

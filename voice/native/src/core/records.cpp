@@ -54,6 +54,16 @@ static void encode_spoke(const Record& record, Writer& json) {
     json.close(']');
 }
 
+static void encode_casting(const Record& record, Writer& json) {
+    if (!record.trigger) return;
+    json.key("trigger").whole(record.trigger);
+    if (record.candidates.empty()) return;
+    json.key("candidates").open('[');
+    for (const Name& name : record.candidates) json.string(name);
+    json.close(']');
+    json.key("choice").string(record.choice);
+}
+
 void encode_record(const Record& record, Text& out) {
     constexpr View TYPES[] = {"spoke", "ended", "dropped", "saved"};
     Writer json(out);
@@ -72,6 +82,7 @@ void encode_record(const Record& record, Text& out) {
     }
     if (record.ref) json.key("ref").string(record.ref);
     if (record.again) json.key("again").flag(true);
+    encode_casting(record, json);
     json.key("art").string_or_null(record.art);
     json.key("addressee").string_or_null(record.addressee);
     if (record.type == XV_SPOKE) {

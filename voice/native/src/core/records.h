@@ -18,7 +18,8 @@ struct Look {
 
 // One type serves spoke, ended, dropped and saved. Times are microseconds, `t` on the feed's clock.
 struct Record {
-    Record(Pool& pool, xv_record_type kind, Int time) : type(kind), t(time), gaze(pool), passed_over(pool) {}
+    Record(Pool& pool, xv_record_type kind, Int time)
+        : type(kind), t(time), gaze(pool), passed_over(pool), candidates(pool) {}
     xv_record_type type;
     Int t, late = 0;
     Name speaker, category, art, addressee, ref, table, state;
@@ -29,6 +30,9 @@ struct Record {
     List<Look> gaze;
     optional<Int> dialogue_box;
     List<Name> passed_over;
+    Int trigger = 0;
+    List<Name> candidates;
+    Name choice;
     Refusal refusal;
     bool cut = false, again = false;
     std::uint32_t id = 0;  // given by the narrator

@@ -20,6 +20,8 @@ optional<Request> answer_to(State& state, const Playing& playing, const Actor& s
     answer.skips_chance = answer.skips_cooldowns = bool(line.reply);
     answer.made = due;
     answer.occasion = asked.occasion;
+    for (const auto& [name, value] : asked.facts)
+        if (starts_with(name, "event.")) answer.facts[name] = value;
     answer.said_so_far = asked.said_so_far;
     answer.said_so_far.emplace_back(speaker.table, line.key);
     Actors among(state.pool);
@@ -45,7 +47,7 @@ bool ends_conversation(State& state, const Playing& playing, const Actor& speake
     if (!line.reply) return true;
     if (!playing.may_be_answered || absentee(state, speaker, playing.request.spoken_to(), line)) return false;
     const Rule* rule = rule_for(*state.bank, line.reply);
-    const Actor* who = answer ? actor(state.world, answer->speaker) : nullptr;
+    const Actor* who = answer ? speaker_of(state, *answer) : nullptr;
     if (!who || !rule || rule->is_off()) return true;
     const Choice choice = choose(state, *answer, *who);
     return choice.lines.empty() && std::none_of(choice.held_back.begin(), choice.held_back.end(),

@@ -47,6 +47,7 @@ Actor* add_enemy(State& state, const Name& name) {
     Actor* added = filed(world.npcs, key);
     if (!added) added = new_actor(world, spelling(state, name), key);
     world.npcs.erase(key);
+    added->down = false;  // a bystander who joins the enemy
     world.unsighted.insert(key);
     added->arrival = ++world.arrivals;
     return world.enemies[key] = added;
@@ -113,13 +114,14 @@ void forget_departed(State& state) {
 
 // Between moments, and only when there are enough to be worth the search.
 void free_forgotten(World& world) {
-    if (world.actors.size() <
-        16 + 2 * (world.party.size() + world.enemies.size() + world.npcs.size() + world.departed.size()))
+    if (world.actors.size() < 16 + 2 * (world.party.size() + world.enemies.size() + world.npcs.size() +
+                                        world.departed.size() + world.voices.size()))
         return;
     for (auto next = world.actors.begin(); next != world.actors.end();) {
         Actor* who = &*next;
         const bool is_known = has(world.party, who) || filed(world.enemies, who->key) == who ||
-                              filed(world.npcs, who->key) == who || filed(world.departed, who->key) == who;
+                              filed(world.npcs, who->key) == who || filed(world.departed, who->key) == who ||
+                              filed(world.voices, who->key) == who;
         next = is_known ? std::next(next) : world.actors.erase(next);
     }
 }

@@ -30,18 +30,21 @@ static Lines rows_to_answer(const State& state, const Actor& who, const Line& li
 }
 
 // Those present who may give the row's Reply. Reply From may name a kind, and then the nearest of it answers.
-Actors answerers(const State& state, const Actor& speaker, const Name& addressee, const Line& line) {
+Actors answerers(State& state, const Actor& speaker, const Name& addressee, const Line& line) {
     const World& world = state.world;
     const bool is_for_anyone = line.reply_from.view() == ANYONE;
     Actors among(state.pool);
-    if (Actor* named = actor(world, line.reply_from ? line.reply_from : addressee)) {
+    const Name& name = line.reply_from ? line.reply_from : addressee;
+    if (Actor* named = actor(world, name)) {
         among.push_back(named);
     } else if (line.reply_from) {
         for (Actor* who : everyone(world))
             if (is_for_anyone || who->table == line.reply_from) among.push_back(who);
     }
+    if (Actor* voice = among.empty() ? voice_alone(state, name, line.reply) : nullptr) among.push_back(voice);
+    const bool needs_earshot = is_positional(*state.bank, line.reply);
     erase_where(among, [&](Actor* who) {
-        return who == &speaker || who->down || !can_be_heard(state, *who) ||
+        return who == &speaker || who->down || (needs_earshot && !can_be_heard(state, *who)) ||
                (is_for_anyone && rows_to_answer(state, *who, line, speaker).empty());
     });
     if (is_for_anyone || among.empty()) return among;
@@ -59,8 +62,7 @@ struct Turn {
     Name speaker, line, addressee, missing;
 };
 
-Name find_absentee(const State& state, const Actor& speaker, const Name& addressee, const Line& line,
-                   List<Turn>& seen) {
+Name find_absentee(State& state, const Actor& speaker, const Name& addressee, const Line& line, List<Turn>& seen) {
     const Name& wanted = line.reply_from ? line.reply_from : addressee;
     if (!line.reply || !wanted || actor(state.world, wanted) == &speaker) return {};
     for (const Turn& turn : seen)
@@ -83,7 +85,7 @@ Name find_absentee(const State& state, const Actor& speaker, const Name& address
 }  // namespace
 
 // Who is missing, if every way that the conversation could go from this row needs someone who is not there.
-Name absentee(const State& state, const Actor& speaker, const Name& addressee, const Line& line) {
+Name absentee(State& state, const Actor& speaker, const Name& addressee, const Line& line) {
     List<Turn> seen(state.pool);
     return find_absentee(state, speaker, addressee, line, seen);
 }

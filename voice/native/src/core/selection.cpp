@@ -126,7 +126,7 @@ Refusal refusal_of(const Choice& choice) {
 }
 
 bool has_line(State& state, const Request& request) {
-    const Actor* speaker = actor(state.world, request.speaker);
+    const Actor* speaker = speaker_of(state, request);
     return speaker && !choose(state, request, *speaker).lines.empty();
 }
 
@@ -145,13 +145,6 @@ bool can_say(State& state, const Actor& who, View category, const Actor* to, con
 Actor* anyone_of(State& state, Actors among, View category, const Actor* to, const Name& about) {
     prefer(among, [&](Actor* who) { return can_say(state, *who, category, to, about); });
     return among.empty() ? nullptr : pick(state.speaker_dice, among);
-}
-
-// The leader speaks, or a standing member when the leader is down.
-void call_for_party(State& state, View category, const Name& about, Requests& out) {
-    const Actor* who = leader(state.world);
-    if (!who || who->down) who = anyone_of(state, standing(state.world), category, nullptr, about);
-    if (who) out.push_back(request_for(state, who->name, category, {}, about));
 }
 
 }  // namespace xeno

@@ -8,7 +8,7 @@ List<Look> gaze(State& state, const Actor& speaker, const Request& request) {
     const World& world = state.world;
     const Settings& settings = state.settings();
     List<Look> looks(state.pool);
-    if (!request.addressee) return looks;
+    if (!request.addressee || filed(world.voices, speaker.key) == &speaker) return looks;
     auto may_turn = [&](const Actor& who) { return who.key != world.leader && !who.down; };
     const Actor* other = actor(world, request.addressee);
     if (may_turn(speaker)) looks.push_back({speaker.name, request.addressee, settings.attention_linger});

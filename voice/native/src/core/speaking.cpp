@@ -3,6 +3,8 @@
 
 namespace xeno {
 
+constexpr Int MAX_DELAYED = 128;
+
 static Record& add_record(const State& state, xv_record_type type, const Request& request, Records& out) {
     Record& record = out.emplace_back(state.pool, type, now(state));
     record.speaker = request.speaker;
@@ -11,6 +13,11 @@ static Record& add_record(const State& state, xv_record_type type, const Request
     record.addressee = request.addressee;
     record.ref = request.ref;
     record.again = request.is_repeat && type != XV_ENDED;
+    if (request.trigger && request.trigger->row && type != XV_ENDED) {
+        record.trigger = request.trigger->row;
+        record.candidates = request.candidates;
+        record.choice = request.choice;
+    }
     return record;
 }
 
@@ -24,6 +31,7 @@ static Playing end_line(State& state, const Playing& ending, bool was_cut, Recor
     Playing playing = std::move(*at);
     state.playing.erase(at);
     Record& record = add_record(state, XV_ENDED, playing.request, out);
+    state.quiet_since = state.clock;
     record.line = playing.line;
     record.cut = was_cut;
     return playing;
@@ -40,11 +48,13 @@ static void cut_in_on(State& state, const Playing* rival, Records& out) {
     wait(state, again, *playing.rule, out);
 }
 
-// A higher priority cuts in, and so does a speaker on their own grunt.
-static void start(State& state, const Rule& rule, const Choice& choice, Records& out) {
+// A higher priority cuts in, and so does a speaker on their own grunt. A line that a newer one replaces is over.
+static void start(State& state, const Rule& rule, const Choice& choice, Actor& speaker, Records& out) {
     const Request& request = choice.facts.request;
-    const Actor& speaker = choice.facts.speaker;
     List<Name> passed_over = explain(choice);
+    const bool replaces = !rule.overlaps && channel_of(*state.bank, rule.channel).newest_wins;
+    const Playing* rival = replaces ? main_line(state, rule.channel) : nullptr;
+    if (rival && rival->rule->priority == rule.priority) end_line(state, *rival, true, out);
     cut_in_on(state, own_line(state, request.speaker), out);
     if (!rule.overlaps) cut_in_on(state, main_line(state, rule.channel), out);
     const Table& table = *get(state.bank->tables, speaker.table);
@@ -53,6 +63,7 @@ static void start(State& state, const Rule& rule, const Choice& choice, Records&
     Occasion& occasion = state.playing.back().request.occasion;
     occasion.fight = state.memory.fights;
     occasion.in_field = !in_battle(state);
+    speaker.spoke_at = state.clock;
     start_cooldowns(state, request, rule);
     Record& spoke = add_record(state, XV_SPOKE, request, out);
     spoke.late = state.clock - request.made;
@@ -73,7 +84,9 @@ void judge(State& state, const Request& request, Records& out) {
     auto turn_down = [&](xv_reason reason, View why, Arguments arguments) {
         drop(state, request, refuse(state, reason, why, arguments), out);
     };
-    const Actor* speaker = (request.said_while_down ? speaker_named : actor)(state.world, request.speaker);
+    if (request.choice && request.candidates.empty())
+        return drop(state, request, {XV_UNKNOWN_SPEAKER, request.choice}, out);
+    Actor* speaker = speaker_of(state, request);
     const Rule* rule = rule_for(bank, request.category, request.art);
     if (!rule && request.forced) rule = &bank.audition;
     if (!speaker) {
@@ -81,6 +94,7 @@ void judge(State& state, const Request& request, Records& out) {
             return turn_down(XV_UNKNOWN_SPEAKER, "NOT_IN_PARTY", {{"speaker", request.speaker}});
         return turn_down(XV_UNKNOWN_SPEAKER, "NOT_IN_CAST", {{"speaker", request.speaker}});
     }
+    if (const Refusal refusal = trigger_fails(state, request, *speaker)) return drop(state, request, refusal, out);
     const Table* table = get(bank.tables, speaker->table);
     if (table && request.line && !table->lines.count(request.line))
         return turn_down(XV_NO_LINE, "NO_SUCH_ROW", {{"table", table->name}, {"row", request.line}});
@@ -94,14 +108,14 @@ void judge(State& state, const Request& request, Records& out) {
         Occasion occasion = request.occasion;
         occasion.ends_with_fight = false;  // the blow that ends a fight is still part of it
         if (const Refusal refusal = lapse(state, occasion)) return drop(state, request, refusal, out);
-        if (const Refusal refusal = out_of_earshot(state, *speaker)) return drop(state, request, refusal, out);
+        if (const Refusal refusal = out_of_earshot(state, *rule, *speaker)) return drop(state, request, refusal, out);
         if (const Refusal refusal = cannot_speak(state, request, *rule, *speaker))
             return drop(state, request, refusal, out);
         if (const Refusal refusal = not_its_turn(state, request, *rule))
             return rule->wait ? wait(state, request, *rule, out) : drop(state, request, refusal, out);
         if (const Refusal refusal = said_too_often(state, request, *rule)) return drop(state, request, refusal, out);
     }
-    start(state, *rule, choice, out);
+    start(state, *rule, choice, *speaker, out);
 }
 
 // Only a line that ends uncut is counted and remembered.
@@ -130,7 +144,8 @@ static void spend(State& state, const Playing& last) {
 void finish(State& state, const Playing& ending, Records& out) {
     const Playing playing = end_line(state, ending, false, out);
     const Rule& rule = *playing.rule;
-    const Int gap = rule.overlaps ? 0 : state.settings().gap_seconds;
+    const Int gap =
+        rule.overlaps ? 0 : channel_of(*state.bank, rule.channel).gap.value_or(state.settings().gap_seconds);
     if (gap) {
         erase_where(state.gaps, [&](const Gap& other) { return other.until <= state.clock; });
         state.gaps.push_back(
@@ -156,10 +171,19 @@ void silence(State& state, const Name& key, Records& out) {
 
 void silence_all(State& state, Records& out) {
     while (!state.playing.empty()) end_line(state, state.playing[0], true, out);
+    for (const Request& request : state.delayed) drop(state, request, refuse(state, XV_EXPIRED, "ALL_STOPPED"), out);
+    state.delayed.clear();
     state.answers.clear();
     state.gaps.clear();
     call_off_waiting(
         state, [](const Waiting&) { return true; }, "ALL_STOPPED", out);
+}
+
+void delay(State& state, Request request, Int by, Records& out) {
+    request.made += by;
+    if (length(state.delayed) < MAX_DELAYED) return state.delayed.push_back(std::move(request));
+    drop(state, request, refuse(state, XV_BUSY, "TOO_MANY_WAITING", {{"count", whole_text(state.names, MAX_DELAYED)}}),
+         out);
 }
 
 void wait(State& state, const Request& request, const Rule& rule, Records& out) {
@@ -167,7 +191,7 @@ void wait(State& state, const Request& request, const Rule& rule, Records& out) 
     for (const auto& [turned_away, refusal] : join(state, entry)) drop(state, turned_away.request, refusal, out);
 }
 
-// The answers and the waiting requests whose cause has gone.
+// The answers, and the delayed and waiting requests, whose cause has gone.
 void drop_stale(State& state, Records& out) {
     auto is_dropped = [&](const Request& request) {
         const Refusal refusal = lapse(state, request.occasion);
@@ -175,6 +199,7 @@ void drop_stale(State& state, Records& out) {
         return bool(refusal);
     };
     erase_where(state.answers, is_dropped);
+    erase_where(state.delayed, is_dropped);
     erase_where(state.waiting, [&](const Waiting& entry) { return is_dropped(entry.request); });
 }
 

@@ -11,7 +11,7 @@ struct Actor {
     optional<Int> level;
     optional<double> max_hp, hp;
     optional<Position> pos, came_from;
-    Int moved_at = LONG_AGO;
+    Int moved_at = LONG_AGO, spoke_at = LONG_AGO;
     Int arrival = 0;  // by which the oldest enemy or bystander is known
     bool down = false, left_behind = false;
 };
@@ -29,6 +29,7 @@ struct World {
           enemies(pool),
           npcs(pool),
           departed(pool),
+          voices(pool),
           outsiders(pool),
           engaged(pool),
           joined(pool),
@@ -36,7 +37,7 @@ struct World {
           unsighted(pool) {}
     Chain<Actor> actors;  // owns them; one who is forgotten stays at least until the moment is over
     Actors party;         // in the game's order
-    Map<Actor*> enemies, npcs, departed;
+    Map<Actor*> enemies, npcs, departed, voices;
     Set outsiders, engaged, joined, left, unsighted;
     Name leader;
     optional<Ear> listener;
@@ -48,21 +49,13 @@ struct Fight {
     optional<Int> began;
     bool start_was_called = false, someone_fell = false;
     Int victory_due = NEVER, lasted = 0;
-    Name victory_category, last_victor, mightiest_beaten;
+    Name victory, last_in_turn, mightiest_beaten;
 };
 
-enum class Cause {
-    NONE,
-    LOW_HEALTH,
-    DOWN,
-    STANDING,
-    LEADING,
-    BEHIND,
-    ENEMY,
-    LOW_ENEMY,
-    LAST_ENEMY,
-    FULL_GAUGE,
-    BANTER
+struct Notice {
+    Name on, id = {}, target = {}, about = {}, art = {};
+    optional<Position> pos = {};
+    optional<Name> fallen_table = {};
 };
 
 struct Occasion {
@@ -74,7 +67,7 @@ struct Occasion {
 
 struct Request {
     Request(Pool& pool, Name who, Name what)
-        : speaker(std::move(who)), category(std::move(what)), said_so_far(pool), facts(pool) {}
+        : speaker(std::move(who)), category(std::move(what)), said_so_far(pool), facts(pool), candidates(pool) {}
     Name speaker, category, art, addressee, ref, line, about;
     Name answerer, answer_category;  // unless the row has a Reply
     bool skips_chance = false, skips_cooldowns = false, forced = false, said_while_down = false, is_repeat = false;
@@ -82,6 +75,10 @@ struct Request {
     Facts facts;
     Int made = 0;
     Occasion occasion;
+    const Trigger* trigger = nullptr;  // with the notice, its origin
+    Notice notice;
+    List<Name> candidates;
+    Name choice;
     const Name& spoken_to() const { return addressee ? addressee : answerer; }
 };
 using Requests = List<Request>;
@@ -106,6 +103,10 @@ struct Waiting {
     Request request;
     Int priority;
     bool is_talk;
+};
+
+struct Streak {
+    Int count = 0, last = LONG_AGO;
 };
 
 struct LineMemory {
@@ -137,6 +138,8 @@ struct State {
           gaps(pool),
           answers(pool),
           waiting(pool),
+          delayed(pool),
+          streaks(pool),
           memory(pool),
           never_said(pool) {}
     Names& names;
@@ -153,6 +156,9 @@ struct State {
     List<Gap> gaps;
     Requests answers;
     List<Waiting> waiting;
+    Requests delayed;
+    Map<Streak> streaks;  // by On and id, joined
+    Int streaks_swept = 0, quiet_since = 0;
     Memory memory;
     const LineMemory never_said;
     const Settings& settings() const { return bank->settings; }
@@ -162,7 +168,8 @@ struct State {
 template <class Test>
 bool any_open_request(const State& state, Test test) {
     auto its_request = [&](const auto& entry) { return test(entry.request); };
-    return any(state.playing, its_request) || any(state.answers, test) || any(state.waiting, its_request);
+    return any(state.playing, its_request) || any(state.answers, test) || any(state.delayed, test) ||
+           any(state.waiting, its_request);
 }
 
 }  // namespace xeno

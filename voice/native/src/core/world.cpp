@@ -23,10 +23,32 @@ Actor* actor(const World& world, const Name& name) {
     return who ? who : filed(world.npcs, key);
 }
 
-// Also an enemy that has just gone, who may still cry out.
+// Also an enemy that has just gone, who may still cry out, and a voice with no actor.
 Actor* speaker_named(const World& world, const Name& name) {
     Actor* who = actor(world, name);
-    return who ? who : filed(world.departed, fold(name));
+    if (!who) who = filed(world.departed, fold(name));
+    return who ? who : filed(world.voices, fold(name));
+}
+
+// On a channel that is not positional, a table needs no actor to speak for it.
+Actor* voice_alone(State& state, const Name& name, const Name& category, const Name& art) {
+    const Name key = fold(name);
+    const Table* table = get(state.bank->tables, key);
+    if (!table || is_positional(*state.bank, category, art)) return nullptr;
+    Actor*& voice = state.world.voices[key];
+    if (!voice) voice = new_actor(state.world, table->name, key);
+    return voice;
+}
+
+Actor* speaker_of(State& state, const Request& request) {
+    Actor* present = (request.said_while_down ? speaker_named : actor)(state.world, request.speaker);
+    return present ? present : voice_alone(state, request.speaker, request.category, request.art);
+}
+
+// A member or a bystander: those who go down, where an enemy is defeated.
+Actor* friend_named(const World& world, const Name& name) {
+    Actor* who = member(world, name);
+    return who ? who : filed(world.npcs, fold(name));
 }
 
 Actors everyone(const World& world) {
@@ -54,6 +76,7 @@ std::pair<Int, Name> precedence(const World& world, const Name& name) {
 
 // The name as the project spells it, or else as the game first did.
 Name spelling(const State& state, const Name& name) {
+    if (!name) return {};
     if (const Table* table = get(state.bank->tables, fold(name))) return table->name;
     const Actor* known = actor(state.world, name);
     return known ? known->name : name;

@@ -5,7 +5,8 @@ namespace xeno {
 
 static void fall(State& state, Happenings& happened, Actor& who) {
     if (who.down) return;
-    who.down = state.fight.someone_fell = true;
+    who.down = true;
+    state.fight.someone_fell |= has(state.world.party, &who);
     who.hp = 0.0;
     happened.silenced.push_back(who.key);
     if (!has(happened.fallen, &who)) happened.fallen.push_back(&who);
@@ -21,7 +22,7 @@ void on_hit(State& state, Happenings& happened, const Event& hit) {
     else if (target->hp && hit.damage.value_or(0) != 0 && hit.roll.view() != "miss")
         target->hp = std::max(0.0, *target->hp - *hit.damage);
     happened.blows.push_back({&hit, target, before, health(*target)});
-    if (hit.hp && *hit.hp <= 0 && member(state.world, hit.target)) fall(state, happened, *target);
+    if (hit.hp && *hit.hp <= 0 && friend_named(state.world, hit.target)) fall(state, happened, *target);
 }
 
 void on_health(State& state, Happenings& happened, const Event& event) {
@@ -30,17 +31,17 @@ void on_health(State& state, Happenings& happened, const Event& event) {
     who->hp = event.hp;
     if (*event.hp > 0)
         who->down = false;
-    else if (member(state.world, event.id))
+    else if (friend_named(state.world, event.id))
         fall(state, happened, *who);
 }
 
 void on_downed(State& state, Happenings& happened, const Event& event) {
-    Actor* who = member(state.world, event.id);
+    Actor* who = friend_named(state.world, event.id);
     who ? fall(state, happened, *who) : happened.deeds.push_back(&event);
 }
 
 void on_revive(State& state, Happenings& happened, const Event& event) {
-    if (Actor* target = member(state.world, event.target); target && target->down) {
+    if (Actor* target = friend_named(state.world, event.target); target && target->down) {
         target->down = false;
         if (target->hp == 0.0) target->hp.reset();
     }

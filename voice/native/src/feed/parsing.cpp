@@ -65,6 +65,20 @@ bool read_position(const Json& json, optional<Position>& out) {
     return out.has_value();
 }
 
+bool is_name(View text, Int least = 1) {
+    const Int characters = count_characters(text);
+    return characters >= least && characters <= MAX_NAME;
+}
+
+bool is_in_range(optional<double> number, double most = MAX_NUMBER) { return !number || std::fabs(*number) <= most; }
+
+// XV_OWN if it is none of ours.
+xv_event_type type_named(View name) {
+    size_t type = 0;
+    while (type < XV_OWN && !spells(name, field::KINDS[type].tag)) ++type;
+    return static_cast<xv_event_type>(type);
+}
+
 struct EventReader {
     Names& names;
 
@@ -172,14 +186,32 @@ struct EventReader {
             if (missing >> bit & 1) return missing_field(names, kind, field::NAMES[bit]);
         return {};
     }
+
+    void read_own_fact(const Json& json, GivenFacts& facts) {
+        const optional<Given> given = given_in(names, json);
+        if (given && given->type != XV_UNSET && is_name(json.key) && is_name(given->word, 0) &&
+            is_in_range(given->number))
+            facts.emplace_back(names(json.key), *given);
+    }
+
+    // Any field that could be a fact is one, and the rest are passed over. A `pos` that is a number is a fact too.
+    Fault read_own(const Json& object, Event& event) {
+        const field::Kind& kind = field::KINDS[XV_OWN];
+        for (const Json& json : object) {
+            size_t bit = 0;
+            while (kind.fields() >> bit && !(kind.fields() >> bit & 1 && spells(json.key, field::NAMES[bit]))) ++bit;
+            const unsigned known = kind.fields() & 1u << bit;
+            if (known == field::FACTS && json.type == Json::OBJECT) {
+                for (const Json& fact : json) read_own_fact(fact, event.facts);
+            } else if (!known || known == field::FACTS || (known == field::POS && json.type < Json::ARRAY)) {
+                if (!spells(json.key, "event")) read_own_fact(json, event.facts);
+            } else if (json.type != Json::NONE && !json.text.empty() && !read_field(bit, json, event)) {
+                return bad_event(names, kind, {"`", field::NAMES[bit], "` is not of the right type"});
+            }
+        }
+        return {};
+    }
 };
-
-bool is_name(View text, Int least = 1) {
-    const Int characters = count_characters(text);
-    return characters >= least && characters <= MAX_NAME;
-}
-
-bool is_in_range(optional<double> number, double most = MAX_NUMBER) { return !number || std::fabs(*number) <= most; }
 
 bool has_sound_numbers(const Description& entry) {
     return is_in_range(entry.max_hp) && !(entry.pos && any(*entry.pos, [](double axis) { return !is_in_range(axis); }));
@@ -208,7 +240,8 @@ bool opens_as_load(View line) {
 
 }  // namespace
 
-Fault parse_event(Names& names, View line, Event& event) {
+// With `own`, a name that is none of ours is the game's own event.
+Fault parse_event(Names& names, View line, bool own, Event& event) {
     const Int limit = length(line) > MAX_LINE && opens_as_load(line) ? MAX_LOAD : MAX_LINE;
     if (length(line) > limit && (length(line) > 4 * limit || count_characters(line) > limit)) {
         return {XV_BAD_EVENT, names.say({"longer than the limit of ", whole_text(names, limit), " characters"})};
@@ -221,16 +254,15 @@ Fault parse_event(Names& names, View line, Event& event) {
     for (const Json& json : *root)
         if (!name && spells(json.key, "event")) name = &json;
     if (!name || name->type != Json::STRING) return {XV_BAD_EVENT, names("has no \"event\" name")};
-    for (const field::Kind& kind : field::KINDS) {
-        if (!spells(name->text, kind.tag)) continue;
-        event.type = static_cast<xv_event_type>(&kind - field::KINDS);
-        return EventReader{names}.read_fields(*root, kind, event);
-    }
+    event.type = type_named(name->text);
+    if (event.type != XV_OWN) return EventReader{names}.read_fields(*root, field::KINDS[event.type], event);
+    if (own && is_name(name->text)) event.name = names(name->text);
+    if (event_key(event.name)) return EventReader{names}.read_own(*root, event);
     return {XV_UNKNOWN_EVENT, names.say({"unknown event '", is_name(name->text) ? name->text : "", "'"})};
 }
 
 Fault make_event(Names& names, const xv_event& given, Event& event) {
-    if (given.type < 0 || given.type > XV_DESCRIBE)
+    if (given.type < 0 || given.type > XV_OWN)
         return {XV_UNKNOWN_EVENT, names.say({"unknown event ", whole_text(names, given.type)})};
     event.type = static_cast<xv_event_type>(given.type);
     const field::Kind& kind = field::KINDS[event.type];
@@ -250,6 +282,7 @@ Fault make_event(Names& names, const xv_event& given, Event& event) {
     if (gives(field::HP, XV_HAS_HP)) event.hp = given.hp;
     if (takes(field::YAW)) event.yaw = given.yaw;
     if (takes(field::BARS)) event.bars = given.bars;
+    if (event.type == XV_OWN) event.name = text(given.name);
     if (takes(field::STATE)) event.state = text(given.state);
     event.full = takes(field::FULL) && given.full;
     event.active = takes(field::ACTIVE) && given.active;
@@ -258,6 +291,7 @@ Fault make_event(Names& names, const xv_event& given, Event& event) {
         const xv_member& member = given.members[at];
         Description& entry = event.members.emplace_back();
         entry.id = text(member.id);
+        entry.kind = text(member.kind);
         if (member.has & XV_HAS_LEVEL) entry.level = member.level;
         if (member.has & XV_HAS_MAX_HP) entry.max_hp = member.max_hp;
         if (member.has & XV_HAS_POS) entry.pos = Position{member.pos[0], member.pos[1], member.pos[2]};
@@ -267,6 +301,7 @@ Fault make_event(Names& names, const xv_event& given, Event& event) {
     for (int at = 0; takes(field::FACTS | field::SET) && given.facts && at < given.fact_count; ++at) {
         const xv_fact& fact = given.facts[at];
         if (fact.type < XV_UNSET || fact.type > XV_WORD) return bad_event(names, kind, {"a fact's type is unknown"});
+        if (fact.type == XV_UNSET && event.type == XV_OWN) continue;
         event.facts.emplace_back(text(fact.name), Given{static_cast<xv_value_type>(fact.type), fact.number,
                                                         text(fact.type == XV_WORD ? fact.word : nullptr)});
     }
@@ -284,7 +319,7 @@ Fault check_event(Names& names, const Event& event) {
                        is_in_range(event.hp) && is_in_range(event.yaw) && event.bars.value_or(0) >= 0;
     for (const Name& target : event.targets) are_names &= is_name(target);
     for (const Description& member : event.members) {
-        are_names &= is_name(member.id);
+        are_names &= is_name(member.id) && is_name(member.kind, 0);
         are_numbers &= has_sound_numbers(member);
     }
     for (const auto& [name, value] : event.facts) {
@@ -306,6 +341,10 @@ Fault check_event(Names& names, const Event& event) {
             return is_one_of(event.kind, {"break", "topple", "daze"})
                        ? Fault()
                        : refuse("`kind` should be break, topple or daze");
+        case XV_OWN:
+            if (!is_name(event.name) || !event_key(event.name))
+                return refuse("it needs a `name`, with a letter or a digit");
+            return type_named(event_key(event.name)) == XV_OWN ? Fault() : refuse("its `name` is that of another type");
         case XV_SPEAK:
             return event.category || event.line ? Fault() : refuse("missing field `category`, or `line`");
         case XV_LOAD: {
@@ -328,7 +367,7 @@ XENO_SELDOM void encode_event(const Event& event, double t, Text& out) {
     const field::Kind& kind = field::KINDS[event.type];
     Writer json(out);
     json.open('{').key("t").number(t);
-    json.key("event").string(kind.tag);
+    json.key("event").string(event.type == XV_OWN ? event.name.view() : kind.tag);
     write_description(json, event);
     for (size_t bit = 1; bit < std::size(field::WORDED); ++bit) {
         if (const Name& word = event.*field::WORDED[bit].own) json.key(field::NAMES[bit]).string(word);
@@ -344,6 +383,7 @@ XENO_SELDOM void encode_event(const Event& event, double t, Text& out) {
         json.key("members").open('[');
         for (const Description& member : event.members) {
             write_description(json.open('{'), member);
+            if (member.kind) json.key("kind").string(member.kind);
             json.close('}');
         }
         json.close(']');

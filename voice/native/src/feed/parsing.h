@@ -11,7 +11,7 @@ struct Fault {
     explicit operator bool() const { return status != XV_OK; }
 };
 
-Fault parse_event(Names& names, View line, Event& event);
+Fault parse_event(Names& names, View line, bool own, Event& event);
 Fault make_event(Names& names, const xv_event& given, Event& event);
 Fault check_event(Names& names, const Event& event);
 void encode_event(const Event& event, double t, Text& out);

@@ -77,7 +77,7 @@ struct Kind {
 inline constexpr Kind KINDS[] = {
     {"party", LEADER | MEMBERS, 0},
     {"enemy", ID, LEVEL | MAX_HP | POS | KIND | FACTS},
-    {"npc", ID, KIND | POS | FACTS},
+    {"npc", ID, KIND | POS | FACTS | MAX_HP},
     {"facts", SET, ID},
     {"language", 0, VOICE | TEXT},
     {"save", 0, 0},
@@ -111,9 +111,10 @@ inline constexpr Kind KINDS[] = {
     {"speak", ID, CATEGORY | ART | TO | FORCE | REF | LINE | FACTS},
     {"ping", 0, 0},
     {"describe", 0, 0},
+    {"own event", 0, ID | TARGET | ART | POS | FACTS},
 };
-static_assert(std::size(KINDS) == XV_DESCRIBE + 1, "one for each kind of event");
-inline constexpr Kind MEMBER = {"party", ID, LEVEL | MAX_HP | POS};
+static_assert(std::size(KINDS) == XV_OWN + 1, "one for each kind of event");
+inline constexpr Kind MEMBER = {"party", ID, LEVEL | MAX_HP | POS | KIND};
 
 }  // namespace field
 

@@ -1,5 +1,6 @@
 // Reads a bank file, and checks everything that the core relies on.
 #include "../core/core.h"
+#include "../feed/schema.h"
 #include "project.h"
 
 namespace xeno {
@@ -7,7 +8,7 @@ namespace xeno {
 namespace {
 
 constexpr View MAGIC = "XENOBANK";
-constexpr std::uint32_t BANK_VERSION = 3;
+constexpr std::uint32_t BANK_VERSION = 4;
 constexpr size_t HEADER_SIZE = 20;
 constexpr Int MOST = LARGEST * ONE, LONGEST_TAKE = 3600 * ONE, MILLION_TIMES = ONE * ONE;
 
@@ -169,6 +170,49 @@ struct BankReader {
         read(json, "ai_chance", rule.ai_chance, 0, ONE);
     }
 
+    XENO_SELDOM Trigger trigger_in(const Json& json) {
+        Trigger trigger;
+#define XENO_READ(field) read(json, #field, trigger.field)
+        XENO_READ(speaker);
+        XENO_READ(category);
+        XENO_READ(to);
+        XENO_READ(outlasts_fight);
+        XENO_READ(row);
+#undef XENO_READ
+        Int cause = 0;
+        read(json, "delay", trigger.delay, 0, MILLION_TIMES);
+        read(json, "cause", cause, 0, static_cast<Int>(Cause::BANTER));
+        trigger.cause = static_cast<Cause>(cause);
+        require(bool(trigger.speaker), "speaker");
+        if (const Json* condition = json.find("condition")) {
+            trigger.condition = condition_in(*condition);
+            List<Name> tested(names.pool);
+            facts_in(*trigger.condition, tested);
+            for (const Name& name : tested) project.logic.facts.insert(name);
+        }
+        return trigger;
+    }
+
+    XENO_SELDOM void read_channel(const Json& json, Channel& channel) {
+        if (json.find("gap")) read(json, "gap", channel.gap.emplace(), 0, MILLION_TIMES);
+        read(json, "newest_wins", channel.newest_wins);
+        read(json, "positional", channel.positional);
+        channel.names_ducks = json.find("ducks") != nullptr;
+        for (const Json& name : part(json, "ducks", Json::ARRAY)) channel.ducks.push_back(text_of(name));
+    }
+
+    XENO_SELDOM void read_triggers_and_channels(const Json& root, Bank& logic) {
+        for (const Json& rows : part(root, "triggers", Json::OBJECT)) {
+            List<Trigger>& triggers = entry_for(logic.triggers, names(rows.key));
+            for (const Json& row : rows) triggers.push_back(trigger_in(row));
+        }
+        for (size_t type = 0; type < XV_OWN; ++type) logic.event_keys[type] = event_key(names(field::KINDS[type].tag));
+        read(root, "has_own_triggers", logic.has_own_triggers);
+        read(root, "tests_events", logic.tests_events);
+        for (const Json& row : part(root, "channels", Json::OBJECT))
+            read_channel(row, entry_for(logic.channels, names(row.key)));
+    }
+
     XENO_SELDOM void read_settings(const Json& json, Settings& settings) {
 #define XENO_READ(field) read(json, #field, settings.field)
         XENO_READ(victory_line_delay);
@@ -192,6 +236,7 @@ struct BankReader {
         XENO_READ(full_volume_distance);
         XENO_READ(hearing_distance);
         XENO_READ(duck_volume);
+        XENO_READ(streak_seconds);
 #undef XENO_READ
         read(json, "gap_seconds", settings.gap_seconds, 0, MILLION_TIMES);
         read(json, "reference_party_size", settings.reference_party_size, 0, MILLION_TIMES);
@@ -223,6 +268,7 @@ struct BankReader {
             entry_for(logic.messages, names(wording.key)) = split_wording(names, text_of(wording));
         read_settings(part(root, "settings", Json::OBJECT), logic.settings);
         for (const Json& rule : part(root, "rules", Json::OBJECT)) read_rule(rule, logic.rules[names(rule.key)]);
+        read_triggers_and_channels(root, logic);
         read_lip_sync(part(root, "lip_sync", Json::OBJECT), logic.lip_sync);
         for (const Json& own : part(root, "own_lip_sync", Json::OBJECT))
             read_lip_sync(own, logic.own_lip_sync[names(own.key)]);

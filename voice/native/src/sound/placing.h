@@ -6,14 +6,14 @@
 
 namespace xeno {
 
-// Other channels are ducked under a line of the party's.
 inline Aim aim(const State& state, const Screen& screen, const Record& spoke, const Actor* who) {
     const Ear listener = ear(state.world);
-    const bool is_ducked =
-        spoke.rule->channel.view() != PARTY_CHANNEL && any(screen.open(), [](const Shown* other) {
-            return other->spoke.rule->channel.view() == PARTY_CHANNEL && !other->spoke.rule->overlaps;
-        });
-    return {who && who->pos ? *who->pos : listener.pos, listener.pos, listener.yaw, is_ducked};
+    const Name& channel = spoke.rule->channel;
+    const bool is_ducked = any(screen.open(), [&](const Shown* other) {
+        return lowers(*state.bank, other->spoke.rule->channel, channel) && !other->spoke.rule->overlaps;
+    });
+    const bool is_placed = who && who->pos && channel_of(*state.bank, channel).positional;
+    return {is_placed ? *who->pos : listener.pos, listener.pos, listener.yaw, is_ducked};
 }
 
 // The sine of the bearing.
