@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
@@ -18,7 +19,9 @@ from xeno_voice.feed.parsing import encode_event
 from xeno_voice.feed.reader import FeedReader, moments
 from xeno_voice.project.loading import sample_root
 from xeno_voice.project.rig import SHIPPED
+from xeno_voice.project.triggers import Triggers
 from xeno_voice.shipping.bank_file import project_file
+from xeno_voice.tables.sheet import Row
 
 FRAMES = 3600
 LAPS = 5  # one fight alone takes the library under a millisecond
@@ -34,8 +37,8 @@ def best(prepare, work):
     return min(runs), result
 
 
-def read(lines):
-    return moments(FeedReader("feed", print).read(b"\n".join(lines), final=True))
+def read(lines, own=None):
+    return moments(FeedReader("feed", lambda fault: None, lambda: own and own.bank).read(b"\n".join(lines), final=True))
 
 
 def narrated(narrator, feed):
@@ -85,6 +88,23 @@ def frame_cost(name, own):
         print(f"{name}, {rig}, {faces / FRAMES:.1f} of 7 speaking: {each * 1e6:.1f} µs, {each * 60:.3%} of a frame")
 
 
+def own_event_cost(count):
+    """The sample with so many triggers, each on an event of its own. One feed uses five of them, and one none."""
+    cells = {"Condition": "event.streak >= 1 and event.ammo < 3", "Speaker": "nearest ally", "Category": "Critical"}
+    own = replace(project, triggers=Triggers(Row(Path(), 2 + at, cells | {"On": f"own{at}"}) for at in range(count)))
+    data = project_file(own)
+    for what, name in (("an own event", "own"), ("an unknown one", "other")):
+        events = [{"t": at / 4, "event": f"{name}{at % 5}", "id": "Kael", "ammo": 1} for at in range(FRAMES)]
+        lines = [json.dumps(event).encode() for event in events]
+        texts = (ctypes.c_char_p * FRAMES)(*lines)
+        python, told = best(lambda: Narrator(own, seed=1), lambda made, lines=lines: narrated(made, read(lines, own)))
+        native, records = best(
+            lambda: Native(library, data, seed=1), lambda made, texts=texts: play(made.handle, None, texts, FRAMES)
+        )
+        assert records == told
+        print(f"{count} triggers, {what}: Python {python * 1e6 / FRAMES:.1f} µs, C++ {native * 1e6 / FRAMES:.2f}")
+
+
 def in_chorus(config):
     """The sample, where everyone may speak at once."""
     root = Path(tempfile.mkdtemp(dir=work))
@@ -110,6 +130,8 @@ with tempfile.TemporaryDirectory() as work:
     frame_cost("the sample", project)
     frame_cost("in chorus", in_chorus(""))
     frame_cost("in chorus, eased", in_chorus("lip_sync_blend_speed = 20"))
+    own_event_cost(5)
+    own_event_cost(500)
     for scenario in ("boss", "demo", "travel"):
         fight = Simulation(combat, combat.scenario(scenario), 1)
         lap = [encode_event(event).encode() for _, events in fight.moments() for event in events]

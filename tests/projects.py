@@ -72,6 +72,25 @@ def with_rules(root, cast, rules, config="field_banter_interval = 0", **sound):
     return load_project(root)
 
 
+def with_tables(root, cast, triggers, rules="XenoCore.Voice,50", channels="", config="field_banter_interval = 0"):
+    """Each table is given without its header."""
+    headers = {
+        "triggers": ("On,Condition,Speaker,Category,To,Delay,Every", triggers),
+        "channels": ("Channel,Gap,Ties,Ducks,Positional", channels),
+        "rules": ("Category,Priority,Wait,Channel,Category Cooldown", rules),
+    }
+    write_project(root, cast, config=config)
+    for name, (header, rows) in headers.items():
+        (root / f"rules/{name}.csv").write_text(f"{header}\n{rows}\n", encoding="utf-8")
+    return load_project(root)
+
+
+def squad(t=0, kind="Soldier", **places):
+    """A party who share one table, each so many centimetres ahead."""
+    members = [{"id": name, "kind": kind, "max_hp": 100, "pos": [x, 0, 0]} for name, x in places.items()]
+    return at(t, "party", leader=members[0]["id"], members=members)
+
+
 def at(t, event, /, **fields):
     return {"t": t, "event": event, **fields}
 
@@ -100,6 +119,10 @@ def narrate(project, events, *, seed=1, output=None):
 
 def said(records):
     return [(record.t, record.speaker, record.category) for record in records if isinstance(record, Spoke)]
+
+
+def heard(records):
+    return [(record.speaker, record.line.name) for record in records if isinstance(record, Spoke)]
 
 
 def asked(records):

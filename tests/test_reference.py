@@ -53,5 +53,5 @@ def test_each_record_lists_the_fields_that_it_really_has(tmp_path):
     assert len({type(record) for record in made}) == len(records.Record.__args__)
     for record in made:
         if hasattr(record, "again"):
-            record.again = True
+            record.again, record.casting = True, records.Casting(2, ("Kael",))
         assert set(record.as_dict()) == {"t", "event", *reference.documented(type(record))}

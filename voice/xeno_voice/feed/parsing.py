@@ -116,7 +116,7 @@ def make_event(document: object, *, own: bool = True) -> Event:
 
 def _own_event(name: str, document: Mapping[Any, Any]) -> Own:
     """Any field that could be a fact is one, and the rest are passed over. A `pos` that is a number is a fact too."""
-    known, facts = {}, {}
+    known, facts = dict[str, Any](), dict[Any, Any]()
     for key, value in document.items():
         field = _field_key(key)
         if field in _OWN_FIELDS or (field == "pos" and isinstance(value, Mapping | list | tuple)):
