@@ -11,7 +11,7 @@ from fights import sample as combat
 from projects import ROOT, as_feed, run
 from random_stories import random_feed, random_project
 from xeno_combat.simulation import Simulation
-from xeno_voice import Narrator
+from xeno_voice import Narrator, load_project
 from xeno_voice.feed.logs import encode_record
 from xeno_voice.feed.parsing import encode_event
 from xeno_voice.feed.reader import FeedReader, moments
@@ -115,6 +115,23 @@ def test_loosely_written_and_bad_lines_go_the_same_way(replay, sample):
     ]
     feed = "\n".join(lines)
     assert_same(replay(sample[1], feed, 5, status=1), narrated(sample[0], feed, 5))
+
+
+def test_loosely_written_own_events_go_the_same_way(replay):
+    project = load_project(ROOT / "examples/squad")
+    lines = [
+        '{"T": "1", "Event": "SPOTTED", "ID": "rifleman", "What": "Tank", "list": [1], "big": 1e300, "none": null}',
+        '{"t": 9, "event": "re-loading", "id": "Rifleman", "facts": {"Magazines": "1", "deep": {}}, "target": ""}',
+        '{"t": 19, "event": "grenade landed", "pos": {"X": 5000, "Y": 2}, "id": 7}',
+        '{"t": 29, "event": "grenade_landed", "pos": 3, "facts": "none", "": 1, "long": "' + "x" * 257 + '"}',
+        '{"t": 39, "event": "selected", "id": "Rifleman", "streak": 5}',
+        '{"t": 49, "event": "selected", "id": true}',
+        '{"t": 59, "event": "selected", "pos": [1, 2]}',
+        '{"t": 69, "event": "?!"}',
+        '{"event": "objective_done"}',
+    ]
+    feed = "\n".join(lines)
+    assert_same(replay(project_file(project), feed, 5, status=1), narrated(project, feed, 5))
 
 
 def test_exported_bank_replays_as_narrate_does(replay, tmp_path):

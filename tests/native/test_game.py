@@ -7,10 +7,10 @@ import struct
 
 import pytest
 
-from native_library import ALLOCATE, RELEASE, Native, Record, as_struct
-from projects import as_feed, narrate, party
+from native_library import ALLOCATE, RELEASE, TYPES, Native, Record, as_struct
+from projects import ROOT, as_feed, narrate, party, squad
 from random_stories import PARTY, random_feed, random_project
-from xeno_voice import Narrator, Spoke
+from xeno_voice import Narrator, Spoke, load_project
 from xeno_voice.feed.logs import encode_record
 from xeno_voice.shipping.bank_file import project_file
 from xeno_voice.sound.clips import FULL_SCALE
@@ -144,6 +144,33 @@ def test_frames_allocate_nothing_once_the_actors_are_known(library, sample):
         assert told > 1000
         assert len(calls) == known > 0
     assert not blocks
+
+
+def test_own_events_allocate_nothing_and_only_a_project_with_triggers_takes_them_as_json(library, sample):
+    calls, blocks = [], []
+
+    def allocate(user, size):
+        blocks.append(block := c.create_string_buffer(size + 16))
+        calls.append(size)
+        return c.addressof(block) + -c.addressof(block) % 16
+
+    bank = project_file(load_project(ROOT / "examples/squad"))
+    hooks = {"allocate": ALLOCATE(allocate), "release": RELEASE(lambda *_: None)}
+    with Native(library, bank, **hooks) as native:
+        native.post(as_struct(squad(kind="Rifleman", a=0, b=100, c=200)))
+        native.update(0.0)
+        known, told = len(calls), 0
+        for frame in range(300):
+            assert not native.post(as_struct({"event": "reloading", "id": "abc"[frame % 3], "under_fire": True}))
+            assert not native.send(json.dumps({"event": "selected", "id": f"nobody {frame}", f"field {frame}": [1]}))
+            assert not native.send(json.dumps({"event": f"unheard of {frame}"}))
+            native.update(0.25)
+            told += len(native.records())
+        assert (told > 600, len(calls)) == (True, known)
+        assert native.post(as_struct({"type": len(TYPES), "name": "Hit"})) == 2
+    with Native(library, sample[1]) as native:
+        assert native.send('{"event": "reloading"}') == 3
+        assert not native.post(as_struct({"event": "reloading"}))
 
 
 def test_a_bank_that_is_cut_damaged_or_later_is_refused(library, story):

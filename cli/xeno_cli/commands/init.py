@@ -10,8 +10,14 @@ from xeno_cli import terminal
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path, file_okay=False))
 @click.option("--bare", is_flag=True, help="Start with plain rules and one table to fill in, instead of the sample.")
+@click.option(
+    "--kit",
+    type=click.Choice(["squad"], case_sensitive=False),
+    metavar="squad",
+    help="Start from this example instead of the sample. The squad is for a game that has events of its own.",
+)
 @click.option("--combat", is_flag=True, help="Also copy the data of the simulated fights, so that you can edit it.")
-def init(folder: Path, bare: bool, combat: bool) -> None:
+def init(folder: Path, bare: bool, kit: str | None, combat: bool) -> None:
     """Start a new project in the folder DIR, as a copy of the sample."""
     import shutil
     from importlib.resources import files
@@ -21,14 +27,16 @@ def init(folder: Path, bare: bool, combat: bool) -> None:
     from xeno_voice.project.loading import child, sample_root
     from xeno_voice.tables.sheet import encode_sheet, find_sheets
 
-    parts = ["rules", "lines"] if bare else ["rules", "lines", "locales"]
+    if bare and kit:
+        raise click.UsageError("give --bare or --kit, not both")
+    parts = ["rules", "lines"] if bare else ["rules", "lines", "feeds" if kit else "locales"]
     if combat:
         parts.append("combat")
     for path in (child(folder, name) for name in parts):
         if path.exists() and (path.is_file() or any(path.iterdir())):
             raise InputError(path, "exists already, and nothing was changed")
-    sample = sample_root()
     for name in (name for name in parts if not (bare and name == "lines")):
+        sample = sample_root() / "examples" / kit if kit and name != "combat" else sample_root()
         for path in (sample / name).rglob("*"):
             if (
                 path.is_file()
