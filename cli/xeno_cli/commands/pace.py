@@ -57,8 +57,9 @@ def pace(
     """Measure how much the party talks, and suggest what to change.
 
     This plays simulated fights (SCENARIO) or recorded files of events (FEED) through the project's rules, without
-    sound. The default is the travel scenario. Each suggestion is tried out before it is given. With --voice and no
-    --against, the dub is compared with the original language.
+    sound. The default is `rehearsal` in a project that has triggers of its own, and otherwise the travel scenario. Each
+    suggestion is tried out before it is given. With --voice and no --against, the dub is compared with the original
+    language.
 
     A wish is a target, such as "battle talk <= 40%". The exit status is 1 if a wish is not met.
     """
@@ -72,7 +73,7 @@ def pace(
     from xeno_pipeline.pace.bench import Bench
     from xeno_pipeline.pace.figures import figures
     from xeno_pipeline.pace.measures import Runs
-    from xeno_pipeline.pace.runs import check_sources, with_rules
+    from xeno_pipeline.pace.runs import check_sources, default_source, with_rules
     from xeno_pipeline.pace.tally import Tally, total_of
     from xeno_pipeline.pace.variants import StandIn, Variant
     from xeno_pipeline.pace.wishes import wishes_for
@@ -80,10 +81,11 @@ def pace(
     from xeno_voice.project.loading import Languages
     from xeno_voice.project.rules import Rules
 
-    project, sources = load_project(folder), sources or ("travel",)
+    project = load_project(folder)
+    sources = sources or (default_source(project),)
     projects = [project, *([with_rules(project, against)] if against else [])]
     wishes = wishes_for(project, sources, wanted + only, only=bool(only)).wishes
-    for fault in (faults := check_sources(sources, library_of(project))):
+    for fault in (faults := check_sources(project, sources, library_of(project))):
         terminal.warn(fault)
     chosen = Languages().then(voice, text)
     project.edition(*chosen)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("member", metavar="MEMBER|SCENARIO", shell_complete=options.members)
+@click.argument("member", metavar="[MEMBER|SCENARIO]", required=False, shell_complete=options.members)
 @click.argument("row", required=False, shell_complete=options.rows)
 @click.option(
     "-o",
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 @click.pass_obj
 def preview(
     folder: Path | None,
-    member: str,
+    member: str | None,
     row: str | None,
     out: Path,
     voice: str | None,
@@ -46,7 +46,8 @@ def preview(
     """Film a line or a whole fight, with sound, faces and subtitles.
 
     For one line, give the character as MEMBER, and the Name of a row in their table as ROW. For a fight, give a
-    SCENARIO: a name that `fight --list` shows, a .toml file or a file of events. For example:
+    SCENARIO: a name that `fight --list` shows, a .toml file, a file of events or `rehearsal`. The default is what
+    `demo` plays. For example:
 
     \b
     xeno-voice preview Kael back_slash -o back_slash.mp4
@@ -56,7 +57,7 @@ def preview(
 
     from xeno_cli.terminal.progress import progress
     from xeno_combat.project_fights import library_of
-    from xeno_pipeline.pace.runs import moments_of
+    from xeno_pipeline.pace.runs import default_source, moments_of
     from xeno_pipeline.preview.movie import FPS, write_movie
     from xeno_pipeline.preview.posing import Poser
     from xeno_pipeline.preview.shots import shoot_fight, shoot_line
@@ -69,6 +70,7 @@ def preview(
     if out.suffix.lower() != ".mp4":
         raise InputError(out, "the name of a preview should end in .mp4")
     film, project = OutputFile(out, "a preview"), load_project(folder)
+    member = member or default_source(project, "demo")
     poser = Poser(load_rig(project, rig))
     with TemporaryDirectory() as scratch:
         wav = Path(scratch, "sound.wav")
@@ -78,7 +80,7 @@ def preview(
             elif member not in (library := library_of(project)).scenarios and project.character(member):
                 raise VoiceError(f"name one of {member}'s rows too: xeno-voice preview {member} ROW")
             else:
-                shots = shoot_fight(narrator, moments_of(member, library, seed, terminal.warn), poser)
+                shots = shoot_fight(narrator, moments_of(project, member, library, seed, terminal.warn), poser)
         stage = Stage(shots, project.names)
         with replacing(out) as partial, writing_to(out):
             write_movie(partial, progress(stage.pictures(), len(shots), "Drawing"), wav)

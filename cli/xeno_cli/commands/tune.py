@@ -73,7 +73,8 @@ def tune(
 
     A wish is a target, such as "Art late <= 0.3s", "BattleStart cut <= 10%", "repeat >= 120s", "Kael share <= 30%" or
     "field talk 5-15%". This tries other chances and cooldowns on simulated fights (SCENARIO) or recorded files of
-    events (FEED), and confirms the result on fresh seeds. The default is the travel scenario. For example:
+    events (FEED), and confirms the result on fresh seeds. The default is `rehearsal` in a project that has triggers of
+    its own, and otherwise the travel scenario. For example:
 
     \b
     xeno-voice tune --want "battle talk <= 40%, WildDown heard >= 90%"
@@ -83,7 +84,7 @@ def tune(
     from xeno_cli.terminal.stage_bar import stage_bar
     from xeno_cli.terminal.tune_text import tune_text
     from xeno_combat.project_fights import library_of
-    from xeno_pipeline.pace.runs import check_sources
+    from xeno_pipeline.pace.runs import check_sources, default_source
     from xeno_pipeline.pace.tuning import propose
     from xeno_pipeline.pace.wishes import EXAMPLES, wishes_for
     from xeno_pipeline.takes.bake.project import check_writable
@@ -93,7 +94,8 @@ def tune(
 
     if out and save:
         raise click.UsageError("give -o or --save, not both")
-    project, sources = load_project(folder), sources or ("travel",)
+    project = load_project(folder)
+    sources = sources or (default_source(project),)
     asked, table = wishes_for(project, sources, wanted + only, locked, only=bool(only)), project.rules_path
     if not asked.wishes:
         none = f"no wish of rules/wishes.csv is for {', '.join(sources)}; " if asked.others and not only else ""
@@ -105,7 +107,7 @@ def tune(
     if out and out.suffix.lower() != table.suffix.lower():
         raise InputError(out, f"will be a copy of {table.name}, so its name should end in {table.suffix}")
     copy = OutputFile(out, "a tuned table") if out else None
-    for fault in (faults := check_sources(sources, library_of(project))):
+    for fault in (faults := check_sources(project, sources, library_of(project))):
         terminal.warn(fault)
     project.edition(*(languages := Languages().then(voice, None)))
     with stage_bar() as watch:

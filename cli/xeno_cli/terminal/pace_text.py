@@ -21,14 +21,14 @@ def pace_text(reports: Sequence[Json], names: Sequence[str]) -> Iterator[str]:
     first, last = reports[0], reports[-1]
     minutes = f"{first['seconds'] / 60:,.1f} minutes ({first['battle_seconds'] / 60:,.1f} in battle)"
     yield f"{count(first['runs'], 'run')}, {minutes}, under {' -> '.join(names)}"
-    overall = [
-        ("Someone is talking", cell(lambda r: r["talking"]["all"], ".0%")),
-        ("  in battle", cell(lambda r: r["talking"]["battle"], ".0%")),
-        ("  in the field", cell(lambda r: r["talking"]["field"], ".0%")),
-        ("Lines a minute", cell(lambda r: r["lines_per_minute"], ".1f")),
-        ("Art calls heard whole, on time", cell(lambda r: r["art_calls"]["heard"], ".0%")),
-        ("Art calls that come late", cell(lambda r: r["art_calls"]["late"], ".0%")),
-    ]
+    overall = [("Someone is talking", cell(lambda r: r["talking"]["all"], ".0%"))]
+    if first["battle_seconds"]:
+        overall.append(("  in battle", cell(lambda r: r["talking"]["battle"], ".0%")))
+        overall.append(("  in the field", cell(lambda r: r["talking"]["field"], ".0%")))
+    overall.append(("Lines a minute", cell(lambda r: r["lines_per_minute"], ".1f")))
+    if any(report["art_calls"]["asked"] for report in reports):
+        overall.append(("Art calls heard whole, on time", cell(lambda r: r["art_calls"]["heard"], ".0%")))
+        overall.append(("Art calls that come late", cell(lambda r: r["art_calls"]["late"], ".0%")))
     for channel in sorted({name for report in reports for name in report["other_channels"]}):
         overall.append((f"Talk in the {channel} channel", cell(partial(_share_of, channel), ".0%")))
     yield from table(("Overall", ""), overall)

@@ -66,7 +66,7 @@ class _Player:
         if path and path.exists():
             fight: list[Moment] = pickle.loads(path.read_bytes())
         else:
-            fight = list(moments_of(job.source, self._library, job.seed))
+            fight = list(moments_of(self._project, job.source, self._library, job.seed))
             if path:
                 path.write_bytes(pickle.dumps(fight))
         if path and len(self._fights) < _FIGHTS_IN_MEMORY:

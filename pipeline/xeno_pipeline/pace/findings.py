@@ -10,6 +10,7 @@ from xeno_pipeline.pace.advice import Trial, advise
 from xeno_pipeline.pace.measures import Wish, outcomes
 from xeno_pipeline.pace.tally import Asked, Tally
 from xeno_pipeline.pace.variants import StandIn, stand_in_name
+from xeno_pipeline.script.scenes import is_a_kind
 from xeno_voice.core.names import category_key
 from xeno_voice.plain_text import count
 from xeno_voice.project.categories import built_in
@@ -87,7 +88,9 @@ def _finding(project: Project, tally: Tally, trouble: _Trouble, trial: Trial | N
 
 
 def _airtime(project: Project, tally: Tally, report: Json) -> Iterator[_Trouble]:
-    for place, limit in BUSY.items():
+    is_own_game = bool(project.triggers.asking)
+    limits = {"field": BUSY["battle"]} if is_own_game and not tally.seconds["battle"] else BUSY  # it has no lulls
+    for place, limit in limits.items():
         share = report["talking"][place]
         if share is None or tally.seconds[place] < TOO_SOON:
             continue
@@ -100,7 +103,7 @@ def _airtime(project: Project, tally: Tally, report: Json) -> Iterator[_Trouble]
             text = f"Someone is talking for {share:.0%} of {place} time, and {asked} takes {own:.0%}"
             goal = Wish(f"{place} talk <= {limit:.0%}", "talk", True, limit, place)
             yield _Trouble(text, goal, "talk fills {}", asked, "Chance")
-        elif place == "battle" and share < QUIET_BATTLE:
+        elif place == "battle" and share < QUIET_BATTLE and not is_own_game:
             text = f"Someone is talking for only {share:.0%} of battle time"
             goal = Wish(f"battle talk >= {QUIET_BATTLE:.0%}", "talk", False, QUIET_BATTLE, place)
             yield _Trouble(text, goal, "talk fills {}", Asked("Art"), "AI Chance")
@@ -112,7 +115,14 @@ def _repeats(project: Project, tally: Tally, report: Json) -> Iterator[_Trouble]
         row, character = (entry["character"], entry["line"]), project.character(entry["character"])
         asked, soon = tally.said_for[row].asked, [gap for gap in tally.repeats.get(row, []) if gap < TOO_SOON]
         group = (entry["character"], category_key(asked.category))
-        if character and group not in seen and entry["wears_out"] and soon and len(soon) >= tally.runs / 10:
+        if (
+            character
+            and group not in seen
+            and entry["wears_out"]
+            and not _is_prompt(project, asked)
+            and soon
+            and len(soon) >= tally.runs / 10
+        ):
             seen.add(group)
             line = character.named[entry["line"]]
             rows = len(winning_rows(project, character, line.category, line.art, line.addressee, with_takes=True))
@@ -121,7 +131,9 @@ def _repeats(project: Project, tally: Tally, report: Json) -> Iterator[_Trouble]
                 f"{character.name}'s {which} repeats every {entry['median']:.0f} s, and as soon as {min(soon):.0f} s"
             )
             more = f"it needs more wordings ({character.table.name}, beside row {line.row})"
-            column = "Category Cooldown" if character.is_foe else "Speaker Cooldown"  # each enemy has its own of those
+            column = (
+                "Category Cooldown" if is_a_kind(project, character) else "Speaker Cooldown"
+            )  # each of a kind has one
             wish = f"{character.name} {asked.category} repeat >= {TOO_SOON:g}s"
             goal = Wish(wish, "repeat", False, TOO_SOON, member=character.name, category=asked.category)
             yield _Trouble(problem, goal, "the soonest is {}", asked, column, more)
@@ -146,7 +158,7 @@ def _unheard(project: Project, tally: Tally, report: Json) -> Iterator[_Trouble]
             text = f"{counts['late']} of {said} calls of {name} come too late to be a cue"
             goal = wish(f"{name} late <= {OFTEN_LATE:.0%}", "late", True, OFTEN_LATE)
             yield _Trouble(text, goal, "{} are late", asked, "Wait")
-        elif said >= _ENOUGH and cut / said > MOSTLY_CUT and not rule.overlaps:
+        elif said >= _ENOUGH and cut / said > MOSTLY_CUT and not (rule.overlaps or _is_prompt(project, asked)):
             goal = wish(f"{name} cut <= {MOSTLY_CUT:.0%}", "cut", True, MOSTLY_CUT)
             text = f"{cut} of {said} {asked} lines are cut short"
             yield _Trouble(text, goal, "{} are cut", asked, "Priority", "that leaves shorter takes")
@@ -163,8 +175,21 @@ def _unheard(project: Project, tally: Tally, report: Json) -> Iterator[_Trouble]
                 yield _Trouble(text, goal, "{} are heard", asked, column)
 
 
+def _is_prompt(project: Project, asked: Asked) -> bool:
+    """Where the newest line wins, each event is meant to be answered, though that cuts or repeats a line."""
+    rule = project.rules.find(*asked)
+    return bool(rule and project.channels.find(rule.channel).ties == "newest")
+
+
 def _is_call(asked: Asked) -> bool:
     return asked.category == "Art"
+
+
+def _is_wanted(project: Project, asked: Asked) -> bool:
+    """A game with triggers of its own has no use for a built-in category that nobody has written a row for."""
+    if not (project.triggers.asking and built_in(asked.category)):
+        return True
+    return category_key(asked.category) in map(category_key, project.categories)
 
 
 def _missing(project: Project, tally: Tally) -> Iterator[tuple[StandIn, Json]]:
@@ -175,7 +200,7 @@ def _missing(project: Project, tally: Tally) -> Iterator[tuple[StandIn, Json]]:
     for table, asked, outcome, times in sorted(lacks, key=lambda lack: (lack[0] not in party, -lack[3])):
         rule, character = project.rules.find(*asked), project.character(table)
         is_dry = outcome == "spent" and built_in(asked.category)
-        if (outcome == "no_line" or is_dry) and character and rule and not rule.off:
+        if (outcome == "no_line" or is_dry) and _is_wanted(project, asked) and character and rule and not rule.off:
             lack = "after its Once lines are spent" if is_dry else "with no line that fits"
             row = "a row without Once" if is_dry else "a row"
             finding = {

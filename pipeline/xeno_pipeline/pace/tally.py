@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from xeno_voice.core.bank import PARTY_CHANNEL
-from xeno_voice.core.events import Enemy, Npc, Reset
+from xeno_voice.core.events import Enemy, Npc, Party, Reset
 from xeno_voice.core.messages import Message, Why
 from xeno_voice.core.names import ROOT, category_key, fold
 from xeno_voice.feed.reader import Moment
@@ -23,7 +23,7 @@ K = TypeVar("K", bound=str | tuple[object, ...])
 ON_TIME = 0.35  # seconds after it was asked for; an art's blow lands at about 0.6
 _CUES = {key.partition(".")[0] for key in ALL_CATEGORIES}
 _GOLDEN = 0x9E3779B97F4A7C15  # spreads a hash over all 64 bits
-_ARRIVALS = frozenset((Enemy, Npc))
+_ARRIVALS = frozenset((Party, Enemy, Npc))
 _FAILED_TESTS = (Why.CONDITION_FAILS, Why.ANSWERER_IS_ABSENT)
 
 

@@ -1,12 +1,17 @@
-"""Who could answer a row, and with what, going by the tables alone."""
+"""Who could answer a row or a trigger, and with what, going by the tables alone."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 from xeno_voice import Project
-from xeno_voice.core.bank import ANYONE
-from xeno_voice.core.names import fold
+from xeno_voice.core.bank import ANY_ALLY, ANYONE, NEAREST_ALLY
+from xeno_voice.core.names import fold, is_within
 from xeno_voice.project.choosing import possible_rows
+from xeno_voice.project.config import head_count
 from xeno_voice.project.lines import Character, Line
+from xeno_voice.project.triggers import SPEAKER_WORDS, Trigger
+
+_SQUAD = 3
 
 
 def names_nobody(project: Project, line: Line) -> bool:
@@ -20,13 +25,51 @@ def answerers(project: Project, line: Line) -> list[Character]:
         who
         for key, who in project.cast.items()
         if line.reply and (wanted in ("", key) or fold(line.reply_from) == ANYONE)
-        if who.name != line.character or is_a_kind(who)
+        if who.name != line.character or is_a_kind(project, who)
     ]
 
 
-def is_a_kind(who: Character) -> bool:
-    """An enemy's table, or one that names itself in Reply From, as a crowd's does."""
-    return who.is_foe or any(line.reply_from and fold(line.reply_from) == fold(who.name) for line in who.lines)
+def is_a_kind(project: Project, who: Character) -> bool:
+    """An enemy's table, one that several share, or one that names itself in Reply From, as a crowd's does."""
+    answers_itself = any(line.reply_from and fold(line.reply_from) == fold(who.name) for line in who.lines)
+    return who.is_foe or answers_itself or how_many(project, who) > 1
+
+
+def how_many(project: Project, who: Character) -> int:
+    """As `rehearsal_cast` says. Without that, a table is shared if it alone can speak as someone's ally."""
+    if project.config.rehearsal_cast:
+        return sum(
+            count for name, count in map(head_count, project.config.rehearsal_cast) if fold(name) == fold(who.name)
+        )
+    of_allies = (it for it in project.triggers.asking if it.speaker in (NEAREST_ALLY, ANY_ALLY))
+    return _SQUAD if any({line.character for line in rows_for(project, it)} == {who.name} for it in of_allies) else 1
+
+
+def rows_for(project: Project, trigger: Trigger) -> list[Line]:
+    """Those that its Speaker may have for its Category, or for a parent."""
+    named = None if trigger.speaker in SPEAKER_WORDS else fold(trigger.speaker)
+    return [
+        line
+        for key, who in project.cast.items()
+        if named in (None, key)
+        for category in _with_parents(trigger.category)
+        for line in who.in_category(category)
+        if line.weight
+    ]
+
+
+def _with_parents(category: str) -> list[str]:
+    return [category.rsplit(".", depth)[0] for depth in range(category.count(".") + 1)]
+
+
+def triggers_of(line: Line, among: Iterable[Trigger]) -> list[Trigger]:
+    """Those that may ask for it."""
+    return [
+        trigger
+        for trigger in among
+        if line.category and is_within(trigger.category, line.category)
+        if trigger.speaker in SPEAKER_WORDS or fold(trigger.speaker) == fold(line.character)
+    ]
 
 
 def answers_to(project: Project, line: Line, who: Character) -> list[Line]:

@@ -46,6 +46,12 @@ def _names(text: str) -> tuple[str, ...]:
     return tuple(name.strip() for name in text.split(",") if name.strip())
 
 
+def head_count(entry: str) -> tuple[str, int]:
+    """The table and the number in `5 Rifleman`."""
+    found = re.fullmatch(r"(\d{1,2})\s*[x×]?\s+(.+)", entry)
+    return (found[2], int(found[1])) if found else (entry, 1)
+
+
 _LEVELS = _whole(0, 999)
 _MARGIN = Kind("0 to 5 seconds", replace(values.seconds, high=5))
 

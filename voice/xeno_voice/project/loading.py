@@ -191,6 +191,11 @@ class Project:
         return bool(rules) and all(rule and not self.channels.find(rule.channel).positional for rule in rules)
 
     @property
+    def categories(self) -> list[str]:
+        """Those that its own triggers ask for, and those of its rows. One may come several times."""
+        return [it.category for it in self.triggers.asking] + [line.category for line in self.lines if line.category]
+
+    @property
     def lines(self) -> list[Line]:
         return [line for character in self.cast.values() for line in character.lines]
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 
 from xeno_pipeline.script.check.finding import Finding
-from xeno_pipeline.script.scenes import answerers, is_a_kind
+from xeno_pipeline.script.scenes import answerers, is_a_kind, triggers_of
 from xeno_voice import Project
 from xeno_voice.core.bank import PARTY_CHANNEL
 from xeno_voice.core.names import ROOT, art_key, category_key, fold, is_within
@@ -35,11 +35,13 @@ def check_rows(project: Project, known_arts: Collection[str]) -> Iterator[Findin
         category_key(line.category) for line in project.lines if line.category and not built_in(line.category)
     )
     own.update(own.keys() & {category_key(rule.category) for rule in project.rules.all()})
+    asked = {category_key(trigger.category) for trigger in project.triggers.asking}
+    own.update(own.keys() & asked)
     own_slips = _slips(own, {category_key(line.category): line.category for line in project.lines})
     members = {line.character for line in project.lines if category_key(line.category) in CATEGORIES}
     for line in (line for line in project.lines if line.category):
         faults = [*_rule_faults(project, line), *_addressee_faults(project, line)]
-        if close := _slip_for(line.category):
+        if category_key(line.category) not in asked and (close := _slip_for(line.category)):
             faults.append(("typo", f"the category {line.category} looks like {close}"))
         elif not is_within(line.category, "Foe") and not _slip_for(line.category, _FOE_BRANCHES):
             faults += _category_faults(project, line)
@@ -60,23 +62,24 @@ def check_rows(project: Project, known_arts: Collection[str]) -> Iterator[Findin
     channel_slips = _channel_slips(project)
     for row in project.rules.rows.values():
         category, art, faults = row["Category"], row["Art"], []
-        if (close := _slip_for(category)) and category_key(category):
+        if category_key(category) not in ("", *asked) and (close := _slip_for(category)):
             faults.append(("typo", f"the category {category} looks like {close}"))
         if close := art_slips.get(art_key(art)):
             faults.append(("typo", f"the art {art} looks like {close}"))
         if close := channel_slips.get(fold(row["Channel"])):
             faults.append(("typo", f"the channel {row['Channel']} looks like {close}"))
-        if art and (known := built_in(category)) and not known.has_art:
+        has_own = any(is_within(trigger.category, category) for trigger in project.triggers.asking)
+        if art and (known := built_in(category)) and not known.has_art and not has_own:
             faults.append(("never_plays", f"{category} is never asked for with an art; empty the Art cell"))
         yield from (Finding(kind, message, table, row.number, about=(category, art)) for kind, message in faults)
 
 
 def _channel_slips(project: Project) -> dict[str, str]:
-    """For each channel, one very like it that is usual, or is named by more rules, or else by an earlier one."""
+    """For each channel, one very like it that has a row, is usual, or is named by more rules or an earlier one."""
     uses = Counter(fold(row["Channel"]) for row in project.rules.rows.values() if row["Channel"])
-    trusted, found = list(_USUAL_CHANNELS), {}
+    trusted, found = [*project.channels.rows, *_USUAL_CHANNELS], {}
     for name, _ in uses.most_common():
-        like = (other for other in trusted if _RANK.sub("", other) != _RANK.sub("", name) and _is_slip(name, other))
+        like = (other for other in trusted if _RANK.sub("", other) != _RANK.sub("", name) and is_slip(name, other))
         if name not in trusted and (close := next((it for it in like if not _is_another_name(name, it)), None)):
             found[name] = close
         else:
@@ -111,12 +114,12 @@ def _slip_for(category: str, branches: list[str] = _BRANCHES) -> str | None:
         ours, theirs = key.split("."), category_key(name).split(".")
         if "".join(ours) == "".join(theirs):
             return name
-        if len(ours) == len(theirs) and all(_is_slip(a, b) for a, b in zip(ours, theirs, strict=True)):
+        if len(ours) == len(theirs) and all(is_slip(a, b) for a, b in zip(ours, theirs, strict=True)):
             return name
     return None
 
 
-def _is_slip(typed: str, meant: str) -> bool:
+def is_slip(typed: str, meant: str) -> bool:
     return sorted(typed) == sorted(meant) or bool(nearest(typed, [meant], cutoff=0.8))
 
 
@@ -141,7 +144,7 @@ def _rule_faults(project: Project, line: Line) -> Iterator[tuple[str, str]]:
 
 def _category_faults(project: Project, line: Line) -> Iterator[tuple[str, str]]:
     served = [known for known in ALL_CATEGORIES.values() if is_within(known.name, line.category)]
-    if not served:
+    if not served or triggers_of(line, project.triggers.asking):
         return
     if line.art and not any(known.has_art for known in served):
         yield "never_plays", f"{line.category} is never asked for with an art; empty the Art cell"
@@ -175,5 +178,5 @@ def _is_an_answer(project: Project, line: Line) -> bool:
 def _addressee_faults(project: Project, line: Line) -> Iterator[tuple[str, str]]:
     if line.addressee and not project.character(line.addressee):
         yield "unknown_addressee", f"{line.addressee} is not in the cast. {suggest(line.addressee, project.names)}"
-    elif fold(line.addressee) == fold(line.character) and not is_a_kind(project.cast[fold(line.character)]):
+    elif fold(line.addressee) == fold(line.character) and not is_a_kind(project, project.cast[fold(line.character)]):
         yield "never_plays", "it is addressed to its own speaker"
