@@ -49,6 +49,9 @@ def check_ambiguity(project: Project, declared: dict[str, Declared] | None) -> I
     for line in project.lines:
         for message, about, is_fault in doubts(*cells_of(line)):
             yield Finding.at(project, line, "ambiguous", message, is_fault=is_fault, about=about)
+    for trigger in project.triggers.asking:
+        for message, about, is_fault in doubts(project.triggers.rows[trigger.row]["Condition"], ""):
+            yield Finding.of_trigger(project, trigger, "ambiguous", message, is_fault=is_fault, about=about)
 
 
 def _values_or_facts(cell: str, usage: Usage) -> Iterator[Doubt]:

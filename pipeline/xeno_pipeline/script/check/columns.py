@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from xeno_pipeline.script.check.finding import Finding
 from xeno_voice import Project
-from xeno_voice.project import lines, locales, rules
+from xeno_voice.project import channels, lines, locales, rules, triggers
 from xeno_voice.suggestions import nearest
 
 
@@ -13,6 +13,8 @@ def check_columns(project: Project) -> Iterator[Finding]:
         tables = [(who.table, locales.LAYOUT) for who in project.cast.values() if who.table.exists()]
     else:
         tables = [(who.table, lines.LAYOUT) for who in project.cast.values()] + [(project.rules_path, rules.LAYOUT)]
+        optional = ((project.triggers_path, triggers.LAYOUT), (project.channels_path, channels.LAYOUT))
+        tables += [(path, layout) for path, layout in optional if path.exists()]
     for path, layout in tables:
         sheet = layout.read(path, project.config.code_page)
         missing = [column for column in layout.titles if column not in sheet.columns]

@@ -95,3 +95,8 @@ def check_conditions(project: Project, declared: dict[str, Declared] | None) -> 
             cell = line.story_cells.get("Condition", "")
             for kind, message, fact in faults(line.story, cell, own if own in facts_in(line.story) else ""):
                 yield Finding.at(project, line, kind, message, about=fact)
+    for trigger in project.triggers.asking:
+        if trigger.condition:
+            cell = project.triggers.rows[trigger.row]["Condition"]
+            for kind, message, fact in faults(Story(trigger.condition), cell, ""):
+                yield Finding.of_trigger(project, trigger, kind, message, about=fact)

@@ -10,12 +10,14 @@ from xeno_voice.project.categories import CATEGORIES, FOE_CATEGORIES
 
 def coverage_tables(project: Project, coverage: dict[str, dict[str, int]]) -> Iterator[str]:
     """A number in brackets counts the rows of parent categories, which serve where there is none of its own."""
-    party = project.party
+    party = [who.name for who in project.cast.values() if not who.is_foe]
     foes = [name for name in project.names if name not in party]
+    asked = {category_key(trigger.category) for trigger in project.triggers.asking}
     for title, names, usual in (("Lines", party, CATEGORIES), ("Enemies' lines", foes, FOE_CATEGORIES)):
         rows = []
         for category, own in coverage.items():
-            if category_key(category) in usual or any(own[name] for name in names):
+            is_unanswered = category_key(category) in asked and not any(own.values())
+            if category_key(category) in usual or is_unanswered or any(own[name] for name in names):
                 above = [counts for parent, counts in coverage.items() if is_within(category, parent)]
                 inherited = {name: sum(counts[name] for counts in above) for name in names}
                 cells = [own[name] or (f"({inherited[name]})" if inherited[name] else "-") for name in names]

@@ -69,7 +69,11 @@ KEPT = {
     **{f"{role}.kind": ANYTHING for role in ROLES},
     **dict.fromkeys(("enemies", "party.size", "wins", "wipes"), COUNT),
     "in_battle": SWITCH,
-    "fight.seconds": Domain("a number from 0 up", ((0, _MOST),)),
+    **dict.fromkeys(
+        ("fight.seconds", "quiet.seconds", "event.speaker_distance"), Domain("a number from 0 up", ((0, _MOST),))
+    ),
+    **dict.fromkeys(("event.id", "event.target"), ANYTHING),
+    "event.streak": COUNT,
 }
 
 
@@ -92,7 +96,8 @@ def facts_table(project: Project) -> Path | None:
 def load_declared(project: Project) -> dict[str, Declared] | None:
     """None without rules/facts.csv; and while no row uses a fact, when a file of that name may be anything."""
     path = facts_table(project)
-    if not path or not any(line.story and (line.story.condition or line.story.remember) for line in project.lines):
+    uses_facts = any(line.story and (line.story.condition or line.story.remember) for line in project.lines)
+    if not path or not (uses_facts or any(trigger.condition for trigger in project.triggers.asking)):
         return None
     declared: dict[str, Declared] = {}
     for row in LAYOUT.read(path, project.config.code_page).rows():

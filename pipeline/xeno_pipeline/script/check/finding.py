@@ -7,6 +7,7 @@ from typing import Self
 from xeno_pipeline.script.check.kinds import FAULTS, NOTES
 from xeno_voice import InputError, Project
 from xeno_voice.project.lines import Line
+from xeno_voice.project.triggers import Trigger
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,14 @@ class Finding:
         table = character.table.relative_to(project.root).as_posix()
         names = tuple(filter(None, (line.name, line.category, line.art, line.addressee, about)))
         return cls(kind, f"{line.name}: {message}", table, line.row or None, take, is_fault, names)
+
+    @classmethod
+    def of_trigger(
+        cls, project: Project, trigger: Trigger, kind: str, message: str, *, is_fault: bool = True, about: str = ""
+    ) -> Self:
+        table = project.triggers_path.relative_to(project.root).as_posix()
+        names = tuple(filter(None, (trigger.on, trigger.category, about)))
+        return cls(kind, message, table, trigger.row, None, is_fault, names)
 
     @classmethod
     def of_error(cls, error: InputError, root: Path | None = None, kind: str = "unreadable") -> Self:

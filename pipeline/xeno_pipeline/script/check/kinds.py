@@ -23,11 +23,22 @@ FAULTS = {
     ),
     "no_rule": "No rule covers a row's category.",
     "unknown_addressee": "A row's Addressee is nobody in the cast.",
+    "unanswered": "No row of a lines table answers a trigger.",
+    "unknown_speaker": "A trigger's Speaker or To is neither one of the words nor the name of a table.",
+    "never_asked": (
+        "In a project that has triggers of its own, no trigger, Reply or feed asks for a row's category. It is a "
+        "note for a category that the game may ask for with `speak`."
+    ),
+    "never_sent": (
+        "A Condition tests an `event.` fact that no feed in the project sends. It is a note for a trigger whose "
+        "event is in no feed at all."
+    ),
+    "unknown_channel": "`rules/channels.csv` names a channel that no rule has.",
     "no_reply": "Nobody can give a row's Reply.",
     "reply_ring": "A chain of replies leads back to one of its own rows.",
     "typo": (
-        "A category, art, channel, expression, fact or value is a letter or two from a known one. It is a note for a "
-        "`Foe` category."
+        "A category, art, channel, event, expression, fact or value is a letter or two from a known one. It is a note "
+        "for a `Foe` category."
     ),
     "never_holds": "A Condition contradicts itself or tests for what cannot be, as `speaker.hp < 30` does.",
     "ambiguous": (
@@ -57,6 +68,7 @@ NOTES = {
     "own_expression": "A row's Expression is not one of VRM's, so your avatar must have it.",
     "foe_row": "A party member's table has a `Foe` row, which makes them an enemy.",
     "other_columns": "A table has columns that nothing reads.",
+    "idle_trigger": "A row of the triggers has no Speaker, and turns off no built-in trigger.",
     "too_tangled": "A Condition has too many cases to tell whether it can hold.",
     "unused_waiver": "A waiver matches no finding.",
     "long_dub": "A dub is so much longer than the original that it may change the pacing.",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
 from xeno_pipeline.script.check.finding import Finding
-from xeno_pipeline.script.scenes import answerers, answers_to, names_nobody
+from xeno_pipeline.script.scenes import answerers, answers_to, names_nobody, triggers_of
 from xeno_voice import Project
 from xeno_voice.core.names import category_key, is_within
 from xeno_voice.project.categories import built_in
@@ -35,6 +35,7 @@ def check_replies(project: Project) -> Iterator[Finding]:
         addressed = (
             not known or known.has_addressee or is_within(known.name, "Victory") or category_key(known.name) in replies
         )
+        addressed = addressed or any(trigger.to for trigger in triggers_of(line, project.triggers.asking))
         if not addressed and not line.reply_from:
             message = f"{line.category} is said to nobody, so nobody gives its Reply; name someone in Reply From"
             yield Finding.at(project, line, "no_reply", message)

@@ -12,7 +12,7 @@ def doubtful_rules(project: Project, known_arts: Collection[str]) -> dict[int, s
     """What is odd about each, by row number. None is refused, since a rule may be written before its lines."""
     table = project.rules_path.relative_to(project.root).as_posix()
     doubts = {it.row: it.message for it in check_rows(project, known_arts) if it.file == table and it.row}
-    written = {line.category for line in project.lines if line.category}
+    written = set(project.categories)
     categories = {*ALL_CATEGORIES, *written}
     arts = {art_key(art) for art in (*known_arts, *(line.art for line in project.lines))}
     for row in project.rules.rows.values():

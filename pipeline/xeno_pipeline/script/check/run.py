@@ -18,6 +18,7 @@ from xeno_pipeline.script.check.rows import check_rows
 from xeno_pipeline.script.check.running_dry import check_running_dry
 from xeno_pipeline.script.check.slips import check_slips
 from xeno_pipeline.script.check.takes import check_takes
+from xeno_pipeline.script.check.triggers import check_channels, check_triggers
 from xeno_pipeline.script.check.waivers import waive
 from xeno_voice import InputError, Project
 from xeno_voice.core.names import category_key
@@ -29,7 +30,7 @@ def check(project: Project, known_arts: Collection[str] = ()) -> list[Finding]:
     """Faults first. `known_arts` are spellings to trust over the tables' own."""
     findings = [*check_takes(project), *check_rows(project, known_arts), *check_replies(project)]
     findings += [*check_columns(project), *check_mixed_languages(project), *check_locales(project)]
-    findings += [*check_rigs(project), *check_file_names(project)]
+    findings += [*check_rigs(project), *check_file_names(project), *check_triggers(project), *check_channels(project)]
     if drafts := Counter(line.character for line in project.lines if not line.category):
         each = ", ".join(f"{name} {number:,}" for name, number in drafts.items())
         message = f"{count(drafts.total(), 'row')} with no Category yet, which no event asks for: {each}"
@@ -48,9 +49,14 @@ def check(project: Project, known_arts: Collection[str] = ()) -> list[Finding]:
 
 
 def coverage(project: Project) -> dict[str, dict[str, int]]:
-    """For each category, how many rows each character has that could be chosen for it."""
-    names = {category_key(line.category): line.category for line in project.lines if line.category}
-    known = CATEGORIES | (FOE_CATEGORIES if len(project.party) < len(project.cast) else {})
+    """For each category, how many rows each character has that could be chosen for it.
+
+    A project that has triggers of its own is shown only the categories that they and its rows use.
+    """
+    names = {category_key(category): category for category in project.categories}
+    known = CATEGORIES | (FOE_CATEGORIES if any(who.is_foe for who in project.cast.values()) else {})
+    if project.triggers.asking:
+        known = {key: category for key, category in known.items() if key in names}
     names = {key: category.name for key, category in known.items()} | {
         k: names[k] for k in sorted(names.keys() - known.keys())
     }

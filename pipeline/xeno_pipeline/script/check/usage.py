@@ -23,7 +23,8 @@ class Usage:
         self.switches: set[str] = set()
         self.words: dict[str, set[str]] = defaultdict(set)
         self.remembered: set[tuple[str, object]] = set()
-        for condition, remember in set(map(cells_of, project.lines)):
+        of_triggers = {(row["Condition"], "") for row in project.triggers.rows.values()}
+        for condition, remember in set(map(cells_of, project.lines)) | of_triggers:
             doubtful = {clause for _, clause in names_after_words(condition, "or")}
             for clause in (*tests_of(condition), *steps_of(remember)):
                 if clause not in doubtful:
