@@ -83,6 +83,10 @@ class Timeline:
     def bystanders(self) -> list[status.Figure]:
         return status.figures(self.state.world, self.state.world.npcs)
 
+    def voices_alone(self) -> list[status.Figure]:
+        """The tables that have been asked to speak with no actor, as a radio is."""
+        return status.figures(self.state.world, self.state.world.voices)
+
     def step(self, t: float, events: Sequence[Event]) -> list[Record]:
         """One moment, at a time of the caller's choosing."""
         now, state = millionths(t), self.state

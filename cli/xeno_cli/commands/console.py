@@ -20,10 +20,10 @@ from xeno_cli.commands.shared import options
 @options.rig
 @click.pass_obj
 def console(folder: Path | None, /, connect: str | None, **choices: Any) -> None:
-    """Ask for lines and set facts at a prompt.
+    """Ask for lines, send events and set facts at a prompt.
 
-    The prompt understands speak, facts, language, describe, verbose and victory; type help to see how each is used. It
-    starts a narrator of its own, unless --connect names one that `narrate` is running.
+    The prompt understands speak, event, facts, language, describe, verbose and victory; type help to see how each is
+    used. It starts a narrator of its own, unless --connect names one that `narrate` is running.
     """
     import json
     import sys

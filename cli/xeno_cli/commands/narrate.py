@@ -64,8 +64,10 @@ def _serve_sockets(project: "Project", playback: "Playback", feeds: tuple[str, .
     from xeno_voice.live.serving import serve
 
     addresses, allowed = [Address.parse(feed) for feed in feeds], [origin.rstrip("/") for origin in origins]
-    with Server(addresses, terminal.warn, allowed) as server, playback.session(project, live=True) as session:
-        server.peers.bank = lambda: session.timeline.bank
-        terminal.warn(f"Listening on {' and '.join(map(str, server.addresses))} until Ctrl-C.")
-        serve(session, server.peers.inbox, server.broadcast)
+    with Server(addresses, terminal.warn, allowed) as server:
+        server.peers.bank = lambda: project.outline  # for a game that is quicker than the sound device
+        with playback.session(project, live=True) as session:
+            server.peers.bank = lambda: session.timeline.bank
+            terminal.warn(f"Listening on {' and '.join(map(str, server.addresses))} until Ctrl-C.")
+            serve(session, server.peers.inbox, server.broadcast)
     return int(server.peers.refused > 0)

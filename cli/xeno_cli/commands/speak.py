@@ -90,7 +90,7 @@ def speak(
     if choices["seed"] is None:
         choices["seed"] = secrets.randbits(32)
     speaker = project.character(member)
-    leader = next((who for who in project.cast.values() if (who is speaker) != companion and not who.is_foe), None)
+    leader = next((who for who in map(project.character, project.party) if (who is speaker) != companion), None)
     moment: list[Event] = [*stand_ins(project, request), *([Leader(leader.name)] if leader else []), request]
     if lasting := {name: value for name, value in given.items() if can_be_set(name)}:
         moment.append(Facts(lasting))  # for those who answer

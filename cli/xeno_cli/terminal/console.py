@@ -18,9 +18,9 @@ from xeno_cli import terminal
 from xeno_cli.terminal.verdict import print_verdict
 from xeno_cli.terminal.wording import transcript_lines
 from xeno_voice import VoiceError
-from xeno_voice.core.names import fold
+from xeno_voice.core.names import event_key, fold
 from xeno_voice.core.values import shown, value_of
-from xeno_voice.events import Facts, Speak, Won
+from xeno_voice.events import Facts, Own, Speak, Won
 from xeno_voice.feed.parsing import make_event
 from xeno_voice.live.remote import Json, Remote, speak_event, typed_facts
 from xeno_voice.project.loading import checked_language
@@ -30,6 +30,7 @@ from xeno_voice.suggestions import suggest
 
 HELP = {
     "speak": "speak MEMBER (CATEGORY [ART] | --line ROW) [--to ALLY] [--fact NAME=VALUE] [--force]   ask for a line",
+    "event": "event NAME [ID [TARGET]] [FIELD=VALUE ...]   send an event, as the game would",
     "facts": "facts [NAME=VALUE ...] [--of MEMBER]   set facts, or list them; NAME=null forgets one",
     "language": "language [VOICE] [--text LANG]   switch what is heard and read, or list the languages",
     "describe": "describe           print the config, the rules and the tables",
@@ -46,6 +47,7 @@ class Console(Completer):
         self._verbose = False
         self._cast: Json = {}
         self._languages: list[str] = []
+        self._events: list[str] = []  # that the project's triggers name
         self._waiting: set[str] = set()  # the refs of its own requests
 
     def run(self) -> None:
@@ -76,6 +78,8 @@ class Console(Completer):
             print_verdict(verdict := self.remote.speak(_speak_event(words[1:])))
             if verdict["event"] == "waiting":
                 self._waiting.add(verdict["request"])
+        elif command == "event":
+            self._event(words[1:])
         elif command == "facts":
             self._facts(words[1:])
         elif command == "language":
@@ -98,7 +102,19 @@ class Console(Completer):
     def _describe(self) -> Json:
         described = self.remote.describe()
         self._cast, self._languages = described["cast"], described.get("languages", [])
+        self._events = described.get("events", [])
         return described
+
+    def _event(self, words: list[str]) -> None:
+        names = [word for word in words if "=" not in word]
+        if not 1 <= len(names) <= 3 or any(word.startswith("--") for word in words):
+            raise _usage("event")
+        given = dict(zip(("event", "id", "target"), names, strict=False))
+        event = make_event({**typed_facts(word for word in words if "=" in word), **given})
+        self._describe()
+        if isinstance(event, Own) and event_key(event.name) not in map(event_key, self._events):
+            raise VoiceError(f"no trigger has {event.name} as its On. {suggest(event.name, self._events)}")
+        self.remote.send(event)
 
     def _language(self, words: list[str]) -> None:
         voices, texts = _take_option(words, "--voice"), _take_option(words, "--text")
@@ -138,6 +154,8 @@ class Console(Completer):
     def _choices(self, before: list[str]) -> Iterable[str]:
         if before and before[0].lower() == "language":
             return self._languages if len(before) == 1 or before[-1].startswith("--") else ["--text"]
+        if before and before[0].lower() == "event":
+            return self._events if len(before) == 1 else self._cast
         if not before or before[0].lower() != "speak":
             return HELP if not before else ("on", "off") if before == ["verbose"] else ()
         if len(before) == 1 or before[-1] == "--to":

@@ -57,7 +57,8 @@ class View(terminal.Background):
     def _figures(self) -> list[Figure]:
         """The party, then the outsiders. One who has gone keeps their row, so that the view does not jump."""
         narrator, outsiders = self._narrator, self._outsiders
-        present = {who.name: who for who in (*narrator.enemies(), *narrator.timeline.bystanders())} if outsiders else {}
+        others = (narrator.timeline.voices_alone, narrator.enemies, narrator.timeline.bystanders) if outsiders else ()
+        present = {who.name: who for figures in others for who in figures()}
         gone = Figure("", ORIGIN, is_placed=False, health=0, down=True, engaged=False, kind="")
         return [*narrator.party(), *(present.get(name) or replace(gone, name=name) for name in outsiders.values())]
 

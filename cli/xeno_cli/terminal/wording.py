@@ -34,10 +34,24 @@ def passed_over(record: Mapping[str, Any]) -> list[str]:
     return [f"passed over: {'; '.join(record['passed_over'])}"] if record.get("passed_over") else []
 
 
+def casting(record: Mapping[str, Any]) -> list[str]:
+    """Which row of the triggers asked for the line, who could have spoken, and why this one did."""
+    if "trigger" not in record:
+        return []
+    row = f"trigger in row {record['trigger']}"
+    if "candidates" not in record:
+        return [row]
+    return [f"{row}; could have spoken: {', '.join(record['candidates'])}; {record['choice']}"]
+
+
 def transcript_lines(record: Mapping[str, Any], *, verbose: bool) -> list[str]:
     if record["event"] == "spoke":
-        notes = [f"{'':12}- {note}" for note in (*lateness(record), *passed_over(record))] if verbose else []
+        notes = (
+            [f"{'':12}- {note}" for note in (*casting(record), *lateness(record), *passed_over(record))]
+            if verbose
+            else []
+        )
         return [f"{record['t']:8.2f}  {describe_record(record)}", *notes]
     if verbose and (record["event"] == "dropped" or record.get("cut")):
-        return [f"{record['t']:8.2f}    - {describe_record(record)}"]
+        return [f"{record['t']:8.2f}    - {'; '.join([describe_record(record), *casting(record)])}"]
     return []

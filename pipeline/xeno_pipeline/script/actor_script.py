@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from xeno_pipeline.script.originals import stale_rows
-from xeno_pipeline.script.scenes import answerers, answers_to, openers_of
+from xeno_pipeline.script.scenes import answerers, answers_to, openers_of, triggers_of
 from xeno_pipeline.takes.bake.provenance import read_stamp
 from xeno_pipeline.takes.names import file_places
 from xeno_pipeline.takes.review.rejections import unreplaced
@@ -72,6 +72,8 @@ def _heard(line: Line) -> str:
 def _context(project: Project, line: Line, openers: list[Line]) -> str:
     known = built_in(line.category)
     parts = [known.context if known else line.category] if line.category else []
+    if events := dict.fromkeys(it.on.replace("_", " ") for it in triggers_of(line, project.triggers.asking)):
+        parts.append(f"On {' or '.join(events)}")
     if line.art:
         parts.append(f"The art is {re.sub('(?<=[a-z])(?=[A-Z])', ' ', line.art)}")
     if ally := project.character(line.addressee) if line.addressee else None:

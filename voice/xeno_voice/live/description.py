@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from xeno_voice.plain_text import columns, count
+from xeno_voice.project import channels, triggers
 from xeno_voice.project.lines import STORY_COLUMNS, Character
 from xeno_voice.project.loading import Project
 from xeno_voice.project.rules import COLUMNS, FIELDS
@@ -31,9 +32,25 @@ def describe_project(project: Project, members: Sequence[str] = ()) -> Iterator[
             for rule in project.rules.all()
         ]
         yield from columns(COLUMNS, rules)
+        yield from _describe_triggers(project)
+        yield from _describe_channels(project)
     for character in characters:
         yield ""
         yield from _describe_character(character)
+
+
+def _describe_triggers(project: Project) -> Iterator[str]:
+    table = project.triggers
+    rows = [(number, *(row[title] for title in triggers.COLUMNS)) for number, row in table.rows.items()]
+    left = (triggers.cells_of(it) for it in triggers.BUILT_IN if not table.replacing(it))
+    yield from ("", "Triggers, with the built-in ones that are in force")
+    yield from columns(("Row", *triggers.COLUMNS), [*rows, *(("built in", *cells.values()) for cells in left)])
+
+
+def _describe_channels(project: Project) -> Iterator[str]:
+    if rows := [[row[title] for title in channels.COLUMNS] for row in project.channels.rows.values()]:
+        yield ""
+        yield from columns(channels.COLUMNS, rows)
 
 
 def _describe_character(character: Character) -> Iterator[str]:

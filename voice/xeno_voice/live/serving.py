@@ -95,4 +95,7 @@ def _project_described(project: Project) -> str:
         for who in project.cast.values()
     }
     text = list(islice(describe_project(project), _MOST_LINES))
-    return json.dumps({"event": "described", "cast": cast, "languages": project.languages, "text": text})
+    events = sorted({trigger.on for trigger in project.triggers.own if "." not in trigger.key})
+    return json.dumps(
+        {"event": "described", "cast": cast, "events": events, "languages": project.languages, "text": text}
+    )

@@ -31,7 +31,7 @@ def _path(item: Exported) -> str:
 
 
 def tables(project: Project, cast: Iterable[Character], path_of: Callable[[Take], str]) -> dict[str, Any]:
-    """The config, the rules with inherited values filled in, and each character's lines with the takes that play."""
+    """The config, the rules with inherited values filled in, the triggers, the channels, and the lines and takes."""
 
     def entry(line: Line) -> dict[str, Any]:
         return (
@@ -44,7 +44,18 @@ def tables(project: Project, cast: Iterable[Character], path_of: Callable[[Take]
     lines = {who.name: list(map(entry, who.lines)) for who in cast}
     config = project.config.settings() | {"faces": project.config.faces}
     rules = list(map(asdict, project.rules.all()))
-    return {"config": config, "rules": rules, "party": project.party, "lines": lines}
+    triggers = [
+        asdict(it) | {"condition": it.condition and _condition(it.condition)} for it in project.triggers.in_force
+    ]
+    channels = list(map(asdict, project.channels.all()))
+    return {
+        "config": config,
+        "rules": rules,
+        "triggers": triggers,
+        "channels": channels,
+        "party": project.party,
+        "lines": lines,
+    }
 
 
 def _story(line: Line) -> dict[str, Any]:
