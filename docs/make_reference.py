@@ -25,12 +25,15 @@ from xeno_pipeline.takes.words import own as pronunciations
 from xeno_voice.core import events, records
 from xeno_voice.core.units import Position
 from xeno_voice.feed.schema import tag_of
-from xeno_voice.project import categories, config, lines, locales, rig, rules
+from xeno_voice.project import categories, channels, config, lines, locales, notices, rig, rules, triggers
 from xeno_voice.project.declaring import Layout, Setting, settings_of
 
 PAGES = Path(__file__).parent / "reference"
 MARKED = re.compile(r"<!-- generated: (.+?) -->\n.*?<!-- end -->", re.DOTALL)
-LAYOUTS = [module.LAYOUT for module in (lines, rules, locales, rig, domains, waivers, wishes, pronunciations)]
+LAYOUTS = [
+    module.LAYOUT
+    for module in (lines, rules, triggers, channels, locales, rig, domains, waivers, wishes, pronunciations)
+]
 _FIELD = re.compile(r"^(\w+)(?: \((.+?)\))?: (.*)", re.MULTILINE)
 _JSON_TYPES = {
     str: "text",
@@ -193,6 +196,18 @@ def category_table(listed: Mapping[str, categories.Category]) -> str:
     return table(["Category", "When it is asked for", "A row may name"], rows)
 
 
+def trigger_table() -> str:
+    rows = (
+        [
+            f"`{it.on}`",
+            sentence(it.meaning, it.on),
+            *(cell and f"`{cell}`" for cell in (it.speaker, it.category, it.to)),
+        ]
+        for it in notices.NOTICES.values()
+    )
+    return table(["On", "It is noticed when", "Speaker", "Category", "To"], rows)
+
+
 def default_rule_table() -> str:
     rows = csv.reader((files("xeno_cli") / "templates/rules.csv").read_text(encoding="utf-8-sig").splitlines())
     filled = [column for column in zip(*rows, strict=True) if any(column[1:])]
@@ -217,6 +232,7 @@ def lists() -> dict[str, str]:
         "reasons": reason_table(),
         "party categories": category_table(categories.CATEGORIES),
         "enemy categories": category_table(categories.FOE_CATEGORIES),
+        "built-in triggers": trigger_table(),
         "default rules": default_rule_table(),
         "flags": meaning_table("Flag", {name: f"{text[0].upper()}{text[1:]}." for name, text in flag_meanings.items()}),
         "faults": meaning_table("Fault", kinds.FAULTS),
