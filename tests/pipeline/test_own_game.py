@@ -145,3 +145,9 @@ def test_check_finds_what_does_not_join_up(tmp_path):
     assert doubtful_triggers(project)[3] == "nobody has a row for ManDown. Did you mean ManDwn?"
     assert doubtful_channels(project) == {2: "no rule has the Channel radio. Did you mean raido?"}
     assert set(coverage(project)) == {"Reload", "ManDown", "ManDwn", "Story", "Effort.Jump", "Cheer", "Hint"}
+
+
+def test_a_row_may_be_for_someone_whom_only_the_event_names(tmp_path):
+    rows = [row(name, "Goal", 0, Addressee=name) for name in ("Silva", "Caler")]
+    project = with_tables(tmp_path, {"Caller": rows}, "goal,,Caller,Goal,id")
+    assert [it.row for it in check(project) if it.kind == "unknown_addressee"] == [3]

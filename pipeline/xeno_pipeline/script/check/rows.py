@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping
 from xeno_pipeline.script.check.finding import Finding
 from xeno_pipeline.script.scenes import answerers, is_a_kind, triggers_of
 from xeno_voice import Project
-from xeno_voice.core.bank import PARTY_CHANNEL
+from xeno_voice.core.bank import ID, PARTY_CHANNEL, TARGET
 from xeno_voice.core.names import ROOT, art_key, category_key, fold, is_within
 from xeno_voice.project.categories import ALL_CATEGORIES, CATEGORIES, FOE_CATEGORIES, built_in
 from xeno_voice.project.choosing import is_for_art
@@ -176,7 +176,10 @@ def _is_an_answer(project: Project, line: Line) -> bool:
 
 
 def _addressee_faults(project: Project, line: Line) -> Iterator[tuple[str, str]]:
+    """An event may name someone who has no table, as the scorer whom a commentator speaks of."""
     if line.addressee and not project.character(line.addressee):
-        yield "unknown_addressee", f"{line.addressee} is not in the cast. {suggest(line.addressee, project.names)}"
+        is_named = any(trigger.to in (ID, TARGET) for trigger in triggers_of(line, project.triggers.asking))
+        if not is_named or nearest(line.addressee, project.names, cutoff=_LIKE):
+            yield "unknown_addressee", f"{line.addressee} is not in the cast. {suggest(line.addressee, project.names)}"
     elif fold(line.addressee) == fold(line.character) and not is_a_kind(project, project.cast[fold(line.character)]):
         yield "never_plays", "it is addressed to its own speaker"
