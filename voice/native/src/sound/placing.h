@@ -12,8 +12,9 @@ inline Aim aim(const State& state, const Screen& screen, const Record& spoke, co
     const bool is_ducked = any(screen.open(), [&](const Shown* other) {
         return lowers(*state.bank, other->spoke.rule->channel, channel) && !other->spoke.rule->overlaps;
     });
-    const bool is_placed = who && who->pos && channel_of(*state.bank, channel).positional;
-    return {is_placed ? *who->pos : listener.pos, listener.pos, listener.yaw, is_ducked};
+    Aim found{listener.pos, listener.pos, listener.yaw, is_ducked};
+    if (who && who->pos && channel_of(*state.bank, channel).positional) found.from = *who->pos;
+    return found;
 }
 
 // The sine of the bearing.
