@@ -35,7 +35,7 @@ def invoke(*arguments, **options):
 
 def test_the_rehearsal_is_the_default_only_where_a_trigger_asks_for_a_line(tmp_path):
     assert default_source(load_project(SQUAD)) == REHEARSAL
-    quiet = with_tables(tmp_path, {"Kael": [row("a", "Art")]}, "jump")
+    quiet = with_tables(tmp_path, {"Kael": [row("a", "Art")]}, "jump,,,Effort")
     assert default_source(quiet) == "travel"
     with pytest.raises(InputError, match="nothing to rehearse"):
         rehearsal(quiet)
@@ -116,7 +116,7 @@ def test_check_finds_what_does_not_join_up(tmp_path):
         spoted,,id,Reload
         hit.critcal,,id,Reload
         win,,Soldir,Cheer
-        jump
+        jump,,,Effort
         swing,,,Effort.Jump
         reloading,speaker.hp < 30,id,Cheer"""
     with_tables(tmp_path, {"Soldier": rows}, triggers, "XenoCore.Voice,50\nCheer,,,raido", "radio,,,prty\nparty")

@@ -90,10 +90,16 @@ def test_a_trigger_on_an_event_that_never_comes_changes_no_decision(tmp_path):
     assert [it.as_dict() for it in narrate(own, feed)] == [it.as_dict() for it in narrate(plain, feed)]
 
 
-@pytest.mark.parametrize("off", ["jump.party,,,Effort.Jump", "jump,,,Effort.Jump", "Jump,,,Effort", "jump"])
+@pytest.mark.parametrize("off", ["jump.party,,,Effort.Jump", "jump,,,Effort.Jump", "Jump,,,Effort"])
 def test_an_empty_speaker_turns_a_built_in_trigger_off(tmp_path, off):
     records = narrate(with_tables(tmp_path, SOLDIER, off), [squad(a=0), at(1, "jump", id="a"), at(3, "swing", id="a")])
     assert [record.category for record in records] == ["Effort.Attack"]
+
+
+def test_a_heading_in_the_triggers_turns_nothing_off(tmp_path):
+    assert heard(narrate(with_tables(tmp_path, SOLDIER, "Jump"), [squad(a=0), at(1, "jump", id="a")])) == [
+        ("a", "jump")
+    ]
 
 
 def test_the_games_own_name_is_never_taken_for_something_noticed(tmp_path):

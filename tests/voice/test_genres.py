@@ -115,7 +115,7 @@ def stealth(tmp_path_factory):
         spotted,,id,Foe.Spot
         spotted,,nearest ally,Foe.Back,id,2
         body_found,,id,Foe.Body,target
-        enemy.sighted,,,"""
+        enemy.sighted,,,Field"""
     return with_tables(tmp_path_factory.mktemp("stealth"), {"Guard": guard}, triggers)
 
 

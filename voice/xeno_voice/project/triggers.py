@@ -101,12 +101,15 @@ class Trigger:
         return on_key(self.on)
 
     def replaces(self, built_in: "Trigger") -> bool:
-        """`hit` also stands for `hit.hurt`. A row that only turns things off may name a parent category, or none."""
+        """`hit` also stands for `hit.hurt`. A row that only turns things off may name a parent category.
+
+        One with an On alone changes nothing, since it may be a heading, such as Banter.
+        """
         if self.key not in (built_in.on, *_starts(built_in.on)):
             return False
         if self.speaker:
             return category_key(self.category) == category_key(built_in.category)
-        return not self.category or is_within(built_in.category, self.category)
+        return bool(self.category) and is_within(built_in.category, self.category)
 
 
 def _starts(on: str) -> list[str]:

@@ -197,7 +197,8 @@ def _read_workbook(
 
 
 def _no_header(path: Path, columns: Sequence[str], key: str) -> InputError:
-    return InputError(path, f"no header row with a {key} column; the columns are {', '.join(columns)}")
+    article = "an" if key[0] in "AEIOU" else "a"
+    return InputError(path, f"no header row with {article} {key} column; the columns are {', '.join(columns)}")
 
 
 def encode_sheet(rows: Iterable[Sequence[object]]) -> bytes:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from xeno_pipeline.script.check.domains import KEPT
 from xeno_pipeline.script.check.feeds import Sent, read_feeds
@@ -59,7 +60,7 @@ def _on_findings(project: Project, trigger: Trigger, sent: Sent, uses: Counter[s
     """The game's own name is trusted once a feed has it."""
     if _is_ours(trigger):
         if not trigger.speaker and not any(map(trigger.replaces, BUILT_IN)):
-            there = [it.category for it in BUILT_IN if Trigger(0, trigger.on).replaces(it)]
+            there = [it.category for it in BUILT_IN if replace(trigger, category=it.category).replaces(it)]
             message = f"it has no Speaker, and turns off no built-in trigger. {suggest(trigger.category, there)}"
             yield Finding.of_trigger(project, trigger, "idle_trigger", message)
     elif trigger.key not in sent.fields:
