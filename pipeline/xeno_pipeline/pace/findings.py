@@ -115,14 +115,8 @@ def _repeats(project: Project, tally: Tally, report: Json) -> Iterator[_Trouble]
         row, character = (entry["character"], entry["line"]), project.character(entry["character"])
         asked, soon = tally.said_for[row].asked, [gap for gap in tally.repeats.get(row, []) if gap < TOO_SOON]
         group = (entry["character"], category_key(asked.category))
-        if (
-            character
-            and group not in seen
-            and entry["wears_out"]
-            and not _is_prompt(project, asked)
-            and soon
-            and len(soon) >= tally.runs / 10
-        ):
+        wears_out = entry["wears_out"] and not _is_prompt(project, asked)
+        if character and group not in seen and wears_out and soon and len(soon) >= tally.runs / 10:
             seen.add(group)
             line = character.named[entry["line"]]
             rows = len(winning_rows(project, character, line.category, line.art, line.addressee, with_takes=True))
@@ -131,9 +125,8 @@ def _repeats(project: Project, tally: Tally, report: Json) -> Iterator[_Trouble]
                 f"{character.name}'s {which} repeats every {entry['median']:.0f} s, and as soon as {min(soon):.0f} s"
             )
             more = f"it needs more wordings ({character.table.name}, beside row {line.row})"
-            column = (
-                "Category Cooldown" if is_a_kind(project, character) else "Speaker Cooldown"
-            )  # each of a kind has one
+            is_shared = is_a_kind(project, character)  # and each of them has a Speaker Cooldown of their own
+            column = "Category Cooldown" if is_shared else "Speaker Cooldown"
             wish = f"{character.name} {asked.category} repeat >= {TOO_SOON:g}s"
             goal = Wish(wish, "repeat", False, TOO_SOON, member=character.name, category=asked.category)
             yield _Trouble(problem, goal, "the soonest is {}", asked, column, more)
@@ -196,11 +189,12 @@ def _missing(project: Project, tally: Tally) -> Iterator[tuple[StandIn, Json]]:
     """The party's come first. A line that is said once in a category of its own is meant to leave it silent."""
     party = set(project.party)
     found = tally.by(lambda call: (call.table, call.asked))
+    found = {key: counts for key, counts in found.items() if _is_wanted(project, key[1])}
     lacks = [(*key, outcome, times) for key, counts in found.items() for outcome, times in counts.items()]
     for table, asked, outcome, times in sorted(lacks, key=lambda lack: (lack[0] not in party, -lack[3])):
         rule, character = project.rules.find(*asked), project.character(table)
         is_dry = outcome == "spent" and built_in(asked.category)
-        if (outcome == "no_line" or is_dry) and _is_wanted(project, asked) and character and rule and not rule.off:
+        if (outcome == "no_line" or is_dry) and character and rule and not rule.off:
             lack = "after its Once lines are spent" if is_dry else "with no line that fits"
             row = "a row without Once" if is_dry else "a row"
             finding = {

@@ -24,7 +24,9 @@ def banter(bank: Bank, state: State) -> list[Request]:
     if state.world.in_conversation:
         return []
     requests = fire(bank, state, Notice("banter"))
-    return requests + (exchange(bank, state) or remark(bank, state, first)) if first else requests
+    if first:
+        requests += exchange(bank, state) or remark(bank, state, first)
+    return requests
 
 
 def exchange(bank: Bank, state: State) -> list[Request]:

@@ -122,7 +122,9 @@ def _requests(bank: Bank, state: State, happened: Happenings) -> list[Request]:
         requests += noticed(bank, state, happened)
         requests += foe_requests(bank, state, happened)
         requests += as_sent(bank, state, happened)
-    return requests + look_around(bank, state) if happened.moved else requests
+    if happened.moved:
+        requests += look_around(bank, state)
+    return requests
 
 
 def _judge_new(

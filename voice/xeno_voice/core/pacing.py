@@ -34,7 +34,7 @@ def not_its_turn(bank: Bank, state: State, request: Request, rule: Rule) -> Refu
         return refusal
     if rule.always_answers:
         return behind_urgent_line(bank, state, rule)
-    urgency = rule.priority + wins_ties(bank, state, request, rule)
+    urgency = rule.priority + 1 if wins_ties(bank, state, request, rule) else rule.priority
     return one_line_at_a_time(state, rule, urgency) or gap_after_line(state, rule, urgency)
 
 

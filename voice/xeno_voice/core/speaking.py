@@ -74,11 +74,8 @@ def _casting(request: Request) -> Casting | None:
 def start(bank: Bank, state: State, rule: Rule, choice: Choice, out: Records) -> None:
     """A higher priority cuts in, and so does a speaker on their own grunt. A line that a newer one replaces is over."""
     request, speaker, messages = choice.facts.request, choice.facts.speaker, explain(choice)
-    rival = (
-        None
-        if rule.overlaps or not channel_of(bank, rule.channel).newest_wins
-        else pacing.main_line(state, rule.channel)
-    )
+    replaces = not rule.overlaps and channel_of(bank, rule.channel).newest_wins
+    rival = pacing.main_line(state, rule.channel) if replaces else None
     if rival and rival.rule.priority == rule.priority:
         _end(state, rival, out, was_cut=True)
     cut_in_on(state, pacing.own_line(state, request.speaker), out)
@@ -119,8 +116,8 @@ def start(bank: Bank, state: State, rule: Rule, choice: Choice, out: Records) ->
 def finish(bank: Bank, state: State, playing: Playing, out: Records) -> None:
     """A gap follows every line but an Overlaps one, and the answer comes when the gap ends."""
     rule = playing.rule
-    own_gap = channel_of(bank, rule.channel).gap
-    gap = 0 if rule.overlaps else bank.settings.gap_seconds if own_gap is None else own_gap
+    own_gap = 0 if rule.overlaps else channel_of(bank, rule.channel).gap
+    gap = bank.settings.gap_seconds if own_gap is None else own_gap
     _end(state, playing, out, was_cut=False)
     if gap:
         state.gaps = [running for running in state.gaps if running.until > state.clock]
