@@ -1,6 +1,7 @@
 """The tools on a project that has triggers of its own."""
 
 import json
+import shutil
 from collections import Counter
 
 import pytest
@@ -10,6 +11,7 @@ from live import running
 from projects import ROOT, as_feed, at, every_category, row, run, with_tables
 from xeno_cli.main import cli
 from xeno_combat.project_fights import library_of
+from xeno_pipeline.pace.rehearsal import rehearse
 from xeno_pipeline.pace.runs import REHEARSAL, default_source, open_fight
 from xeno_pipeline.script.check.run import check, coverage
 from xeno_pipeline.script.check.triggers import doubtful_channels, doubtful_triggers
@@ -151,3 +153,13 @@ def test_a_row_may_be_for_someone_whom_only_the_event_names(tmp_path):
     rows = [row(name, "Goal", 0, Addressee=name) for name in ("Silva", "Caler")]
     project = with_tables(tmp_path, {"Caller": rows}, "goal,,Caller,Goal,id")
     assert [it.row for it in check(project) if it.kind == "unknown_addressee"] == [3]
+
+
+def test_an_edit_to_one_trigger_leaves_the_rest_of_the_rehearsal_as_it_was(tmp_path):
+    def others(root):
+        moments = rehearse(load_project(root), 3)
+        return [(t, event) for t, events in moments for event in events if "grenade_thrown" not in repr(event)]
+
+    table = shutil.copytree(SQUAD, tmp_path / "squad") / "rules/triggers.csv"
+    table.write_text(table.read_text().replace("id,Grenade.Throw,,,30-60 s", "any ally,Spot,,,5 s"))
+    assert others(tmp_path / "squad") == others(SQUAD)

@@ -1,6 +1,7 @@
 """A feed made from a project's own triggers, so that they can be heard with no game and no combat data."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
@@ -38,17 +39,23 @@ class _Player:
 
 
 def rehearse(project: Project, seed: int) -> Iterator[Moment]:
-    """Raises InputError if there is nothing to rehearse."""
-    rates, dice, players = _rates(project), Random(seed), _players(project)
+    """Raises InputError if there is nothing to rehearse.
+
+    Each row keeps its own time, so that after an edit to one, the others' events come as they did before.
+    """
+    rates, players, seen = _rates(project), _players(project), Counter[str]()
     length = min(LONGEST, max(SHORTEST, *(high for _, (_, high) in rates)))
     timed = [(0.0, event) for event in _arrivals(players)]
     for trigger, every in rates:
         alike = [other for other in project.triggers.asking if other.key == trigger.key and not other.every]
         rows = [trigger] * (len(alike) + 1) + alike  # those with no Every share the rest
-        t = 1 + dice.random() * dice.uniform(*every)
+        seen[trigger.key] += 1
+        clock = Random(f"{seed} {trigger.key} {seen[trigger.key]}")
+        t = 1 + clock.random() * clock.uniform(*every)
         while t < length:
+            dice = Random(clock.random())
             timed += [(round(t + after, 2), event) for after, event in _once(project, dice.choice(rows), players, dice)]
-            t += dice.uniform(*every)
+            t += clock.uniform(*every)
     return moments(sorted([*timed, (length, ev.Ping())], key=lambda entry: entry[0]))
 
 
