@@ -136,7 +136,7 @@ def column_table(layout: Layout) -> str:
         [
             it.title,
             it.kind.name,
-            as_typed(it.default).strip('"') if it.default != () else "",
+            as_typed(it.default).strip('"') if it.default not in ((), None) else "",
             sentence(it.meaning, it.title),
         ]
         for it in layout.columns
