@@ -48,3 +48,8 @@ def page(browser):
     assert page.title() != "owned"
     page.close()
     assert not trouble
+
+
+def figure(page, title):
+    """One of those at the top of the Pacing view."""
+    return page.locator("#pace-figures div", has=page.get_by_text(title, exact=True)).locator("dd")

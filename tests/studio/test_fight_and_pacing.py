@@ -97,7 +97,7 @@ def cell(page, label):
 
 
 def heard(page):
-    return page.locator("#pace-figures dd").nth(3)
+    return browsing.figure(page, "Art calls heard")
 
 
 def test_a_decision_names_its_art_and_addressee_and_can_be_searched_for(view):
@@ -210,7 +210,7 @@ def test_pacing_names_skipped_lines_and_refuses_what_it_cannot_play(view):
 
 def test_a_change_on_disk_is_neither_credited_to_a_cell_nor_blamed_on_one(view, game):
     page = view("pacing")
-    talk = page.locator("#pace-figures dd").nth(1)
+    talk = browsing.figure(page, "Talking")
     expect(talk).to_have_text("50%")
     save(game, "gap_seconds = 3", "config.toml")
     cell(page, "Miss Priority").fill("6")

@@ -128,15 +128,15 @@ def test_a_dropped_recording_is_baked_and_listed(page, studio, game, tmp_path):
 def test_an_edited_rule_changes_the_figures_and_is_saved(page, studio, game):
     page.goto(f"{studio}/#pacing")
     page.locator("#pace-source").select_option("played.jsonl")
-    expect(page.locator("#pace-figures dd").nth(3)).to_have_text("100%")
+    expect(browsing.figure(page, "Art calls heard")).to_have_text("100%")
     chance = page.get_by_label("Art Chance", exact=True)
     chance.fill("often")
     expect(chance).to_have_attribute("aria-invalid", "true")
     chance.fill("0")
-    expect(page.locator("#pace-figures dd").nth(3)).to_have_text("100% → 0%")
+    expect(browsing.figure(page, "Art calls heard")).to_have_text("100% → 0%")
     assert (game / "rules/rules.csv").read_text() == RULES
     page.get_by_role("button", name="Save", exact=True).click()
-    expect(page.locator("#pace-figures dd").nth(3)).to_have_text("0%")
+    expect(browsing.figure(page, "Art calls heard")).to_have_text("0%")
     assert (game / "rules/rules.csv").read_text() == RULES.replace("60,,", "60,0,")
 
 
@@ -233,7 +233,7 @@ def test_only_its_own_page_is_answered_and_only_with_the_projects_files(studio, 
     ):
         assert status(path) == 404
     assert status("/api/fight", "POST", json.dumps({"source": str(game / "played.jsonl")})) == 404
-    assert status("/api/rules", "POST") == 400
+    assert status("/api/tables", "POST") == 400
 
 
 def test_enemies_bystanders_conditions_and_rules_for_one_art_are_shown(page, tmp_path):
@@ -340,7 +340,7 @@ def test_every_view_follows_the_language_switch(dubbed):
     page.click("nav >> text=Pacing")
     page.select_option("#pace-source", "played.jsonl")
     expect(page.locator("#view-pacing")).to_have_attribute("aria-busy", "false")
-    talking = page.locator("#pace-figures dd").nth(1)
+    talking = browsing.figure(page, "Talking")
     in_japanese = talking.text_content()
     page.select_option("#voice", "")
     expect(talking).not_to_have_text(in_japanese)

@@ -16,7 +16,7 @@ from openpyxl.worksheet.formula import ArrayFormula
 from openpyxl.worksheet.table import Table
 
 from projects import ROOT, write_project
-from xeno_cli.studio.rules import RulesEditor
+from xeno_cli.studio.tables import Tables
 from xeno_voice import InputError, load_project
 from xeno_voice.project import lines, rules
 from xeno_voice.tables import sheet_edit
@@ -177,7 +177,7 @@ def test_a_formula_is_never_erased_nor_read_with_an_outdated_result(designers, t
     (write_project(tmp_path / "game", {}) / "rules/rules.csv").unlink()
     shutil.copy(designers, tmp_path / "game/rules")
     with pytest.raises(InputError, match="row 3, AI Chance"):
-        RulesEditor(load_project(tmp_path / "game")).view([(3, "Chance", "1")])
+        Tables(load_project(tmp_path / "game")).edited({"rules": [(3, "Chance", "1")]})
 
 
 @pytest.mark.parametrize(
@@ -285,16 +285,16 @@ def test_a_csv_keeps_its_spaces_quotes_mark_and_line_ends(tmp_path, encoding):
 def test_the_studio_saves_a_number_in_a_workbook_as_a_number(tmp_path):
     (write_project(tmp_path, {}) / "rules/rules.csv").unlink()
     path = saved(book_of(HEADER, ["Art"]), tmp_path / "rules")
-    RulesEditor(load_project(tmp_path)).save([(2, "Chance", "80%")])
+    Tables(load_project(tmp_path)).save({"rules": [(2, "Chance", "80%")]})
     assert openpyxl.load_workbook(path).active["B2"].value == 0.8
 
 
 def test_the_studio_saves_a_csv_in_the_code_page_of_the_projects_language(tmp_path):
     path = write_project(tmp_path, {}, config='language = "ru"') / "rules/rules.csv"
     path.write_bytes(before := "Category;Chance;Notes\r\nArt;1; не трогать\r\n".encode("cp1251"))
-    RulesEditor(load_project(tmp_path)).save([(2, "Chance", "0,5")])
+    Tables(load_project(tmp_path)).save({"rules": [(2, "Chance", "0,5")]})
     assert path.read_bytes() == before.replace(b";1;", b";0,5;")
-    RulesEditor(load_project(tmp_path)).save([(2, "Category", "技")])
+    Tables(load_project(tmp_path)).save({"rules": [(2, "Category", "技")]})
     assert path.read_bytes() == "Category;Chance;Notes\r\n技;0,5; не трогать\r\n".encode("utf-8-sig")
 
 

@@ -5,6 +5,7 @@ from flask import Blueprint, abort, request
 from xeno_cli.studio.asking import MAX_UPLOAD, Json
 from xeno_cli.studio.desk import Desk
 from xeno_cli.studio.sources import Sources
+from xeno_pipeline.pace.runs import default_source
 from xeno_voice.present.rigs import rig_names
 
 
@@ -31,6 +32,7 @@ def blueprint(desk: Desk, sources: Sources) -> Blueprint:
             "locales": list(project.locales),
             "rigs": rig_names(project),
             "sources": list(sources.places(project)),
+            "usual_sources": {"fight": default_source(project, "demo"), "pacing": default_source(project)},
             "max_upload": MAX_UPLOAD,
         }
 

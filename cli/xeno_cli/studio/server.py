@@ -17,7 +17,7 @@ from flask import Blueprint, Flask, Response, abort, request, send_file, send_fr
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 from werkzeug.serving import BaseWSGIServer, make_server
 
-from xeno_cli.studio import PAGE, rules
+from xeno_cli.studio import PAGE, tables
 from xeno_cli.studio import project as project_routes
 from xeno_cli.studio.asking import MAX_UPLOAD, Json
 from xeno_cli.studio.desk import Desk
@@ -78,11 +78,11 @@ def make_app(blueprints: Sequence[Blueprint], port: int) -> Flask:
         if isinstance(error, HTTPException):
             return {"error": error.description}, error.code or 400
         answer: Json = {"error": str(error)}
-        if isinstance(error, rules.BadEdit):
-            answer["place"] = error.place
+        if isinstance(error, tables.BadEdit):
+            answer |= {"table": error.table, "place": error.place}
         if isinstance(error, NoEvents):
             answer["skipped"] = error.skipped.as_dict()
-        return answer, 409 if isinstance(error, rules.Changed | Conflict) else 400
+        return answer, 409 if isinstance(error, tables.Changed | Conflict) else 400
 
     for kind in (HTTPException, VoiceError, OSError, msgspec.DecodeError):
         app.register_error_handler(kind, failed)

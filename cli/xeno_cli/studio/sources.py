@@ -10,7 +10,7 @@ from flask import abort
 from xeno_cli.studio.desk import Desk, is_own
 from xeno_combat.project_fights import library_of
 from xeno_combat.simulation import Simulation
-from xeno_pipeline.pace.runs import open_fight
+from xeno_pipeline.pace.runs import REHEARSAL, open_fight
 from xeno_voice import InputError, Project
 from xeno_voice.feed.reader import Moment
 
@@ -38,13 +38,13 @@ class NoEvents(InputError):
 
 
 class Source(NamedTuple):
-    """The page knows it by its `name`, and the pipeline by its `place`: a scenario, or the path of a feed."""
+    """The page knows it by its `name`, and the pipeline by its `place`: a source's name, or a feed's path."""
 
     name: str
     place: str
 
     def open(self, project: Project, seed: int, skipped: Skipped) -> Simulation | Iterator[Moment]:
-        fight = open_fight(self.place, library_of(project), seed, skipped.note)
+        fight = open_fight(self.place, library_of(project), seed, skipped.note, project)
         if isinstance(fight, Simulation):
             return fight
         if (first := next(rest := iter(fight), None)) is None:
@@ -53,7 +53,7 @@ class Source(NamedTuple):
 
 
 class Sources:
-    """Scenarios, the feeds in the project's folder and its feeds/, and those that were opened from elsewhere."""
+    """Scenarios, the rehearsal, the feeds in the project's folder and its feeds/, and those opened from elsewhere."""
 
     def __init__(self, desk: Desk) -> None:
         self._desk, self._opened = desk, dict[str, str]()
@@ -62,7 +62,7 @@ class Sources:
         root = self._desk.root
         feeds = [path for pattern in ("*.jsonl", "feeds/*.jsonl") for path in sorted(root.glob(pattern))]
         own = {path.relative_to(root).as_posix(): str(path) for path in feeds if is_own(project, path)}
-        return {name: name for name in library_of(project).scenarios} | own | self._opened
+        return {name: name for name in (*library_of(project).scenarios, REHEARSAL)} | own | self._opened
 
     def named(self, project: Project, name: str) -> Source:
         return Source(name, self.places(project).get(name) or abort(404, "there is no such scenario or feed"))

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from xeno_cli.studio.asking import Json
+from xeno_cli.terminal.wording import casting
 from xeno_combat.simulation import Simulation
 from xeno_voice import Dropped, Ended, Face, Narrator, Project, Record, Saved, Spoke, VoiceError, WavFile
 from xeno_voice.core.names import fold
@@ -115,6 +116,7 @@ class _Sampler:
             "art": asked.art,
             "addressee": asked.addressee,
             "grunt": bool(rule and rule.overlaps),
+            "casting": casting(asked.casting.as_dict()) if asked.casting else [],
         }
         if isinstance(record, Dropped):
             self.marks.append(mark | {"kind": "dropped", "reason": record.reason, "why": record.detail})

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from flask import Blueprint, Response, abort, request, send_file
 
-from xeno_cli.studio import rules
+from xeno_cli.studio import tables
 from xeno_cli.studio.asking import Json, body_as, languages
 from xeno_cli.studio.desk import Desk
 from xeno_cli.studio.fight.rendering import Mix, render_fight
@@ -17,7 +17,7 @@ from xeno_voice import VoiceError
 _KEPT_WAVS = 4
 
 
-class FightRequest(rules.Edited):
+class FightRequest(tables.Edited):
     """It is played with the edits that the Pacing view has not saved."""
 
     source: str = ""
@@ -35,7 +35,7 @@ def blueprint(desk: Desk, sources: Sources) -> Blueprint:
         if asked.seed is None or asked.seed % 1:
             raise VoiceError("Seed must be a whole number")
         if asked.edits:
-            project = rules.RulesEditor(project).expect(asked.version).edited(asked.edits)
+            project = tables.Tables(project, asked).edited(asked.edits)
         seed, wav = int(asked.seed), desk.scratch / f"{secrets.token_hex(8)}.wav"
         events = sources.named(project, asked.source).open(project, seed, skipped)
         rendered = render_fight(project, events, seed, Mix(wav, asked.muted, asked.soloed), languages())

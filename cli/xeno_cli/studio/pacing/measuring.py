@@ -1,24 +1,23 @@
-"""The Pacing view's figures: the table on disk and the page's edits, played on one reading of the project."""
+"""The Pacing view's figures: the tables on disk and the page's edits, played on one reading of the project."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
-from xeno_cli.studio import rules
+from xeno_cli.studio import tables
 from xeno_cli.studio.asking import Json
 from xeno_cli.studio.sources import Skipped, Source
 from xeno_combat.project_fights import library_of
 from xeno_combat.simulation import Simulation
 from xeno_pipeline.pace.bench import Cancelled
 from xeno_pipeline.pace.figures import figures
-from xeno_pipeline.pace.runs import is_feed
+from xeno_pipeline.pace.runs import is_feed, is_rehearsal
 from xeno_pipeline.pace.tally import Playthrough, Tally, play
 from xeno_pipeline.pace.variants import StandIn, varied
-from xeno_pipeline.script.check.rule_names import doubtful_rules
 from xeno_voice import Project, VoiceError
 from xeno_voice.feed.reader import Moment
 from xeno_voice.project.loading import Languages, child
@@ -30,7 +29,7 @@ MOST_RUNS = 200
 _ADVICE_RUNS, _KEPT_FIGHTS, _KEPT_TALLIES = 20, 60, 8
 
 
-class RunsRequest(rules.Edited):
+class RunsRequest(tables.Edited):
     source: str = ""
     runs: float | None = 1
 
@@ -64,7 +63,7 @@ def stamp(root: Path) -> tuple[object, ...]:
 
 
 class Meter:
-    """It keeps the latest fights and tallies, so that an edit replays only the edited table."""
+    """It keeps the latest fights and tallies, so that an edit replays only the edited tables."""
 
     def __init__(self) -> None:
         self._fights, self._tallies = dict[object, Fight](), dict[object, Tally]()
@@ -75,8 +74,11 @@ class Meter:
             opened = source.open(project, seed, skipped := Skipped())
             return list(opened.moments() if isinstance(opened, Simulation) else opened), skipped
 
-        is_scenario = not is_feed(source.place, library_of(project))
-        key = (source, seed, *project.party) if is_scenario else _dates(Path(source.place))
+        if is_rehearsal(source.place, library := library_of(project)):
+            return read()  # it is quickly made, and depends on every table
+        key: object = (source, seed, *project.party)
+        if is_feed(source.place, library):  # the triggers say which of its events are known
+            key = (_dates(Path(source.place)), project.bank.has_own_triggers, frozenset(project.bank.triggers))
         return self._kept(self._fights, _KEPT_FIGHTS, (key, _dates(*project.root.glob("combat/**/*.toml"))), read)
 
     def measure(
@@ -85,34 +87,44 @@ class Meter:
         """`revision` changes whenever the project does. If there are edits, the last of `reports` is for them."""
         with self._lock:
             self._latest[asked.page] = max(asked.ticket, self._latest.get(asked.page, 0))
-        table, seeds = rules.RulesEditor(project).expect(asked.version), asked.seeds
-        edited, fights = table.edited(asked.edits), dict[int, list[Moment]]()
+        read, seeds = tables.Tables(project, asked), asked.seeds
+        edited, for_advice = read.edited(asked.edits), dict[int, list[Moment]]()
 
-        def played(under: Project, seeds: range) -> Tally:
+        def edited_fight(seed: int) -> list[Moment]:
+            fight = for_advice.get(seed) or self.fight(edited, source, seed)[0]
+            if seed <= _ADVICE_RUNS:
+                for_advice[seed] = fight
+            return fight
+
+        def played(under: Project, fight: Callable[[int], list[Moment]], seeds: range) -> Tally:
             total, carried = Tally(), Playthrough() if asked.playthrough else None
             for seed in seeds:
                 if self._latest[asked.page] > asked.ticket:
                     raise Cancelled("the page has asked for other figures")
-                fight = fights.get(seed) or self.fight(project, source, seed)[0]
-                if seed <= _ADVICE_RUNS:
-                    fights[seed] = fight
-                total.add(play(under, fight, seed, carried, languages))
+                total.add(play(under, fight(seed), seed, carried, languages))
             return total
 
         def trial(other: Rules, stand_ins: Sequence[StandIn]) -> Tally:
-            return played(varied(edited, other, stand_ins), seeds[:_ADVICE_RUNS])
+            return played(varied(edited, other, stand_ins), edited_fight, seeds[:_ADVICE_RUNS])
 
-        def report(under: Project, edits: rules.Edits) -> Json:
-            key = (revision, table.version, source, seeds, asked.playthrough, languages, msgspec.json.encode(edits))
-            total = self._kept(self._tallies, _KEPT_TALLIES, key, lambda: played(under, seeds))
+        def report(
+            under: Project, edits: Mapping[tables.Name, tables.Edits], fight: Callable[[int], list[Moment]]
+        ) -> Json:
+            versions = tuple(editor.version for editor in read.editors.values())
+            key = (revision, versions, source, seeds, asked.playthrough, languages, msgspec.json.encode(edits))
+            total = self._kept(self._tallies, _KEPT_TALLIES, key, lambda: played(under, fight, seeds))
             found = figures(under, total, languages, trial if asked.advice and under is edited else None)
             return found | {"repeats": [entry for entry in found["repeats"] if entry["wears_out"]]}
 
+        reports = [report(edited, asked.edits, edited_fight)]
+        # A project's first trigger has no rehearsal from before it.
+        if asked.edits and (project.triggers.asking or not is_rehearsal(source.place, library_of(project))):
+            reports.insert(0, report(project, {}, lambda seed: self.fight(project, source, seed)[0]))
         return {
-            "reports": [*([report(project, [])] if asked.edits else []), report(edited, asked.edits)],
-            "table": table.view(asked.edits),
-            "doubts": list(doubtful_rules(edited, list(library_of(project).arts)).items()),
-            "skipped": self.fight(project, source, 1)[1].as_dict(),
+            "reports": reports,
+            "tables": read.view(edited),
+            "doubts": read.doubts(edited),
+            "skipped": self.fight(edited, source, 1)[1].as_dict(),
         }
 
     def _kept(self, kept: dict[object, T], most: int, key: object, make: Callable[[], T]) -> T:

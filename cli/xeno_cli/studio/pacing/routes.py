@@ -5,7 +5,7 @@ from collections import defaultdict
 import msgspec
 from flask import Blueprint, request
 
-from xeno_cli.studio import rules
+from xeno_cli.studio import tables
 from xeno_cli.studio.asking import Json, body_as, languages
 from xeno_cli.studio.desk import Desk
 from xeno_cli.studio.pacing import measuring, tuning
@@ -25,16 +25,17 @@ class NewLine(msgspec.Struct):
 def blueprint(desk: Desk, sources: Sources, searches: Searches) -> Blueprint:
     routes, meter = Blueprint("pacing", __name__), measuring.Meter()
 
-    @routes.get("/rules")
-    def table() -> Json:
-        return rules.RulesEditor(desk.load()).view([])
+    @routes.get("/tables")
+    def on_disk() -> Json:
+        read = tables.Tables(desk.load())
+        return read.view(read.edited({}))
 
-    @routes.post("/rules")
+    @routes.post("/tables")
     def save() -> Json:
-        asked = body_as(rules.Edited)
+        asked = body_as(tables.Edited)
         with desk.changing() as project:
-            rules.RulesEditor(project).expect(asked.version).save(asked.edits)
-        return table()
+            tables.Tables(project, asked).save(asked.edits)
+        return on_disk()
 
     @routes.post("/pace")
     def pace() -> Json:

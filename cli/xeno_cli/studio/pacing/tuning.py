@@ -1,4 +1,4 @@
-"""`tune` for the Pacing view. It starts from the table as the page has it, and writes nothing in the project."""
+"""`tune` for the Pacing view. It starts from the rules as the page has them, and writes nothing in the project."""
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from threading import Event
 from typing import get_args
 
-from xeno_cli.studio import rules
+from xeno_cli.studio import tables
 from xeno_cli.studio.asking import Json
 from xeno_cli.studio.pacing.measuring import RunsRequest
 from xeno_cli.studio.sources import Source
@@ -57,14 +57,16 @@ class Tuning:
     cancel: Event = field(default_factory=Event)
 
     def run(self, project: Project, source: Source, asked: TuneRequest, languages: Languages) -> Json:
-        table = rules.RulesEditor(project).expect(asked.version)
-        edited = table.edited(asked.edits)
+        if others := sorted(asked.edits.keys() - {"rules"}):
+            raise VoiceError(f"save or discard your edits to the {' and the '.join(others)} first")
+        read = tables.Tables(project, asked)
+        edited = read.edited(asked.edits)
         wanted = wishes_for(edited, [source.place], asked.wishes, asked.locks, only=asked.only)
         if not wanted.wishes:
             raise VoiceError(f"type a wish, or keep some in rules/wishes.csv. Such as: {EXAMPLES}")
         with TemporaryDirectory() as folder:
             proposal = propose(
-                replace(edited, rules_path=table.copy_into(Path(folder), asked.edits)),
+                replace(edited, rules_path=read.editors["rules"].save(asked.edits.get("rules", []), Path(folder))),
                 [source.place],
                 wanted.wishes,
                 others=wanted.others,

@@ -1,4 +1,4 @@
-// What outlasts a reload. A tab keeps its place and its edits to the rules, and the browser keeps the edits to takes.
+// What outlasts a reload. A tab keeps its place and its edits to the tables, and the browser keeps the edits to takes.
 
 import { newId } from "studio/numbers.js";
 import { project } from "studio/project.js";

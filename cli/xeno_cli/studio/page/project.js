@@ -17,6 +17,7 @@ const NO_PROJECT = {
   locales: [],
   rigs: ["vrm"],
   sources: [],
+  usual_sources: { fight: "", pacing: "" },
   max_upload: 0,
 };
 
@@ -34,12 +35,11 @@ export const isAnotherProject = () => state.app.projectKey !== "" && state.app.p
 
 /**
  * The one that was chosen, while the project still has it.
- * @param {string} chosen
- * @param {string} usual
+ * @param {"fight" | "pacing"} view
  */
-export function sourceFor(chosen, usual) {
-  const { sources } = project();
-  return [chosen, usual].find((name) => sources.includes(name)) ?? sources[0] ?? "";
+export function sourceFor(view) {
+  const { sources, usual_sources: usual } = project();
+  return [state[view].source, usual[view]].find((name) => sources.includes(name)) ?? sources[0] ?? "";
 }
 
 export const projectQuestion = keepAnswered("project", {

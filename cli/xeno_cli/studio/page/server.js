@@ -14,14 +14,15 @@ export const READ_ONLY = "The sample cannot be changed. Run xeno-voice init DIR 
 export class Refusal extends Error {
   /**
    * @param {string} message
-   * @param {{ isConflict?: boolean, place?: string, skipped?: Skipped }} more
+   * @param {{ isConflict?: boolean, table?: string, place?: string, skipped?: Skipped }} more
    */
-  constructor(message, { isConflict = false, place, skipped } = {}) {
+  constructor(message, { isConflict = false, table, place, skipped } = {}) {
     super(message);
     /** The file has changed since the page read it. */
     this.isConflict = isConflict;
-    /** The edited cell that is at fault, as in `row 3, Chance`. */
+    /** The edited cell that is at fault, as in `row 3, Chance`, and its table. */
     this.place = place;
+    this.table = table;
     this.skipped = skipped;
   }
 }
@@ -58,6 +59,7 @@ async function answerTo(url, request) {
   if (response.ok && !("error" in answer)) return answer;
   throw new Refusal(answer.error, {
     isConflict: response.status === 409,
+    table: answer.table,
     place: answer.place,
     skipped: answer.skipped,
   });

@@ -1,7 +1,7 @@
 // The shape of the store. Each view declares its own parts, and the server's answers to it, in its folder.
 
 import type { Fight, FightState } from "studio/fight/types.js";
-import type { Pace, PacingState, Table, Wishes } from "studio/pacing/types.js";
+import type { Pace, PacingState, Tables, Wishes } from "studio/pacing/types.js";
 import type { Refusal } from "studio/server.js";
 import type { Detail, EditorState, Faults, Language, Listing, Motion, TakesState } from "studio/takes/types.js";
 
@@ -36,7 +36,7 @@ export interface Answers {
   detail: Detail;
   motion: Motion;
   fight: Fight;
-  table: Table;
+  tables: Tables;
   pace: Pace;
   advice: Pace;
   wishes: Wishes;
@@ -57,6 +57,7 @@ export interface Project {
   locales: string[];
   rigs: string[];
   sources: string[];
+  usual_sources: { fight: string; pacing: string };
   max_upload: number;
 }
 

@@ -1,6 +1,7 @@
 // Counts the edits that are not on disk, and leads to each.
 
 import { html } from "studio/dom.js";
+import { editedSheets, show } from "studio/pacing/editing.js";
 import { editsOf } from "studio/pacing/sheet.js";
 import { project } from "studio/project.js";
 import { state, update } from "studio/store.js";
@@ -10,10 +11,11 @@ import { goTo } from "studio/takes/listing.js";
 import { counted, dotted, phrase } from "studio/text.js";
 import { button } from "studio/widgets.js";
 
+/** @import { Sheet } from "studio/pacing/types.js" */
 /** @import { Draft } from "studio/takes/types.js" */
 
 const changedDrafts = () => state.editor.drafts.filter(isChanged);
-const editedCells = () => (state.pacing.sheet ? editsOf(state.pacing.sheet).length : 0);
+const editedCells = () => editedSheets().flatMap(editsOf).length;
 
 export const hasUnsavedWork = () =>
   !project().read_only && changedDrafts().length + editedCells() + state.editor.pending > 0;
@@ -30,15 +32,23 @@ export function unsavedMenu() {
       "ul",
       { id: "unsaved-list", class: "card", popover: "" },
       drafts.map(draftItem),
-      cells > 0 &&
-        html(
-          "li",
-          {},
-          button(`${counted(cells, "cell")} of ${state.pacing.sheet?.file}`, () => open("pacing"), { class: "link" }),
-        ),
+      editedSheets().map(sheetItem),
       state.editor.isUnkept &&
         html("li", { class: "error" }, "This browser cannot store your edits, so save before you reload."),
     ),
+  );
+}
+
+/** @param {Sheet} sheet */
+function sheetItem(sheet) {
+  function goToTable() {
+    show(sheet.name);
+    open("pacing");
+  }
+  return html(
+    "li",
+    {},
+    button(`${counted(editsOf(sheet).length, "cell")} of ${sheet.file}`, goToTable, { class: "link" }),
   );
 }
 

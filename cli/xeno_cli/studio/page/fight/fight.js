@@ -1,7 +1,7 @@
 // The fight that is being watched: which one it is, who is heard, and the playhead.
 
 import { clamp } from "studio/numbers.js";
-import { pendingEdits, postWithEdits } from "studio/pacing/rules.js";
+import { pendingEdits, postWithEdits } from "studio/pacing/editing.js";
 import { makePlayer } from "studio/player.js";
 import { isOpen, project, projectQuestion, sourceFor } from "studio/project.js";
 import { keepAnswered } from "studio/questions.js";
@@ -11,9 +11,9 @@ import { failure } from "studio/widgets.js";
 
 /** @import { Fight, FightState, Lane } from "studio/fight/types.js" */
 
-const MOST_LANES_A_VOICE = 8;
+const MOST_LANES_A_VOICE = 16;
 
-export const source = () => sourceFor(state.fight.source, "demo");
+export const source = () => sourceFor("fight");
 
 keepAnswered("fight", {
   isWanted: () => isOpen("fight"),

@@ -31,7 +31,7 @@ export const outcomeOf = (mark) =>
 
 /** @param {Mark} mark */
 export const reasonsOf = (mark) =>
-  [mark.why, ...(mark.passed_over ?? []).map((row) => `passed over: ${row}`)].filter(Boolean);
+  [mark.why, ...mark.casting, ...(mark.passed_over ?? []).map((row) => `passed over: ${row}`)].filter(Boolean);
 
 /** @param {Mark} mark */
 export const explained = (mark) =>

@@ -10,6 +10,8 @@ export interface Mark {
   art: string | null;
   addressee: string | null;
   grunt: boolean;
+  /** Which trigger asked, who could have spoken, and why this one did. */
+  casting: string[];
   why: string;
   reason?: string;
   line?: string;

@@ -16,7 +16,7 @@ import { log } from "studio/fight/log.js";
 import { clock, feedTime } from "studio/fight/marks.js";
 import { scene } from "studio/fight/scene.js";
 import { handleKey } from "studio/keys.js";
-import { pendingEdits, save } from "studio/pacing/rules.js";
+import { pendingEdits, save } from "studio/pacing/editing.js";
 import { project } from "studio/project.js";
 import { state } from "studio/store.js";
 import {

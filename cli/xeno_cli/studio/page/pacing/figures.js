@@ -38,39 +38,41 @@ function compared(reports, pick) {
 /** @param {Figures[]} reports */
 export function span(reports) {
   const { seconds, battle_seconds: inBattle } = latest(reports);
-  const length = `${counted(Math.round(seconds / 60), "minute")}, ${Math.round(inBattle / 60)} in battle`;
+  const length =
+    counted(Math.round(seconds / 60), "minute") + (inBattle ? `, ${Math.round(inBattle / 60)} in battle` : "");
   return reports.length > 1 ? `${length} · thin bars are before your edits` : length;
 }
 
-/** @param {Figures[]} reports */
-export const tiles = (reports) => [
-  tile(
-    "Talking in battle",
-    compared(reports, (report) => percent(report.talking.battle)),
-  ),
-  tile(
-    "In the field",
-    compared(reports, (report) => percent(report.talking.field)),
-  ),
-  tile(
-    "Lines a minute",
-    compared(reports, (report) => report.lines_per_minute.toFixed(1)),
-  ),
-  tile(
-    "Art calls heard",
-    compared(reports, (report) => percent(report.art_calls.heard)),
-  ),
-  tile(
-    "Art calls late",
-    compared(reports, (report) => percent(report.art_calls.late)),
-  ),
-  Object.keys(latest(reports).other_channels).map((name) =>
+/**
+ * A game with no battles or no arts has no figures about them.
+ * @param {Figures[]} reports
+ */
+export function tiles(reports) {
+  /** @type {(title: string, pick: (report: Figures) => number | null) => Shape} */
+  const share = (title, pick) =>
     tile(
-      `Channel ${name}`,
-      compared(reports, (report) => percent(report.other_channels[name] ?? 0)),
+      title,
+      compared(reports, (report) => percent(pick(report))),
+    );
+  const channels = new Set(reports.flatMap((report) => Object.keys(report.other_channels)));
+  return [
+    reports.some((report) => report.battle_seconds)
+      ? [
+          share("Talking in battle", ({ talking }) => talking.battle),
+          share("In the field", ({ talking }) => talking.field),
+        ]
+      : share("Talking", ({ talking }) => talking.all),
+    tile(
+      "Lines a minute",
+      compared(reports, (report) => report.lines_per_minute.toFixed(1)),
     ),
-  ),
-];
+    reports.some((report) => report.art_calls.asked) && [
+      share("Art calls heard", (report) => report.art_calls.heard),
+      share("Art calls late", (report) => report.art_calls.late),
+    ],
+    [...channels].map((name) => share(`Channel ${name}`, (report) => report.other_channels[name] ?? 0)),
+  ];
+}
 
 /** @param {Figures[]} reports */
 export const charts = (reports) => [

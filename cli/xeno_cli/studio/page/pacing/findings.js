@@ -2,7 +2,7 @@
 
 import { html } from "studio/dom.js";
 import { card } from "studio/pacing/figures.js";
-import { changeSheet, reveal } from "studio/pacing/rules.js";
+import { changeSheet, reveal } from "studio/pacing/editing.js";
 import { advised, rowFor, withNewRow } from "studio/pacing/sheet.js";
 import { asRefusal, post } from "studio/server.js";
 import { state, update } from "studio/store.js";
@@ -44,25 +44,26 @@ function ruleButtons({ changes = [], row, column, category, art }) {
     "div",
     { class: "toolbar tight small" },
     changes.length > 0 && button("Make this change", () => takeAdvice(changes)),
-    row !== null && button(`Show row ${row}`, () => reveal(row, column)),
+    row !== null && button(`Show row ${row}`, () => reveal("rules", row, column)),
     row === null && !changes.length && button("Add its rule", () => addRule(category, art)),
   );
 }
 
 /** @type {(category: string, art: string) => number} */
-const numberOf = (category, art) => (state.pacing.sheet && rowFor(state.pacing.sheet, category, art)?.number) ?? 0;
+const numberOf = (category, art) =>
+  (state.pacing.sheets && rowFor(state.pacing.sheets.rules, category, art)?.number) ?? 0;
 
 /** @param {Change[]} changes */
 function takeAdvice(changes) {
   const [{ row, category, art, column }] = changes;
-  changeSheet((sheet) => advised(sheet, changes));
-  reveal(row ?? numberOf(category, art), column);
+  changeSheet("rules", (sheet) => advised(sheet, changes));
+  reveal("rules", row ?? numberOf(category, art), column);
 }
 
 /** @type {(category: string, art: string) => void} */
 function addRule(category, art) {
-  if (!numberOf(category, art)) changeSheet((sheet) => withNewRow(sheet, category, art));
-  reveal(numberOf(category, art), "Priority");
+  if (!numberOf(category, art)) changeSheet("rules", (sheet) => withNewRow(sheet, { Category: category, Art: art }));
+  reveal("rules", numberOf(category, art), "Priority");
 }
 
 /** @param {Finding} finding */

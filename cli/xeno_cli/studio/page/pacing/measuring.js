@@ -1,7 +1,7 @@
-// Keeps the figures of the edited table up to date.
+// Keeps the figures of the edited tables up to date.
 
 import { newId } from "studio/numbers.js";
-import { postWithEdits, tableMark } from "studio/pacing/rules.js";
+import { postWithEdits, tableMark } from "studio/pacing/editing.js";
 import { isOpen, sourceFor } from "studio/project.js";
 import { keepAnswered } from "studio/questions.js";
 import { state } from "studio/store.js";
@@ -9,7 +9,7 @@ import { state } from "studio/store.js";
 const PAGE = newId();
 const TYPING_PAUSE = 350; // milliseconds
 
-export const source = () => sourceFor(state.pacing.source, "travel");
+export const source = () => sourceFor("pacing");
 export const runsFields = () => ({ source: source(), runs: parseFloat(state.pacing.runs) });
 
 /** The server gives up this page's earlier questions when one with a later ticket comes. */
@@ -26,7 +26,7 @@ const measure = (advice) =>
   });
 
 keepAnswered("pace", {
-  isWanted: () => isOpen("pacing") && state.pacing.sheet !== null,
+  isWanted: () => isOpen("pacing") && state.pacing.sheets !== null,
   subject: () => [source(), state.pacing.runs, state.pacing.isPlaythrough],
   // Asking again as a search begins stops the advice, which would slow it.
   details: () => [state.app.revision, state.app.voice, state.app.text, tableMark(), state.pacing.search !== null],

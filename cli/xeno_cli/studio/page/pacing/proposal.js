@@ -1,7 +1,7 @@
 // Draws what tuning has found.
 
 import { html } from "studio/dom.js";
-import { reveal, tableMark } from "studio/pacing/rules.js";
+import { reveal, tableMark } from "studio/pacing/editing.js";
 import { acceptProposal, closeProposal, undoProposal } from "studio/pacing/tuning.js";
 import { project } from "studio/project.js";
 import { state } from "studio/store.js";
@@ -29,7 +29,7 @@ export function proposalCard() {
     : button("Close", closeProposal, { id: "proposal-close" });
   const changed = changes.map(({ row, is_new_row: isNew, rule, column, before, after }) => [
     isNew ? "new" : row,
-    button(rule, () => reveal(row, column), { class: "link" }),
+    button(rule, () => reveal("rules", row, column), { class: "link" }),
     column,
     `${before} → ${after}`,
   ]);

@@ -1,12 +1,9 @@
-// A table with the page's edits. Edits belong to a rule and not to a row number, so they outlast a change on disk.
+// A table with the page's edits. Edits belong to a row and not to its number, so they outlast a change on disk.
 // These functions only make one sheet from another.
 
 import { newId } from "studio/numbers.js";
 
 /** @import { Cell, Change, Row, Sheet, Table } from "studio/pacing/types.js" */
-
-/** The columns that say which rule a row is. */
-export const NAMING = ["Category", "Art"];
 
 /** @type {(fields: Partial<Row>) => Row} */
 const newRow = (fields) => ({
@@ -28,14 +25,20 @@ export const onDisk = (row, column) => row.cells[column] ?? "";
 /** @type {(row: Row, column: string) => string} */
 export const textOf = (row, column) => row.mine[column] ?? onDisk(row, column);
 
-/** @param {Row} row */
-export function nameOf(row) {
-  const art = textOf(row, "Art");
-  return `${row.cells.Category ?? (row.mine.Category || "New rule")}${art && ` (${art})`}`;
+/**
+ * A row that is on disk keeps the name that it has there, while its first cell is being typed over.
+ * @type {(table: Pick<Table, "naming">, row: Row) => string}
+ */
+export function nameOf({ naming: [first, ...rest] }, row) {
+  const more = rest
+    .map((column) => textOf(row, column))
+    .filter(Boolean)
+    .join(", ");
+  return `${row.cells[first] ?? (row.mine[first] || "New row")}${more && ` (${more})`}`;
 }
 
-/** @param {Row} row */
-const spelling = (row) => NAMING.map((column) => textOf(row, column).trim().toLowerCase()).join("\n");
+/** @type {(table: Pick<Table, "naming">, row: Row) => string} */
+const spelling = ({ naming }, row) => naming.map((column) => textOf(row, column).trim().toLowerCase()).join("\n");
 
 /** @param {Row} row */
 const isEdited = (row) => Object.keys(row.mine).length > 0;
@@ -96,14 +99,17 @@ export const typed = (sheet, number, column, text) => ({
 
 /**
  * The new row is the last.
- * @type {(sheet: Sheet, category?: string, art?: string) => Sheet}
+ * @type {(sheet: Sheet, cells?: Record<string, string>) => Sheet}
  */
-export const withNewRow = (sheet, category = "", art = "") =>
-  withRows(sheet, [...sheet.rows, withText(withText(newRow({}), "Category", category), "Art", art)]);
+export const withNewRow = (sheet, cells = {}) =>
+  withRows(sheet, [
+    ...sheet.rows,
+    newRow({ mine: Object.fromEntries(Object.entries(cells).filter(([, text]) => text)) }),
+  ]);
 
 /** @type {(sheet: Sheet, category: string, art: string) => Row | undefined} */
 export const rowFor = (sheet, category, art) =>
-  sheet.rows.find((row) => spelling(row) === `${category}\n${art}`.toLowerCase());
+  sheet.rows.find((row) => spelling(sheet, row) === `${category}\n${art}`.toLowerCase());
 
 /**
  * A finding's advice, with a new row for a rule that has none, and with a decimal comma if the table has those.
@@ -112,7 +118,8 @@ export const rowFor = (sheet, category, art) =>
 export function advised(sheet, changes) {
   const hasCommas = sheet.rows.some((row) => Object.values(row.cells).some((text) => /\d,\d/.test(text)));
   return changes.reduce((before, { row, category, art, column, value }) => {
-    const grown = row === null && !rowFor(before, category, art) ? withNewRow(before, category, art) : before;
+    const grown =
+      row === null && !rowFor(before, category, art) ? withNewRow(before, { Category: category, Art: art }) : before;
     return typed(
       grown,
       row ?? rowFor(grown, category, art)?.number ?? 0,
@@ -123,22 +130,27 @@ export function advised(sheet, changes) {
 }
 
 /**
- * The table on disk, with the edits of the sheet. A rule that was edited here and removed there becomes a new row.
+ * The table on disk, with the edits of the sheet. A row that was edited here and removed there becomes a new row.
  * @type {(sheet: Sheet | null, table: Table) => Sheet}
  */
 export function merged(sheet, table) {
   const old = sheet?.rows ?? [];
   /** @type {Set<Row>} */
   const found = new Set();
+  /** @type {Set<string | null>} */
+  const keys = new Set(table.rows.map((row) => row.key));
   const rows = table.rows.map(newRow).map((row) => {
     const was =
       old.find((each) => each.key === row.key) ??
-      old.find((each) => each.key === null && spelling(each) === spelling(row));
+      old.find((each) => !keys.has(each.key) && !found.has(each) && spelling(table, each) === spelling(table, row));
     if (was) found.add(was);
-    return was ? carriedOver(was, row) : row;
+    return was ? carriedOver(table, was, row) : row;
   });
   const left = old
-    .filter((was) => !found.has(was) && (was.key === null || isEdited(was)))
+    .filter(
+      (was) =>
+        !found.has(was) && (was.key === null || (isEdited(was) && table.columns.some((column) => textOf(was, column)))),
+    )
     .map((was) => {
       const texts = table.columns.map((column) => [column, textOf(was, column)]).filter(([, text]) => text);
       return was.key === null ? was : newRow({ id: was.id, isGone: true, mine: Object.fromEntries(texts) });
@@ -146,9 +158,9 @@ export function merged(sheet, table) {
   return withRows(table, [...rows, ...left]);
 }
 
-/** @type {(was: Row, now: Row) => Row} */
-function carriedOver(was, now) {
-  const isNamedOnDisk = (/** @type {string} */ column) => was.key === null && NAMING.includes(column);
+/** @type {(table: Table, was: Row, now: Row) => Row} */
+function carriedOver({ naming }, was, now) {
+  const isNamedOnDisk = (/** @type {string} */ column) => was.key === null && naming.includes(column);
   const edits = Object.entries(was.mine).filter(
     ([column, text]) => text !== onDisk(now, column) && !isNamedOnDisk(column),
   );
@@ -199,7 +211,7 @@ export const withProposalKept = (sheet) => revised(sheet, (row) => ({ ...row, pr
 export const withProposalUndone = (sheet) =>
   revised(sheet, (row) => {
     const keepsItsName = Object.keys(row.mine).some((column) => !(column in row.prior));
-    const undone = Object.entries(row.prior).filter(([column]) => !(keepsItsName && NAMING.includes(column)));
+    const undone = Object.entries(row.prior).filter(([column]) => !(keepsItsName && sheet.naming.includes(column)));
     return {
       ...undone.reduce((each, [column, text]) => withText(each, column, text ?? onDisk(row, column)), row),
       prior: {},

@@ -1,36 +1,69 @@
-// Draws the rules, as a table whose every cell can be typed in.
+// Draws the rules, the triggers or the channels, as a table whose every cell can be typed in.
 
 import { classes, focusOn, html } from "studio/dom.js";
-import { changeSheet, discard, isEdited, reveal, save } from "studio/pacing/rules.js";
-import { keepingMine, nameOf, NAMING, onDisk, takingTheirs, textOf, typed, withNewRow } from "studio/pacing/sheet.js";
+import { builtInTriggers } from "studio/pacing/built-in.js";
+import {
+  addRow,
+  changeSheet,
+  discard,
+  editedSheets,
+  isEdited,
+  NAMES,
+  reveal,
+  save,
+  show,
+} from "studio/pacing/editing.js";
+import { hasClashes, keepingMine, nameOf, onDisk, takingTheirs, textOf, typed } from "studio/pacing/sheet.js";
 import { project } from "studio/project.js";
 import { state, update } from "studio/store.js";
 import { button, failure, field, noteLine } from "studio/widgets.js";
 
-/** @import { Row, Sheet } from "studio/pacing/types.js" */
+/** @import { Row, Sheet, Sheets } from "studio/pacing/types.js" */
 
-const WORDY = [...NAMING, "Channel"];
+const WORDY = ["Category", "Art", "Channel", "On", "Condition", "Speaker", "To", "Ties", "Ducks"];
+const WORDS = {
+  rules: {
+    title: "Rules",
+    add: "Add a rule",
+    hint: "A grey value is inherited, and a hatched cell is locked against tuning.",
+  },
+  triggers: {
+    title: "Triggers",
+    add: "Add a trigger",
+    hint: "Each row says who is asked for what when an event comes.",
+  },
+  channels: {
+    title: "Channels",
+    add: "Add a channel",
+    hint: "The rules' Channel column says which lines are on each.",
+  },
+};
 
-/** @param {Sheet} sheet */
-export function rulesPanel(sheet) {
-  const { isSaving, saveNote, scrollTop } = state.pacing;
+/** @param {Sheets} sheets */
+export function tablesPanel(sheets) {
+  const { isSaving, saveNote, scrollTop, shown } = state.pacing;
+  const [sheet, { add, hint }] = [sheets[shown], WORDS[shown]];
   const { error, isWaiting } = state.answers.pace;
   const badEdit = error?.place !== undefined && !isWaiting ? error : null;
   const cannotAct = isSaving || !isEdited();
-  const doubts = played(sheet)?.doubts ?? [];
+  const builtIn = (played(sheet)?.table ?? sheet).built_in;
   return html(
     "section",
-    { id: "rules-panel", "aria-label": "The rules" },
+    { id: "rules-panel", "aria-label": "The tables" },
     html(
       "div",
       { class: "toolbar" },
       html(
-        "h2",
-        { id: "rules-file" },
-        sheet.file,
-        project().read_only && html("span", { class: "muted" }, " (the sample: try edits, but it cannot be saved)"),
+        "div",
+        { class: "toolbar tight", role: "group", "aria-label": "Table" },
+        NAMES.map((name) => tab(sheets[name])),
       ),
-      button("Add a rule", addRule, { id: "rules-add" }),
+      html(
+        "p",
+        { id: "rules-file", class: "muted" },
+        project().read_only ? "The sample: try edits, but it cannot be saved" : sheet.file,
+      ),
+      button(add, () => addRow(shown, {}, sheet.columns[0]), { id: "rules-add" }),
       button("Discard edits", discard, { id: "rules-discard", disabled: cannotAct }),
       button("Save", save, { id: "rules-save", class: "primary", disabled: cannotAct, "data-tip": "Ctrl+S" }),
     ),
@@ -39,43 +72,48 @@ export function rulesPanel(sheet) {
     html(
       "div",
       {
+        key: shown,
         class: "card scroll",
         scrollTop,
         onscroll: (event) => update("pacing", { scrollTop: event.currentTarget.scrollTop }),
       },
-      table(sheet, badEdit?.place ?? ""),
+      table(sheet, (badEdit?.table === shown && badEdit.place) || ""),
+      builtIn && builtInTriggers(builtIn),
     ),
     html(
       "ul",
       { id: "rules-doubts", "aria-live": "polite" },
-      doubts.map(([number, text]) =>
+      played(sheet)?.doubts.map(([number, text]) =>
         html(
           "li",
           {},
-          button(`Row ${number}: ${text}.`, () => reveal(number, "Category"), { class: "link" }),
+          button(`Row ${number}: ${sentence(text)}`, () => reveal(shown, number, sheet.columns[0]), { class: "link" }),
         ),
       ),
     ),
-    html(
-      "p",
-      { class: "foot" },
-      "A grey value is inherited, and a hatched cell is locked against tuning. Nothing changes on disk until you save.",
-    ),
+    html("p", { class: "foot" }, `${hint} Nothing changes on disk until you save.`),
   );
 }
 
-/**
- * The latest figures, if their rows are numbered as the sheet's are.
- * @param {Sheet} sheet
- */
-function played(sheet) {
-  const { value } = state.answers.pace;
-  return value?.table.version === sheet.version ? value : null;
+/** @param {string} text */
+const sentence = (text) => (/[.?]$/.test(text) ? text : `${text}.`);
+
+/** @param {Sheet} sheet */
+function tab(sheet) {
+  const mark = hasClashes(sheet) ? " (clash)" : editedSheets().includes(sheet) ? " •" : "";
+  return button(WORDS[sheet.name].title + mark, () => show(sheet.name), {
+    id: `table-${sheet.name}`,
+    "aria-pressed": state.pacing.shown === sheet.name,
+  });
 }
 
-function addRule() {
-  changeSheet(withNewRow);
-  reveal(state.pacing.sheet?.rows.at(-1)?.number ?? 0, "Category");
+/**
+ * What the latest figures say of the table with its edits, if their rows are numbered as the sheet's are.
+ * @param {Sheet} sheet
+ */
+function played({ name, version }) {
+  const { value } = state.answers.pace;
+  return value?.tables[name].version === version ? { table: value.tables[name], doubts: value.doubts[name] } : null;
 }
 
 /**
@@ -83,18 +121,18 @@ function addRule() {
  * @param {string} badPlace
  */
 function table(sheet, badPlace) {
-  const { columns, rows } = sheet;
+  const { name, naming, columns, meanings, rows } = sheet;
   const inForce = new Map(played(sheet)?.table.rows.map((row) => [row.number, row.effective]));
   const doubtful = new Set(played(sheet)?.doubts.map(([number]) => number));
-  const locks = state.answers.wishes.value?.locks ?? [];
+  const locks = (name === "rules" && state.answers.wishes.value?.locks) || [];
 
   /** @type {(row: Row, column: string, index: number) => import("studio/dom.js").Shape} */
   function cell(row, column, index) {
     const [text, inherited] = [textOf(row, column), (inForce.get(row.number) ?? row.effective)[column] ?? ""];
     const isLocked =
-      !NAMING.includes(column) &&
+      !naming.includes(column) &&
       locks.some((lock) => [null, row.key].includes(lock.rule) && [null, column].includes(lock.column));
-    const input = field(text, (now) => changeSheet((old) => typed(old, row.number, column, now)), {
+    const input = field(text, (now) => changeSheet(name, (old) => typed(old, row.number, column, now)), {
       class: classes(
         column in row.mine && "edited",
         row.clashes.includes(column) && "clash",
@@ -105,7 +143,7 @@ function table(sheet, badPlace) {
       readonly: state.pacing.isSaving,
       "data-row": row.number,
       "data-column": column,
-      "aria-label": `${nameOf(row)} ${column}`,
+      "aria-label": `${nameOf(sheet, row)} ${column}`,
       "aria-invalid": badPlace === `row ${row.number}, ${column}` || null,
       onkeydown(event) {
         const step = { ArrowDown: 1, Enter: 1, ArrowUp: -1 }[event.key];
@@ -117,7 +155,10 @@ function table(sheet, badPlace) {
     // The style sheet gives the cell the width of its `data-text`, so that nothing typed in it is cut.
     return html(
       "td",
-      { class: classes(WORDY.includes(column) && "words", isLocked && "locked"), "data-text": text || inherited },
+      {
+        class: classes(WORDY.includes(column) && "words", naming.includes(column) && "naming", isLocked && "locked"),
+        "data-text": text || inherited,
+      },
       input,
     );
   }
@@ -132,7 +173,16 @@ function table(sheet, badPlace) {
         "tr",
         {},
         ["Row", ...columns].map((column) =>
-          html("th", { scope: "col", class: classes(WORDY.includes(column) && "words") }, column),
+          html(
+            "th",
+            {
+              scope: "col",
+              class: classes(WORDY.includes(column) && "words"),
+              "data-column": column,
+              "data-tip": meanings[column],
+            },
+            column,
+          ),
         ),
       ),
     ),
@@ -152,13 +202,13 @@ function table(sheet, badPlace) {
 }
 
 /** @param {Sheet} sheet */
-function clashes({ rows }) {
-  const said = rows.flatMap((row) =>
+function clashes(sheet) {
+  const said = sheet.rows.flatMap((row) =>
     row.isGone
-      ? `${nameOf(row)}, which you edited, was removed on disk.`
+      ? `${nameOf(sheet, row)}, which you edited, was removed on disk.`
       : row.clashes.map(
           (column) =>
-            `${nameOf(row)}, ${column} changed on disk to ${onDisk(row, column) || "empty"}; yours is ${textOf(row, column) || "empty"}.`,
+            `${nameOf(sheet, row)}, ${column} changed on disk to ${onDisk(row, column) || "empty"}; yours is ${textOf(row, column) || "empty"}.`,
         ),
   );
   return (
@@ -171,8 +221,8 @@ function clashes({ rows }) {
         {},
         said.map((text) => html("li", {}, text)),
       ),
-      button("Keep mine", () => changeSheet(keepingMine), { id: "rules-mine" }),
-      button("Take theirs", () => changeSheet(takingTheirs), { id: "rules-theirs" }),
+      button("Keep mine", () => changeSheet(sheet.name, keepingMine), { id: "rules-mine" }),
+      button("Take theirs", () => changeSheet(sheet.name, takingTheirs), { id: "rules-theirs" }),
     )
   );
 }

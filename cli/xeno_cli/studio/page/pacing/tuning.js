@@ -3,7 +3,7 @@
 import { focusOn } from "studio/dom.js";
 import { newId } from "studio/numbers.js";
 import { runsFields, source } from "studio/pacing/measuring.js";
-import { changeSheet, editedFields, save, tableMark } from "studio/pacing/rules.js";
+import { changeSheet, editedFields, save, tableMark } from "studio/pacing/editing.js";
 import { hasProposal, proposed, withProposalKept, withProposalUndone } from "studio/pacing/sheet.js";
 import { isOpen, languages, project } from "studio/project.js";
 import { keepAnswered } from "studio/questions.js";
@@ -30,11 +30,11 @@ const linesOf = (text) =>
 
 /** It searches from the table without the open proposal, which stays until there is another. */
 export async function tune() {
-  const { sheet, wishes, locks, mayChangePriorities, mayRaiseWaits, setsFileAside } = state.pacing;
-  if (!sheet) return;
+  const { sheets, wishes, locks, mayChangePriorities, mayRaiseWaits, setsFileAside } = state.pacing;
+  if (!sheets) return;
   const [id, before, searched] = [newId(), tableMark(), source()];
   const request = {
-    ...editedFields(withProposalUndone(sheet)),
+    ...editedFields({ ...sheets, rules: withProposalUndone(sheets.rules) }),
     ...runsFields(),
     wishes: linesOf(wishes),
     locks: linesOf(locks),
@@ -53,8 +53,8 @@ export async function tune() {
     const proposal = await post("tune", request, { id, ...languages() });
     if (state.pacing.search?.isCancelled) throw new Refusal("cancelled");
     if (tableMark() !== before) throw new Refusal("The table changed during the search. Tune again.");
-    changeSheet((old) => proposed(withProposalUndone(old), proposal.cells));
-    update("pacing", { proposal: { ...proposal, source: searched, about: tableMark() } });
+    changeSheet("rules", (old) => proposed(withProposalUndone(old), proposal.cells));
+    update("pacing", { shown: "rules", proposal: { ...proposal, source: searched, about: tableMark() } });
   } catch (error) {
     update("pacing", {
       tuneNote: state.pacing.search?.isCancelled
@@ -87,12 +87,12 @@ export function cancel() {
 }
 addEventListener("pagehide", cancel);
 
-export const undoProposal = () => changeSheet(withProposalUndone);
+export const undoProposal = () => changeSheet("rules", withProposalUndone);
 export const closeProposal = () => update("pacing", { proposal: null });
-export const acceptProposal = () => (project().read_only ? changeSheet(withProposalKept) : save());
+export const acceptProposal = () => (project().read_only ? changeSheet("rules", withProposalKept) : save());
 
 // A proposal is over when the table has none of its cells left: they were undone, saved or discarded.
 watch(() => {
-  const { proposal, sheet } = state.pacing;
-  if (proposal?.cells.length && !(sheet && hasProposal(sheet))) closeProposal();
+  const { proposal, sheets } = state.pacing;
+  if (proposal?.cells.length && !(sheets && hasProposal(sheets.rules))) closeProposal();
 });

@@ -5,10 +5,26 @@ import type { Note, Skipped } from "studio/types.js";
 /** A row number, a column and the cell's text. */
 export type Cell = [number, string, string];
 
+export type TableName = "rules" | "triggers" | "channels";
+
+export interface BuiltIn {
+  cells: Record<string, string>;
+  meaning: string;
+  /** The row of the project's own that changes it, or turns it off. */
+  replaced: { row: number; is_off: boolean } | null;
+}
+
+export type Tables = Record<TableName, Table>;
+
 export interface Table {
+  name: TableName;
   file: string;
   version: string;
+  /** The columns that say which row it is. */
+  naming: string[];
   columns: string[];
+  meanings: Record<string, string>;
+  built_in?: BuiltIn[];
   next_row: number;
   rows: { number: number; key: string; cells: Record<string, string>; effective: Record<string, string> }[];
 }
@@ -45,9 +61,9 @@ export interface Figures {
   text: string;
   seconds: number;
   battle_seconds: number;
-  talking: { battle: number | null; field: number | null };
+  talking: { all: number | null; battle: number | null; field: number | null };
   lines_per_minute: number;
-  art_calls: { heard: number | null; late: number | null };
+  art_calls: { asked: number; heard: number | null; late: number | null };
   other_channels: Record<string, number | null>;
   characters: Record<string, { per_minute: number; categories: Record<string, number> }>;
   categories: Record<string, Counts>;
@@ -60,8 +76,8 @@ export interface Figures {
 export interface Pace {
   /** If there are two, the first is without the edits. */
   reports: Figures[];
-  table: Table;
-  doubts: [number, string][];
+  tables: Tables;
+  doubts: Record<TableName, [number, string][]>;
   skipped: Skipped;
 }
 
@@ -118,6 +134,8 @@ export interface Sheet extends Omit<Table, "rows"> {
   rows: Row[];
 }
 
+export type Sheets = Record<TableName, Sheet>;
+
 export interface Search {
   id: string;
   isCancelled: boolean;
@@ -132,7 +150,8 @@ export interface PacingState {
   /** As it was typed. */
   runs: string;
   isPlaythrough: boolean;
-  sheet: Sheet | null;
+  sheets: Sheets | null;
+  shown: TableName;
   scrollTop: number;
   isSaving: boolean;
   /** What came of the last save. It is shown while the table is still as it was `about`. */

@@ -1,4 +1,4 @@
-// The Pacing view: the rules, beside what they lead to.
+// The Pacing view: the rules, triggers and channels, beside what they lead to.
 
 import { classes, html } from "studio/dom.js";
 import { handleKey } from "studio/keys.js";
@@ -6,21 +6,21 @@ import { charts, span, tiles } from "studio/pacing/figures.js";
 import { findingsCard } from "studio/pacing/findings.js";
 import { currentPace, source } from "studio/pacing/measuring.js";
 import { proposalCard } from "studio/pacing/proposal.js";
-import { save } from "studio/pacing/rules.js";
-import { rulesPanel } from "studio/pacing/table.js";
+import { save } from "studio/pacing/editing.js";
+import { tablesPanel } from "studio/pacing/table.js";
 import { wishesCard } from "studio/pacing/wishes.js";
 import { project } from "studio/project.js";
 import { state, update } from "studio/store.js";
 import { checkbox, failure, noteLine, numberField, option, select, skippedLines } from "studio/widgets.js";
 
 function draw() {
-  const { sheet } = state.pacing;
+  const { sheets } = state.pacing;
   const { error, isWaiting } = state.answers.pace;
   const pace = currentPace();
   const figures = { class: classes((isWaiting || error) && "stale"), inert: isWaiting || Boolean(error) };
   return html(
     "main",
-    { id: "view-pacing", "aria-busy": isWaiting || !sheet },
+    { id: "view-pacing", "aria-busy": isWaiting || !sheets },
     html(
       "section",
       { id: "pace", "aria-label": "The figures" },
@@ -29,8 +29,8 @@ function draw() {
       noteLine("pace-note", pace || state.answers.project.error ? null : failure(error)),
       skippedLines("pace-skipped", pace?.skipped ?? error?.skipped),
     ),
-    sheet && rulesPanel(sheet),
-    sheet &&
+    sheets && tablesPanel(sheets),
+    sheets &&
       html(
         "aside",
         { "aria-label": "Findings, tuning and charts" },

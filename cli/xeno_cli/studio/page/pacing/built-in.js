@@ -1,0 +1,54 @@
+// Draws the built-in triggers, under the project's own. A row of the project's own changes one, or turns it off.
+
+import { classes, html } from "studio/dom.js";
+import { addRow, reveal } from "studio/pacing/editing.js";
+import { button } from "studio/widgets.js";
+
+/** @import { BuiltIn } from "studio/pacing/types.js" */
+
+const COLUMNS = ["On", "Speaker", "Category", "To"];
+
+/** @param {BuiltIn[]} triggers */
+export const builtInTriggers = (triggers) =>
+  html(
+    "details",
+    { id: "built-in" },
+    html("summary", {}, `Built-in triggers: ${triggers.length}`),
+    html(
+      "table",
+      {},
+      html(
+        "thead",
+        {},
+        html(
+          "tr",
+          {},
+          [...COLUMNS, "When", ""].map((title) => html("th", { scope: "col" }, title)),
+        ),
+      ),
+      html("tbody", {}, triggers.map(row)),
+    ),
+  );
+
+/** @param {BuiltIn} trigger */
+const row = (trigger) =>
+  html(
+    "tr",
+    { class: classes(trigger.replaced !== null && "replaced") },
+    COLUMNS.map((column) => html("td", {}, trigger.cells[column])),
+    html("td", { class: "meaning" }, trigger.meaning),
+    html("td", {}, actions(trigger)),
+  );
+
+/** @param {BuiltIn} trigger */
+function actions({ cells, replaced }) {
+  if (replaced) {
+    const label = `${replaced.is_off ? "Turned off" : "Changed"} by row ${replaced.row}`;
+    return button(label, () => reveal("triggers", replaced.row, "On"), { class: "link" });
+  }
+  const off = { On: cells.On, Category: cells.Category };
+  return [
+    button("Change", () => addRow("triggers", cells, "Speaker"), { class: "link", "aria-label": `Change ${cells.On}` }),
+    button("Turn off", () => addRow("triggers", off, "On"), { class: "link", "aria-label": `Turn off ${cells.On}` }),
+  ];
+}
