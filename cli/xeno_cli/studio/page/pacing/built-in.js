@@ -23,21 +23,25 @@ export const builtInTriggers = (triggers) =>
         html(
           "tr",
           {},
-          [...COLUMNS, "When", ""].map((title) => html("th", { scope: "col" }, title)),
+          [...COLUMNS, ""].map((title) => html("th", { scope: "col" }, title)),
         ),
       ),
-      html("tbody", {}, triggers.map(row)),
+      triggers.map(rows),
     ),
   );
 
 /** @param {BuiltIn} trigger */
-const row = (trigger) =>
+const rows = (trigger) =>
   html(
-    "tr",
+    "tbody",
     { class: classes(trigger.replaced !== null && "replaced") },
-    COLUMNS.map((column) => html("td", {}, trigger.cells[column])),
-    html("td", { class: "meaning" }, trigger.meaning),
-    html("td", {}, actions(trigger)),
+    html(
+      "tr",
+      {},
+      COLUMNS.map((column) => html("td", {}, trigger.cells[column])),
+      html("td", {}, actions(trigger)),
+    ),
+    html("tr", {}, html("td", { class: "muted", colspan: COLUMNS.length + 1 }, trigger.meaning)),
   );
 
 /** @param {BuiltIn} trigger */
