@@ -114,7 +114,7 @@ function row(take, index, count, isChosen) {
   return html(
     "div",
     {
-      key: `${index}`,
+      key: take.id,
       id: `row-${index}`,
       class: classes("row", ...statesOf(take)),
       role: "option",
@@ -122,7 +122,7 @@ function row(take, index, count, isChosen) {
       "aria-posinset": index + 1,
       "aria-setsize": count,
       style: { top: `${index * ROW_HEIGHT}px` },
-      onclick: () => choose(take),
+      onmousedown: () => choose(take), // by the time the button comes up, another take may be under the pointer
       ...dropTarget(take, () => state.app.voice),
     },
     html("p", writtenIn(title, (take.shown ?? take).language), title),
