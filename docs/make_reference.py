@@ -165,7 +165,7 @@ def json_type(annotation: Any) -> str:
 
 def event_fields(kind: Any) -> str:
     meanings, items = {name: meaning for name, (_, meaning) in documented(kind).items()}, []
-    for field in (it for it in fields(kind) if it.name != "t"):
+    for field in (it for it in fields(kind) if it.name not in ("t", "more")):
         holds = json_type(field.type) if field.default is MISSING else f"{json_type(field.type)}; optional"
         items.append(
             f"- `{field.name}` ({holds}): {sentence(meanings.get(field.name), f'{kind.__name__}.{field.name}')}"

@@ -73,9 +73,13 @@ def _fact(name, value):
 
 
 def in_fields(event):
-    """An event of the game's own as a struct has it: its name apart, and its other fields among its facts."""
-    if "event" not in event or event["event"] in TYPES:
+    """An event as a struct has it: the game's own fields are among its facts, and the game's own name is apart."""
+    if "event" not in event:
         return event
+    if event["event"] in TYPES:
+        ours = {"event", "set", *dict(Event._fields_)}
+        added = {name: value for name, value in event.items() if name not in ours}
+        return {name: value for name, value in event.items() if name in ours} | ({"facts": added} if added else {})
     known = {name: value for name, value in event.items() if name in ("t", "id", "target", "art", "pos")}
     facts = {name: value for name, value in event.items() if name not in (*known, "event", "facts")}
     return {"event": "own", "name": event["event"], **known, "facts": facts | event.get("facts", {})}

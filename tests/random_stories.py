@@ -23,6 +23,7 @@ event.streak > 1; event.zone = swamp; event.met; event.roll = hit; event.id = ka
 event.speaker_distance < 1500; event.target != g1; event.active; party.goblin"""
 OWN_EVENTS = ["reloading", "Man Down", "grenade!", "é2"]
 SPEAKERS = ["id", "target", "Leader", "nearest ally", "Any_Ally", "anyone", "next in turn", *FOES, "Zoë", "Radio"]
+SPEAKERS += ["same speaker"] * 2
 CHANNELS = ["foes", "radio", "party"]
 CHANGES = ["met = true", "jokes += 1", "jokes -= 0.25", "speaker.mood = glad", "to.mood = 2", "enemy.boss = false"]
 LANGUAGES = ["en", "pt", "pt-BR", "PT_br", "Japanese", "ja", "de"]
@@ -69,7 +70,7 @@ def random_project(root, dice):
         ours = [tag_of(dice.choice(KINDS)), "hit", "downed", "defeated", "draw.leader", "banter"]
         on, category = dice.choice([notice.on, *dice.sample(ours, 2), *OWN_EVENTS[:3]]), dice.choice(STORY)
         category = notice.category if on == notice.on and notice.category and dice.random() < 0.7 else category
-        to = some(0.4, *(word for word in SPEAKERS if word not in ("anyone", "next in turn")))
+        to = some(0.4, *(word for word in SPEAKERS if word not in ("anyone", "next in turn", "same speaker")))
         return [on, some(0.3, condition()), some(0.9, *SPEAKERS), category, to, some(0.3, 0.25, 1, 3)]
 
     def channel(name):
@@ -195,5 +196,6 @@ def random_feed(dice, count, state):
     t, events = dice.choice([0, 12.5, 1.7e9]), []
     for kind in dice.choices(kinds, k=count):
         t += dice.choice([0, 0, 0, 0, 1 / 60, 0.1, 0.25, 0.5, 1, 4, -0.1])
-        events.append({**maybe(0.95, t=t), "event": kind, **fields(kind)})
+        added = {} if kind in ("enemy", "npc", "speak", "facts") else maybe(0.1, zone="swamp", met=True)
+        events.append({**maybe(0.95, t=t), "event": kind, **added, **fields(kind)})
     return events

@@ -127,6 +127,8 @@ def test_loosely_written_own_events_go_the_same_way(replay):
         '{"t": 39, "event": "selected", "id": "Rifleman", "streak": 5}',
         '{"t": 49, "event": "selected", "id": true}',
         '{"t": 59, "event": "selected", "pos": [1, 2]}',
+        '{"t": 63, "event": "ordered", "id": "Rifleman", "target": [1, 2, 3], "art": {}}',
+        '{"t": 66, "event": "downed", "id": "Rifleman", "Cause": "mine", "pos": [1], "none": null, "": 2}',
         '{"t": 69, "event": "?!"}',
         '{"event": "objective_done"}',
     ]

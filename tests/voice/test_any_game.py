@@ -189,3 +189,46 @@ def test_a_flood_of_delayed_requests_is_bounded(tmp_path):
     project = with_tables(tmp_path, SOLDIER, "reloading,,id,Reload,,5")
     records = narrate(project, [party("Soldier"), *[at(1, "reloading", id="Soldier")] * 130, at(2, "reset")])
     assert reasons(records) == ["busy"] * 2 + ["expired"] * 128
+
+
+def test_fields_that_a_game_adds_to_our_events_are_facts(tmp_path):
+    rows = [row("sniper", "Spot"), row("mine", "ManDown", Condition="event.cause = mine and event.damage > 50")]
+    triggers = "hit,event.weapon = sniper,target,Spot\ndowned,,nearest ally,ManDown\nhit.hurt,,,Hurt\ndowned,,,Downed"
+    project = with_tables(tmp_path, {"Soldier": rows}, triggers)
+    blow = {"id": "foe", "target": "a", "roll": "hit"}
+    events = [squad(a=0, b=9), at(1, "hit", **blow, weapon="knife"), at(5, "hit", **blow, Weapon="Sniper")]
+    events += [at(9, "downed", id="a", cause="mine"), at(9, "hit", **blow, damage=100, hp=0)]
+    assert heard(narrate(project, events)) == [("a", "sniper"), ("b", "mine")]
+    shot = ev.Hit("foe", "a", "hit", more={"weapon": "sniper"})
+    assert parse_event(encode_event(shot)) == shot
+    with Narrator(project) as narrator:
+        narrator.subscribe((records := []).append)
+        narrator.feed(squad(a=0), shot)
+    assert heard(records) == [("a", "sniper")]
+
+
+def test_of_several_clicks_in_one_frame_only_the_last_is_answered(kit):
+    clicks = [at(1, "selected", id=name) for name in "cba"]
+    records = narrate(kit, [riflemen(a=0, b=1, c=2), *clicks, at(1, "ordered", id="b", order="move")])
+    assert [(who, category) for _, who, category in said(records)] == [("b", "Order.Move")]
+
+
+def test_a_newer_moment_wins_even_if_no_time_has_passed(kit):
+    with Narrator(kit) as narrator:
+        narrator.subscribe((records := []).append)
+        for event in (riflemen(a=0, b=1), at(0, "selected", id="a"), at(0, "selected", id="b")):
+            narrator.feed(event)
+    assert [who for _, who, _ in said(records)] == ["a", "b"]
+
+
+def test_a_target_that_is_a_place_does_not_spoil_an_order(kit):
+    events = [riflemen(a=0), at(1, "ordered", id="a", order="move", target=[100, 200, 0])]
+    assert [category for *_, category in said(narrate(kit, events))] == ["Order.Move"]
+
+
+def test_someone_whom_only_the_event_names_is_remembered(tmp_path):
+    rows = [row("goal", "Goal", Condition="not to.goals = 2", Remember="to.goals += 1")]
+    rows += [row("hat_trick", "Goal", Condition="to.goals = 2")]
+    project = with_tables(tmp_path, {"Caller": rows}, "goal,,Caller,Goal,id")
+    goals = [at(5 * number, "goal", id=name) for number, name in enumerate(["Kane", "Son", "kane", "Kane"])]
+    assert [line for _, line in heard(narrate(project, goals))] == ["goal", "goal", "goal", "hat_trick"]

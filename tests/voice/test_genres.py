@@ -111,7 +111,7 @@ def stealth(tmp_path_factory):
     guard += [row("there", "Foe.Spot", Remember="speaker.alert"), row("again", "Foe.Again")]
     triggers = """noise,event.speaker_distance < 1500 and event.streak = 1,Guard,Foe.Hear
         noise,event.speaker_distance < 1500 and event.streak > 1,Guard,Foe.Again
-        noise,event.speaker_distance < 1500 and event.streak = 1 and not speaker.alert,Guard,Foe.Relax,,6
+        noise,event.streak = 1 and not speaker.alert,same speaker,Foe.Relax,,6
         spotted,,id,Foe.Spot
         spotted,,nearest ally,Foe.Back,id,2
         body_found,,id,Foe.Body,target
@@ -138,6 +138,12 @@ def test_a_second_noise_makes_him_suspicious(stealth):
 def test_a_guard_who_has_seen_you_calls_another_and_does_not_relax(stealth):
     records = narrate(stealth, [*GUARDS, at(1, "noise", pos=[2900, 0, 0]), at(3, "spotted", id="g3")])
     assert (heard(records), reasons(records)) == ([("g3", "what"), ("g3", "there"), ("g4", "coming")], ["stale"])
+
+
+@pytest.mark.parametrize("meanwhile", [at(0.5, "facts", id="g3", set={"alert": True}), at(4, "defeated", id="g3")])
+def test_no_other_guard_shrugs_off_the_noise_that_one_heard(stealth, meanwhile):
+    events = sorted([*GUARDS, at(1, "noise", pos=[3400, 0, 0]), meanwhile], key=lambda event: event["t"])
+    assert heard(narrate(stealth, events)) == [("g3", "what")]
 
 
 def test_if_the_guard_who_would_answer_is_taken_out_another_does(stealth):

@@ -123,7 +123,7 @@ typedef struct xv_event {
     const char* state; /* for XV_LOAD: what xv_save gave */
     const xv_member* members;
     const char* const* targets;
-    const xv_fact* facts; /* also the `set` of XV_FACTS, and the fields of XV_OWN */
+    const xv_fact* facts; /* also the `set` of XV_FACTS, and the game's own fields on any other type */
     const char* name;     /* of XV_OWN */
 } xv_event;
 

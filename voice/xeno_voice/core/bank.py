@@ -14,13 +14,14 @@ R = TypeVar("R")
 ANYONE = "anyone"
 PARTY_CHANNEL = "party"
 # What a trigger's Speaker may be, besides ANYONE and the key of a table.
-ID, TARGET, LEADER, NEAREST_ALLY, ANY_ALLY, IN_TURN = (
+ID, TARGET, LEADER, NEAREST_ALLY, ANY_ALLY, IN_TURN, SAME = (
     "id",
     "target",
     "leader",
     "nearest ally",
     "any ally",
     "next in turn",
+    "same speaker",
 )
 
 

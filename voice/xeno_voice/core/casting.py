@@ -11,6 +11,7 @@ from xeno_voice.core.bank import (
     IN_TURN,
     LEADER,
     NEAREST_ALLY,
+    SAME,
     TARGET,
     Bank,
     Trigger,
@@ -59,11 +60,18 @@ class _Part:
     addressees: list[str]
 
 
-def cast(bank: Bank, state: State, trigger: Trigger, notice: Notice, facts: Facts) -> Request | None:
-    """None if the trigger asks for nothing, as when its Condition holds for nobody."""
+def cast(
+    bank: Bank, state: State, trigger: Trigger, notice: Notice, facts: Facts, above: Request | None = None
+) -> Request | None:
+    """None if the trigger asks for nothing, as when its Condition holds for nobody.
+
+    `above` is the last request that the rows above it made of the same notice.
+    """
     part, word, first = _Part(bank, state, trigger, notice, facts, []), trigger.speaker, leader(state.world)
     if trigger.to:
         part.addressees = _addressees(part)
+    if word == SAME:
+        return _if_it_holds(part, above.speaker) if above and not above.is_for_nobody else None
     if word in (ID, TARGET):
         return _named(part, notice.id if word == ID else notice.target)
     if word == LEADER and first and not first.down:
@@ -79,7 +87,7 @@ def recast(bank: Bank, state: State, request: Request) -> Request:
     if request.origin and not (who and _is_present(bank, state, who, request.category, request.art)):
         other = cast(bank, state, *request.origin, request.facts)
         if other and fold(other.speaker) != fold(request.speaker):
-            other.made, other.occasion = request.made, request.occasion
+            other.made, other.lines_before, other.occasion = request.made, request.lines_before, request.occasion
             return other
     return request
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from xeno_voice.core import causes, speaking
-from xeno_voice.core.bank import Bank, rule_for
+from xeno_voice.core.bank import Bank, channel_of, rule_for
 from xeno_voice.core.banter import banter, banter_due, look_around
 from xeno_voice.core.casting import recast
 from xeno_voice.core.changes import apply
@@ -131,29 +131,36 @@ def _judge_new(
     bank: Bank, state: State, requests: list[Request], out: list[Record], *, fight_ended: bool = False
 ) -> None:
     """Notes when and why each was made, and judges those that have no Delay."""
+    prompt = []
     for request in requests:
         request.made, request.occasion = state.clock, causes.occasion_of(state, request, fight_ended=fight_ended)
-    for request in _by_urgency(bank, state, requests):
+        request.lines_before = state.memory.turns
         if request.origin and request.origin[0].delay:
             speaking.delay(state, request, request.origin[0].delay, out)
         else:
-            speaking.judge(bank, state, request, out)
+            prompt.append(request)
+    for request in _by_urgency(bank, state, prompt):
+        speaking.judge(bank, state, request, out)
 
 
 def _by_urgency(bank: Bank, state: State, requests: list[Request]) -> list[Request]:
     """Highest priority first. In a tie the game's `speak` events go first, in its order, and then the leader's.
 
-    What the project's own triggers ask of one speaker stays in the order of the events and the table.
+    What the project's own triggers ask of one speaker stays in the order of the events and the table. Ahead of all
+    these go the requests on a channel where the newest wins, from the last to the first.
     """
 
-    def rank(request: Request) -> tuple[object, ...]:
+    def rank(numbered: tuple[int, Request]) -> tuple[object, ...]:
+        at, request = numbered
         urgency = -(rule.priority if (rule := rule_for(bank, request.category, request.art)) else LONG_AGO)
+        if rule and channel_of(bank, rule.channel).newest_wins:
+            return urgency, -1 - at
         if not request.origin:
-            return (urgency,)
+            return urgency, 0
         details = request.category, request.art or "", request.addressee or "", request.about
-        return urgency, precedence(state.world, request.speaker), () if request.origin[0].row else details
+        return urgency, 0, precedence(state.world, request.speaker), () if request.origin[0].row else details
 
-    return sorted(requests, key=rank) if len(requests) > 1 else requests
+    return [request for _, request in sorted(enumerate(requests), key=rank)] if len(requests) > 1 else requests
 
 
 def _next_timer(bank: Bank, state: State) -> int:

@@ -13,9 +13,13 @@ from xeno_voice.core.values import Given
 
 @dataclass(slots=True)
 class Event:
-    """`t` is for the feed's clock. The core is given the time of a whole moment, and never reads it."""
+    """`t` is for the feed's clock. The core is given the time of a whole moment, and never reads it.
+
+    `more` holds the fields that a game has added to one of our events, which a Condition tests as `event.NAME`.
+    """
 
     t: float | None = field(default=None, kw_only=True)
+    more: dict[str, Given] | None = field(default=None, kw_only=True)
 
 
 @dataclass(slots=True)

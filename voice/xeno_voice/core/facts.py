@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from xeno_voice.core.bank import Bank, Change
-from xeno_voice.core.names import fact_key, is_within
+from xeno_voice.core.names import fact_key, fold, is_within
 from xeno_voice.core.state import Actor, Request, State
 from xeno_voice.core.units import ONE, is_near
 from xeno_voice.core.values import LARGEST, Given, Value, comparable, value_of
@@ -32,6 +32,13 @@ class Lookup:
             self._roles[role] = self._find(role)
         return self._roles[role]
 
+    def owner(self, role: str) -> str:
+        """The key of their own facts, or empty. A trigger's To has those even if only the event names them."""
+        if who := self.role(role):
+            return who.key
+        is_of_own_row = self.request.origin and self.request.origin[0].row
+        return fold(self.request.addressee or "") if role == "to" and is_of_own_row else ""
+
     def _find(self, role: str) -> Actor | None:
         world, request = self.state.world, self.request
         if role == "speaker":
@@ -46,7 +53,9 @@ class Lookup:
     def _kept(self, name: str) -> Value | None:
         state, (head, _, rest) = self.state, name.partition(".")
         if head in ROLES and rest:
-            return _fact_of(state, who, rest) if (who := self.role(head)) else None
+            if who := self.role(head):
+                return _fact_of(state, who, rest)
+            return state.memory.own_facts.get(self.owner(head), {}).get(rest)
         if head == "said":
             table, _, row = rest.partition(".")
             return memory.said * ONE if (memory := state.memory.lines.get(table, {}).get(row)) else None
@@ -122,10 +131,10 @@ def remember(lookup: Lookup, changes: tuple[Change, ...]) -> None:
     memory = lookup.state.memory
     for change in changes:
         role, _, name = change.fact.partition(".")
-        who = lookup.role(role) if role in ROLES and name else None
-        if role in ROLES and name and who is None:
+        is_own = role in ROLES and name
+        owner, name = (lookup.owner(role), name) if is_own else ("", change.fact)
+        if is_own and not owner:
             continue
-        owner, name = (who.key, name) if who else ("", change.fact)
         old = (memory.own_facts.get(owner, {}) if owner else memory.facts).get(name)
         value = _plus(old, change.value) if change.adds and isinstance(change.value, int) else change.value
         set_facts(lookup.bank, lookup.state, owner, {name: value})

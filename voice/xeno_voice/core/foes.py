@@ -14,22 +14,21 @@ from xeno_voice.core.world import enemy, is_alive, spelling
 def foe_requests(bank: Bank, state: State, happened: Happenings) -> Iterator[Request]:
     world = state.world
 
-    def notice(on: str, foe: Actor | None, target: str = "", event: ev.Event | None = None) -> list[Request]:
+    def notice(on: str, foe: Actor | None, target: str = "", *events: ev.Event) -> list[Request]:
         if not foe or foe.key in world.members:
             return []
-        art = event.art if isinstance(event, ev.Art) else None
-        return fire(
-            bank, state, Notice(on, foe.name, target, foe.key, art, fallen_table=foe.table if foe.down else None), event
-        )
+        art = next((event.art for event in events if isinstance(event, ev.Art)), None)
+        fallen_table = foe.table if foe.down else None
+        return fire(bank, state, Notice(on, foe.name, target, foe.key, art, fallen_table=fallen_table), *events)
 
     if happened.engaged_before is not None:
         for key in sorted(world.joined):
             yield from notice("engaged.enemy", world.enemies[key])
     for event in happened.deeds:
         if type(event) is ev.Art:
-            yield from notice("art.enemy", enemy(world, event.id), event=event)
+            yield from notice("art.enemy", enemy(world, event.id), "", event)
         elif type(event) is ev.Swing:
-            yield from notice("swing.enemy", enemy(world, event.id), event=event)
+            yield from notice("swing.enemy", enemy(world, event.id), "", event)
     for blow in happened.blows:
         foe = blow.target
         if not foe or foe is not world.enemies.get(foe.key) or not lands(blow) or not is_alive(foe):

@@ -269,7 +269,7 @@ def downed(bank: Bank, state: State, happened: Happenings) -> Requests:
     for who in (who for who in happened.fallen if who.down):
         foe = feller(state, happened, who)
         notice = Notice("downed", who.name, foe.name if foe else "", foe.key if foe else "", fallen_table=who.table)
-        requests += fire(bank, state, notice)
+        requests += fire(bank, state, notice, *(event for victim, event in happened.falls if victim is who))
     return requests
 
 

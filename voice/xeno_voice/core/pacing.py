@@ -39,11 +39,11 @@ def not_its_turn(bank: Bank, state: State, request: Request, rule: Rule) -> Refu
 
 
 def wins_ties(bank: Bank, state: State, request: Request, rule: Rule) -> bool:
-    """Where the newest wins, a request beats an equal priority. An answer or a repeat is never new."""
+    """Where the newest wins, a request beats an older one of equal priority. An answer or a repeat is never new."""
     if not channel_of(bank, rule.channel).newest_wins or request.is_repeat or request.said_so_far:
         return False
     rival = main_line(state, rule.channel)
-    return rival is None or rival.request.made <= request.made
+    return rival is None or (rival.request.made, rival.request.lines_before) < (request.made, request.lines_before)
 
 
 def said_too_often(bank: Bank, state: State, request: Request, rule: Rule) -> Refusal | None:

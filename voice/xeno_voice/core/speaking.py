@@ -26,7 +26,7 @@ def judge(bank: Bank, state: State, request: Request, out: Records) -> None:
     def turn_down(reason: Reason, why: Why, **arguments: str) -> None:
         drop(state, request, refuse(reason, why, **arguments), out)
 
-    if request.choice and not request.candidates:
+    if request.choice and request.is_for_nobody:
         return drop(state, request, (Reason.UNKNOWN_SPEAKER, (request.choice,)), out)
     speaker = speaker_of(bank, state.world, request)
     rule = rule_for(bank, request.category, request.art) or (Rule(ROOT) if request.forced else None)

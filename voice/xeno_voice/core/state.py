@@ -110,10 +110,15 @@ class Request:
     about: str = ""  # an enemy's key
     is_repeat: bool = False  # of a line that was cut
     made: int = 0  # its deadline is this, plus its rule's Wait. An answer or a delayed one is made when it is due
+    lines_before: int = 0  # how many had begun when it was asked for, which tells two moments of one time apart
     occasion: Occasion = _NO_OCCASION
     origin: tuple[Trigger, Notice] | None = None  # of one that a trigger made
     candidates: tuple[str, ...] = ()  # who could have spoken, the chosen one first
     choice: Message | None = None  # why that one; or, without candidates, why there is nobody to ask
+
+    @property
+    def is_for_nobody(self) -> bool:
+        return bool(self.choice and not self.candidates)
 
     @property
     def spoken_to(self) -> str | None:

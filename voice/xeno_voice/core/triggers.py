@@ -1,6 +1,6 @@
 """From something that has happened to the requests that the bank's triggers make of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import fields
 
 from xeno_voice.core import events as ev
@@ -15,11 +15,14 @@ from xeno_voice.core.world import spelling
 _NOT_FACTS = ("t", "name", "voice", "text", "ref")
 
 
-def fire(bank: Bank, state: State, notice: Notice, event: ev.Event | None = None) -> list[Request]:
-    """In the table's order. `event` is the one that it was noticed in."""
-    triggers = bank.triggers.get(notice.on, ())
-    facts = event_facts(bank, state, notice, event) if triggers and bank.tests_events else {}
-    return [request for trigger in triggers if (request := cast(bank, state, trigger, notice, facts))]
+def fire(bank: Bank, state: State, notice: Notice, *events: ev.Event) -> list[Request]:
+    """In the table's order. `events` are those that it was noticed in."""
+    triggers, requests = bank.triggers.get(notice.on, ()), list[Request]()
+    facts = event_facts(bank, state, notice, events) if triggers and bank.tests_events else {}
+    for trigger in triggers:
+        if request := cast(bank, state, trigger, notice, facts, requests[-1] if requests else None):
+            requests.append(request)
+    return requests
 
 
 def as_sent(bank: Bank, state: State, happened: Happenings) -> Iterator[Request]:
@@ -44,19 +47,20 @@ def as_sent(bank: Bank, state: State, happened: Happenings) -> Iterator[Request]
         yield from fire(bank, state, notice, event)
 
 
-def event_facts(bank: Bank, state: State, notice: Notice, event: ev.Event | None) -> dict[str, Value | None]:
+def event_facts(bank: Bank, state: State, notice: Notice, events: Iterable[ev.Event]) -> dict[str, Value | None]:
     """A field of the game's own that is called `streak` is left as it is."""
-    given = [("streak", streak(bank, state, notice)), *(fields_of(event) if event else ())]
-    given += [(name, who) for name, who in (("id", notice.id), ("target", notice.target)) if who]
+    given = [("streak", streak(bank, state, notice)), *(field for event in events for field in fields_of(event))]
+    given += [("id", notice.id or None), ("target", notice.target or None)]
     return {f"event.{fact_key(name)}": None if value is None else value_of(value) for name, value in given}
 
 
 def fields_of(event: ev.Event) -> Iterator[tuple[str, Given]]:
-    """Those that hold a word, a number or true; and then the facts that it carries."""
+    """Those that hold a word, a number or true; and then the fields that the game has added, and its facts."""
     for own in fields(event):
         value = getattr(event, own.name)
         if isinstance(value, str | int | float) and value is not False and own.name not in _NOT_FACTS:
             yield own.name, value
+    yield from (event.more or {}).items()
     yield from (getattr(event, "facts", None) or getattr(event, "set", None) or {}).items()
 
 

@@ -31,7 +31,9 @@ class UnknownEvent(BadEvent):
 _BY_KEY = {squash(kind.__name__): struct for struct, kind in KIND_OF.items()}
 _ANY_EVENT: Any = Union[tuple(KIND_OF)]  # noqa: UP007 - the members are only known at run time
 _TAGS = {kind: tag_of(kind) for kind in KINDS}
-_DEFAULTS = {kind: [(own.name, own.default) for own in fields(kind)] for kind in (*KINDS, Own, PartyMember)}
+_DEFAULTS = {
+    kind: [(own.name, own.default) for own in fields(kind) if own.name != "more"] for kind in (*KINDS, Own, PartyMember)
+}
 _DECODER = msgspec.json.Decoder(_ANY_EVENT)
 _CHECKED_WHOLE = {Party, Speak, Load, Language}
 _NAMES = ("id", "kind", "line", "target", "leader", "to", "art", "ref")
@@ -93,7 +95,7 @@ def _check(event: Event) -> None:
 
 
 def make_event(document: object, *, own: bool = True) -> Event:
-    """An event from a mapping. Letter case, unknown fields, nulls, numbers as ids and {x, y, z} are all taken.
+    """An event from a mapping. Letter case, other fields, nulls, numbers as ids and {x, y, z} are all taken.
 
     With `own`, a name that is none of ours is the game's own event. Without it, that raises UnknownEvent.
     """
@@ -108,18 +110,27 @@ def make_event(document: object, *, own: bool = True) -> Event:
     try:
         if kind is None:
             return _own_event(name, document)
-        return _as_event(msgspec.convert(_tidy(document, kind), kind, strict=False))
+        event = _as_event(msgspec.convert(_tidy(document, kind), kind, strict=False))
     except msgspec.ValidationError as error:
         cause = str(error).replace("`$.", "`").replace("Object missing required", "missing")
         raise BadEvent(f"{tag_of(kind) if kind else name}: {cause[:200]}") from error
+    event.more = _other_fields(document, kind) or None
+    return event
+
+
+def _other_fields(document: Mapping[Any, Any], kind: type[Struct]) -> dict[str, Any]:
+    """Those that this kind of event does not have, and that could be facts."""
+    known = _fields_of(kind)
+    others = (key for key in document if (field := _field_key(key)) not in known and field != "event")
+    return {key: document[key] for key in others if _is_a_fact(key, document[key])}
 
 
 def _own_event(name: str, document: Mapping[Any, Any]) -> Own:
     """Any field that could be a fact is one, and the rest are passed over. A `pos` that is a number is a fact too."""
     known, facts = dict[str, Any](), dict[Any, Any]()
     for key, value in document.items():
-        field = _field_key(key)
-        if field in _OWN_FIELDS or (field == "pos" and isinstance(value, Mapping | list | tuple)):
+        field, is_compound = _field_key(key), isinstance(value, Mapping | list | tuple)
+        if field in (("t", "id", "pos") if is_compound else _OWN_FIELDS):
             known[field] = value
         elif field == "facts" and isinstance(value, Mapping):
             facts.update(value)
@@ -140,11 +151,13 @@ def _is_a_fact(name: object, value: object) -> bool:
 
 def as_mapping(event: Event) -> dict[str, Any]:
     """An event object as `make_event` takes it, so that it is checked as any other is."""
+    more = _plain(event.more or {})
     if isinstance(event, Own):
-        return {"event": event.name} | {name: _plain(getattr(event, name)) for name in (*_OWN_FIELDS, "pos", "facts")}
+        given = {name: _plain(getattr(event, name)) for name in (*_OWN_FIELDS, "pos", "facts")}
+        return dict(more | {"event": event.name} | given)
     if (kind := next((kind for kind in type(event).__mro__ if kind in _TAGS), None)) is None:
         raise UnknownEvent(type(event).__name__)
-    return {"event": _TAGS[kind]} | {name: _plain(getattr(event, name)) for name, _ in _DEFAULTS[kind]}
+    return dict(more | {"event": _TAGS[kind]} | {name: _plain(getattr(event, name)) for name, _ in _DEFAULTS[kind]})
 
 
 def _plain(value: Any) -> Any:
@@ -169,7 +182,8 @@ def encode_event(event: Event) -> str:
     if isinstance(event, Party):
         given["members"] = list(map(_given, event.members))
     name = given.pop("name") if isinstance(event, Own) else _TAGS[type(event)]
-    return msgspec.json.format(msgspec.json.encode(timed | {"event": name} | given), indent=0).decode()
+    line = timed | {"event": name} | given | (event.more or {})
+    return msgspec.json.format(msgspec.json.encode(line), indent=0).decode()
 
 
 def _given(entry: Event | PartyMember) -> dict[str, Any]:

@@ -40,7 +40,7 @@ def _limited(kind: Any) -> Any:
 
 
 def _struct(kind: type[Any], **options: Any) -> type[Struct]:
-    """Its fields are in the order in which the dataclass takes them, with `t` last."""
+    """Its fields are in the order in which the dataclass takes them, with `t` last and no `more`."""
     checked = [
         (
             own.name,
@@ -48,6 +48,7 @@ def _struct(kind: type[Any], **options: Any) -> type[Struct]:
             NODEFAULT if own.default is MISSING else own.default,
         )
         for own in sorted(fields(kind), key=lambda own: own.name == "t")
+        if own.name != "more"
     ]
     return defstruct(kind.__name__, checked, forbid_unknown_fields=True, gc=False, **options)
 

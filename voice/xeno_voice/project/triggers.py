@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from xeno_voice.core.bank import ANY_ALLY, ANYONE, ID, IN_TURN, LEADER, NEAREST_ALLY, TARGET, Condition
+from xeno_voice.core.bank import ANY_ALLY, ANYONE, ID, IN_TURN, LEADER, NEAREST_ALLY, SAME, TARGET, Condition
 from xeno_voice.core.names import category_key, event_key, fact_key, is_within, squash
 from xeno_voice.project.declaring import CATEGORY, NAME, SECONDS, Kind, Layout, column
 from xeno_voice.project.notices import NOTICES
@@ -15,7 +15,7 @@ from xeno_voice.tables import values
 from xeno_voice.tables.sheet import Row
 from xeno_voice.tables.text import ENGLISH, CodePage
 
-SPEAKER_WORDS = (ID, TARGET, LEADER, NEAREST_ALLY, ANY_ALLY, ANYONE, IN_TURN)
+SPEAKER_WORDS = (ID, TARGET, LEADER, NEAREST_ALLY, ANY_ALLY, ANYONE, IN_TURN, SAME)
 _WORDS = {squash(word): word for word in SPEAKER_WORDS}
 # What the runtime notices, and the starts of those names, such as `draw.leader`.
 _NOTICED = {on.rsplit(".", depth)[0] for on in NOTICES for depth in range(on.count("."))}
@@ -33,7 +33,7 @@ def _speaker(text: str) -> str:
 
 
 def _addressee(text: str) -> str:
-    if (word := _speaker(text)) in (ANYONE, IN_TURN):
+    if (word := _speaker(text)) in (ANYONE, IN_TURN, SAME):
         raise ValueError(f"'{text}' can only be a Speaker; leave the cell empty, or write any ally")
     return word
 
@@ -70,23 +70,23 @@ class Trigger:
         "Condition",
         None,
         Kind("a condition", parse_condition),
-        "The row applies only while this holds, as in `event.streak >= 3`. It is tested again when a delayed or "
-        "waiting request's turn comes.",
+        "The row applies only if this holds when the event comes, as in `event.streak >= 3`. It is tested again when "
+        "a delayed or waiting request's turn comes.",
     )
     speaker: str = column(
         "Speaker",
         "",
         Kind("a speaker", _speaker),
-        "This is who is asked: `id`, `target`, `leader`, `nearest ally`, `any ally`, `anyone`, `next in turn` or the "
-        "name of a table. If the cell is empty, the row asks for nothing, and turns off the built-in trigger that "
-        "has its On and Category.",
+        "This is who is asked: `id`, `target`, `leader`, `nearest ally`, `any ally`, `anyone`, `next in turn`, "
+        "`same speaker` or the name of a table. If the cell is empty, the row asks for nothing, and turns off the "
+        "built-in trigger that has its On and Category.",
     )
     category: str = column("Category", "", CATEGORY, "This is what they are asked to say.")
     to: str = column(
         "To",
         "",
         Kind("a speaker", _addressee),
-        "This is who the line is said to, or of. It takes the words of Speaker, except `anyone` and `next in turn`.",
+        "This is who the line is said to, or of. It is `id`, `target`, `leader`, an ally or the name of a table.",
     )
     delay: float = column("Delay", 0.0, SECONDS, "The request is made this long after the event.")
     every: tuple[float, float] | None = column(

@@ -7,7 +7,7 @@ namespace xeno {
 
 constexpr View ANYONE = "anyone", PARTY_CHANNEL = "party";
 constexpr View ID = "id", TARGET = "target", LEADER = "leader", NEAREST_ALLY = "nearest ally", ANY_ALLY = "any ally",
-               IN_TURN = "next in turn";
+               IN_TURN = "next in turn", SAME = "same speaker";
 
 struct Take {
     Name name;

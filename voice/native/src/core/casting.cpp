@@ -187,11 +187,14 @@ struct Part {
 
 }  // namespace
 
-// Nothing if the trigger asks for nothing, as when its Condition holds for nobody.
-optional<Request> cast(State& state, const Trigger& trigger, const Notice& notice, const Facts& facts) {
+// Nothing if the trigger asks for nothing, as when its Condition holds for nobody. `above` is the last request that
+// the rows above it made of the same notice.
+optional<Request> cast(State& state, const Trigger& trigger, const Notice& notice, const Facts& facts,
+                       const Request* above) {
     Part part{state, trigger, notice, facts};
     const View word = trigger.speaker;
     if (trigger.to) part.find_addressees();
+    if (word == SAME) return above && !above->is_for_nobody() ? part.if_it_holds(above->speaker) : std::nullopt;
     if (word == ID || word == TARGET) return part.named(word == ID ? notice.id : notice.target);
     if (const Actor* first = leader(state.world); word == LEADER && first && !first->down)
         return part.if_it_holds(first->name);
@@ -205,6 +208,7 @@ XENO_SELDOM void recast(State& state, Request& request) {
     optional<Request> other = cast(state, *request.trigger, request.notice, request.facts);
     if (!other || fold(other->speaker) == fold(request.speaker)) return;
     other->made = request.made;
+    other->lines_before = request.lines_before;
     other->occasion = request.occasion;
     request = std::move(*other);
 }

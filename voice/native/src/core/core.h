@@ -64,6 +64,7 @@ struct Lookup {
     const Actor& speaker;
     Value value(const Name& name) const;
     const Actor* role(View name) const;
+    Name owner(View name) const;
 };
 Facts given_facts(const GivenFacts& given);
 void set_facts(State& state, const Name& owner, const Facts& facts);
@@ -203,12 +204,14 @@ void call_off_waiting(State& state, Test is_off, View why, Records& out) {
 }
 
 // casting
-optional<Request> cast(State& state, const Trigger& trigger, const Notice& notice, const Facts& facts);
+optional<Request> cast(State& state, const Trigger& trigger, const Notice& notice, const Facts& facts,
+                       const Request* above = nullptr);
 void recast(State& state, Request& request);
 Actors standing_in_turn(const State& state);
 
 // triggers
 void fire(State& state, const Notice& notice, const Event* event, Requests& out);
+void fire(State& state, const Notice& notice, const Events& events, Requests& out);
 void as_sent(State& state, const Happenings& happened, Requests& out);
 
 // noticing, foes, banter and victory add their requests to `out`.

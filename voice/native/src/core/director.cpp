@@ -28,12 +28,14 @@ static Int next_timer(const State& state) {
 }
 
 // Highest priority first. In a tie the game's `speak` events go first, in its order, and then the leader's. What the
-// project's own triggers ask of one speaker stays in the order of the events and the table.
-static List<std::pair<Int, const Request*>> by_urgency(const State& state, const Requests& requests) {
-    List<std::pair<Int, const Request*>> ranked(state.pool);
+// project's own triggers ask of one speaker stays in the order of the events and the table. Ahead of all these go the
+// requests on a channel where the newest wins, from the last to the first.
+static List<std::pair<std::pair<Int, Int>, const Request*>> by_urgency(const State& state, const Requests& requests) {
+    List<std::pair<std::pair<Int, Int>, const Request*>> ranked(state.pool);
     for (const Request& request : requests) {
         const Rule* rule = requests.size() > 1 ? rule_for(*state.bank, request.category, request.art) : nullptr;
-        ranked.emplace_back(rule ? rule->priority : LONG_AGO, &request);
+        const Int newness = rule && channel_of(*state.bank, rule->channel).newest_wins ? length(ranked) + 1 : 0;
+        ranked.push_back({{rule ? rule->priority : LONG_AGO, newness}, &request});
     }
     auto details = [](const Request& own) {
         return std::make_tuple(own.category.view(), own.art.view(), own.addressee.view(), own.about.view());
@@ -51,17 +53,15 @@ static List<std::pair<Int, const Request*>> by_urgency(const State& state, const
 
 // Notes when and why each was made, and judges those that have no Delay.
 static void judge_new(State& state, Requests& requests, bool fight_ended, Records& out) {
+    auto is_delayed = [](const Request& request) { return request.trigger && request.trigger->delay; };
     for (Request& request : requests) {
         request.made = state.clock;
         request.occasion = occasion_of(state, request, fight_ended);
+        request.lines_before = state.memory.turns;
+        if (is_delayed(request)) delay(state, request, request.trigger->delay, out);
     }
-    for (const auto& next : by_urgency(state, requests)) {
-        const Request& request = *next.second;
-        if (request.trigger && request.trigger->delay)
-            delay(state, request, request.trigger->delay, out);
-        else
-            judge(state, request, out);
-    }
+    erase_where(requests, is_delayed);
+    for (const auto& next : by_urgency(state, requests)) judge(state, *next.second, out);
 }
 
 // Of those that are due together: lines end, then come answers, delayed requests, the victory line and banter.

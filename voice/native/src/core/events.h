@@ -16,7 +16,7 @@ struct Description {
 using GivenFacts = List<std::pair<Name, Given>>;
 
 struct Event : Description {
-    explicit Event(Pool& pool) : members(pool), targets(pool), facts(pool) {}
+    explicit Event(Pool& pool) : members(pool), targets(pool), facts(pool), more(pool) {}
     xv_event_type type = XV_PING;
     optional<double> t, damage, hp, yaw;
     optional<Int> bars;
@@ -27,6 +27,7 @@ struct Event : Description {
     List<Description> members;
     List<Name> targets;
     GivenFacts facts;  // also a `facts` event's `set`, and the fields of the game's own
+    GivenFacts more;   // the fields that a game has added to one of ours
 };
 using Events = List<const Event*>;
 

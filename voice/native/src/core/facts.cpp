@@ -37,7 +37,8 @@ static Value kept_fact(const Lookup& lookup, View name) {
     const View head = partition(name).first, rest = partition(name).second;
     if (has(ROLES, head) && !rest.empty()) {
         const Actor* who = lookup.role(head);
-        return who ? fact_of(state, *who, rest) : Value();
+        return who ? fact_of(state, *who, rest)
+                   : or_unset(get(state.memory.own_facts, lookup.owner(head), state.names(rest)));
     }
     if (head == "said") {
         const auto [table, row] = partition(rest);
@@ -73,6 +74,12 @@ const Actor* Lookup::role(View name) const {
     for (const Actor* who : {&speaker, addressee})
         if (who && world.enemies.count(who->key)) return who;
     return nearest_enemy(world, speaker);
+}
+
+// The key of their own facts, or empty. A trigger's To has those even if only the event names them.
+Name Lookup::owner(View name) const {
+    if (const Actor* who = role(name)) return who->key;
+    return name == "to" && request.trigger && request.trigger->row ? fold(request.addressee) : Name();
 }
 
 Facts given_facts(const GivenFacts& given) {
@@ -116,9 +123,8 @@ void remember(const Lookup& lookup, const List<Change>& changes) {
     for (const Change& change : changes) {
         const auto [role, own_name] = partition(change.fact);
         const bool is_own = has(ROLES, role) && !own_name.empty();
-        const Actor* who = is_own ? lookup.role(role) : nullptr;
-        if (is_own && !who) continue;
-        const Name owner = who ? who->key : Name(), name = who ? state.names(own_name) : change.fact;
+        const Name owner = is_own ? lookup.owner(role) : Name(), name = is_own ? state.names(own_name) : change.fact;
+        if (is_own && !owner) continue;
         const Value old = or_unset(owner ? get(state.memory.own_facts, owner, name) : get(state.memory.facts, name));
         Facts changed(state.pool);
         changed[name] = change.adds && change.value.type == XV_NUMBER ? plus(old, change.value.number) : change.value;

@@ -14,9 +14,18 @@ struct Blow {
 
 struct Happenings {
     explicit Happenings(Pool& pool)
-        : deeds(pool), sent(pool), blows(pool), fallen(pool), defeated(pool), silenced(pool), saved(pool), gone(pool) {}
+        : deeds(pool),
+          sent(pool),
+          blows(pool),
+          falls(pool),
+          fallen(pool),
+          defeated(pool),
+          silenced(pool),
+          saved(pool),
+          gone(pool) {}
     Events deeds, sent;
     List<Blow> blows;
+    List<std::pair<const Actor*, const Event*>> falls;
     Actors fallen, defeated;
     List<Name> silenced, saved, gone;
     optional<Int> engaged_before;

@@ -261,7 +261,10 @@ struct Noticing {
                               {},
                               {},
                               who->table};
-            if (who->down) fire(state, fall, nullptr, out);
+            Events reports(state.pool);
+            for (const auto& [victim, event] : happened.falls)
+                if (victim == who) reports.push_back(event);
+            if (who->down) fire(state, fall, reports, out);
         }
     }
 

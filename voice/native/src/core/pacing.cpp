@@ -86,12 +86,13 @@ static Refusal behind_urgent_line(State& state, const Rule& rule) {
     return {};
 }
 
-// Where the newest wins, a request beats an equal priority. An answer or a repeat is never new.
+// Where the newest wins, a request beats an older one of equal priority. An answer or a repeat is never new.
 static bool wins_ties(const State& state, const Request& request, const Rule& rule) {
     if (!channel_of(*state.bank, rule.channel).newest_wins || request.is_repeat || !request.said_so_far.empty())
         return false;
     const Playing* rival = main_line(state, rule.channel);
-    return !rival || rival->request.made <= request.made;
+    return !rival ||
+           std::pair(rival->request.made, rival->request.lines_before) < std::pair(request.made, request.lines_before);
 }
 
 // What holds a request back only for now.

@@ -84,8 +84,7 @@ void judge(State& state, const Request& request, Records& out) {
     auto turn_down = [&](xv_reason reason, View why, Arguments arguments) {
         drop(state, request, refuse(state, reason, why, arguments), out);
     };
-    if (request.choice && request.candidates.empty())
-        return drop(state, request, {XV_UNKNOWN_SPEAKER, request.choice}, out);
+    if (request.is_for_nobody()) return drop(state, request, {XV_UNKNOWN_SPEAKER, request.choice}, out);
     Actor* speaker = speaker_of(state, request);
     const Rule* rule = rule_for(bank, request.category, request.art);
     if (!rule && request.forced) rule = &bank.audition;

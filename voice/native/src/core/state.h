@@ -73,12 +73,13 @@ struct Request {
     bool skips_chance = false, skips_cooldowns = false, forced = false, said_while_down = false, is_repeat = false;
     List<std::pair<Name, Name>> said_so_far;
     Facts facts;
-    Int made = 0;
+    Int made = 0, lines_before = 0;
     Occasion occasion;
     const Trigger* trigger = nullptr;  // with the notice, its origin
     Notice notice;
     List<Name> candidates;
     Name choice;
+    bool is_for_nobody() const { return choice && candidates.empty(); }
     const Name& spoken_to() const { return addressee ? addressee : answerer; }
 };
 using Requests = List<Request>;

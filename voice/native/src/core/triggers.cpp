@@ -20,7 +20,7 @@ static void give(Names& names, Facts& facts, View key, const Given& value) {
     facts[names.join({"event.", key})] = value_of(value);
 }
 
-// Those that hold a word, a number or true; and then the facts that it carries.
+// Those that hold a word, a number or true; and then the fields that the game has added, and its facts.
 XENO_SELDOM static void fields_of(Names& names, const Event& event, Facts& facts) {
     const std::pair<View, const Name*> words[] = {
         {"id", &event.id},    {"target", &event.target}, {"leader", &event.leader},     {"kind", &event.kind},
@@ -36,26 +36,37 @@ XENO_SELDOM static void fields_of(Names& names, const Event& event, Facts& facts
         if (number) give(names, facts, key, {XV_NUMBER, *number});
     for (const auto& [key, is_on] : switches)
         if (is_on) give(names, facts, key, {XV_SWITCH, 1});
+    for (const auto& [name, value] : event.more) give(names, facts, fact_key(name), value);
     for (const auto& [name, value] : event.facts) give(names, facts, fact_key(name), value);
 }
 
 // A field of the game's own that is called `streak` is left as it is.
-static Facts event_facts(State& state, const Notice& notice, const Event* event) {
+static Facts event_facts(State& state, const Notice& notice, const Events& events) {
     Facts facts(state.pool);
     give(state.names, facts, "streak", {XV_NUMBER, static_cast<double>(streak(state, notice))});
-    if (event) fields_of(state.names, *event, facts);
-    if (notice.id) give(state.names, facts, "id", {XV_WORD, 0, notice.id});
-    if (notice.target) give(state.names, facts, "target", {XV_WORD, 0, notice.target});
+    for (const Event* event : events) fields_of(state.names, *event, facts);
+    give(state.names, facts, "id", {notice.id ? XV_WORD : XV_UNSET, 0, notice.id});
+    give(state.names, facts, "target", {notice.target ? XV_WORD : XV_UNSET, 0, notice.target});
     return facts;
 }
 
-// In the table's order. `event` is the one that it was noticed in, if any.
-void fire(State& state, const Notice& notice, const Event* event, Requests& out) {
+// In the table's order. `events` are those that it was noticed in.
+void fire(State& state, const Notice& notice, const Events& events, Requests& out) {
     const List<Trigger>* triggers = get(state.bank->triggers, notice.on);
     if (!triggers || triggers->empty()) return;
-    const Facts facts = state.bank->tests_events ? event_facts(state, notice, event) : Facts(state.pool);
-    for (const Trigger& trigger : *triggers)
-        if (optional<Request> request = cast(state, trigger, notice, facts)) out.push_back(std::move(*request));
+    const Facts facts = state.bank->tests_events ? event_facts(state, notice, events) : Facts(state.pool);
+    const size_t before = out.size();
+    for (const Trigger& trigger : *triggers) {
+        const Request* above = out.size() > before ? &out.back() : nullptr;
+        if (optional<Request> request = cast(state, trigger, notice, facts, above)) out.push_back(std::move(*request));
+    }
+}
+
+// For what was noticed in one event, or in none.
+void fire(State& state, const Notice& notice, const Event* event, Requests& out) {
+    Events events(state.pool);
+    if (event && state.bank->tests_events) events.push_back(event);
+    fire(state, notice, events, out);
 }
 
 // For the triggers whose On is an event's own name. `downed` is noticed instead, since a blow can also do it.

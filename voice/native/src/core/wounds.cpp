@@ -3,7 +3,8 @@
 
 namespace xeno {
 
-static void fall(State& state, Happenings& happened, Actor& who) {
+static void fall(State& state, Happenings& happened, Actor& who, const Event& event) {
+    happened.falls.emplace_back(&who, &event);
     if (who.down) return;
     who.down = true;
     state.fight.someone_fell |= has(state.world.party, &who);
@@ -22,7 +23,7 @@ void on_hit(State& state, Happenings& happened, const Event& hit) {
     else if (target->hp && hit.damage.value_or(0) != 0 && hit.roll.view() != "miss")
         target->hp = std::max(0.0, *target->hp - *hit.damage);
     happened.blows.push_back({&hit, target, before, health(*target)});
-    if (hit.hp && *hit.hp <= 0 && friend_named(state.world, hit.target)) fall(state, happened, *target);
+    if (hit.hp && *hit.hp <= 0 && friend_named(state.world, hit.target)) fall(state, happened, *target, hit);
 }
 
 void on_health(State& state, Happenings& happened, const Event& event) {
@@ -32,12 +33,12 @@ void on_health(State& state, Happenings& happened, const Event& event) {
     if (*event.hp > 0)
         who->down = false;
     else if (friend_named(state.world, event.id))
-        fall(state, happened, *who);
+        fall(state, happened, *who, event);
 }
 
 void on_downed(State& state, Happenings& happened, const Event& event) {
     Actor* who = friend_named(state.world, event.id);
-    who ? fall(state, happened, *who) : happened.deeds.push_back(&event);
+    who ? fall(state, happened, *who, event) : happened.deeds.push_back(&event);
 }
 
 void on_revive(State& state, Happenings& happened, const Event& event) {

@@ -79,6 +79,13 @@ xv_event_type type_named(View name) {
     return static_cast<xv_event_type>(type);
 }
 
+// The bit of the field that has this name, or 0 if this kind of event has none.
+unsigned field_named(const field::Kind& kind, View name, size_t& bit) {
+    for (bit = 0; kind.fields() >> bit; ++bit)
+        if (kind.fields() >> bit & 1 && spells(name, field::NAMES[bit])) return 1u << bit;
+    return 0;
+}
+
 struct EventReader {
     Names& names;
 
@@ -169,17 +176,17 @@ struct EventReader {
         }
     }
 
-    // Unknown fields, nulls and empty texts are passed over.
+    // Nulls and empty texts are passed over. Any other field that could be a fact is one.
     Fault read_fields(const Json& object, const field::Kind& kind, Event& event) {
         unsigned missing = kind.needs;
         for (const Json& json : object) {
-            if (json.type == Json::NONE || json.text.empty()) continue;
-            for (size_t bit = 0; kind.fields() >> bit; ++bit) {
-                if (!(kind.fields() >> bit & 1) || !spells(json.key, field::NAMES[bit])) continue;
+            size_t bit = 0;
+            if (!field_named(kind, json.key, bit)) {
+                if (!spells(json.key, "event")) read_own_fact(json, event.more);
+            } else if (json.type != Json::NONE && !json.text.empty()) {
                 if (!read_field(bit, json, event))
                     return bad_event(names, kind, {"`", field::NAMES[bit], "` is not of the right type"});
                 missing &= ~(1u << bit);
-                break;
             }
         }
         for (size_t bit = 0; missing; ++bit)
@@ -199,8 +206,8 @@ struct EventReader {
         const field::Kind& kind = field::KINDS[XV_OWN];
         for (const Json& json : object) {
             size_t bit = 0;
-            while (kind.fields() >> bit && !(kind.fields() >> bit & 1 && spells(json.key, field::NAMES[bit]))) ++bit;
-            const unsigned known = kind.fields() & 1u << bit;
+            const unsigned known = field_named(kind, json.key, bit);
+            if (known & (field::TARGET | field::ART) && json.type >= Json::ARRAY) continue;
             if (known == field::FACTS && json.type == Json::OBJECT) {
                 for (const Json& fact : json) read_own_fact(fact, event.facts);
             } else if (!known || known == field::FACTS || (known == field::POS && json.type < Json::ARRAY)) {
@@ -227,6 +234,16 @@ XENO_SELDOM void write_description(Writer& json, const Description& entry) {
     json.key("pos").open('[');
     for (double axis : *entry.pos) json.number(axis);
     json.close(']');
+}
+
+XENO_SELDOM void write_facts(Writer& json, const GivenFacts& facts) {
+    for (const auto& [name, value] : facts) {
+        json.key(name);
+        if (value.type == XV_UNSET) json.raw("null");
+        if (value.type == XV_SWITCH) json.flag(value.number != 0);
+        if (value.type == XV_NUMBER) json.number(value.number);
+        if (value.type == XV_WORD) json.string(value.word);
+    }
 }
 
 bool opens_as_load(View line) {
@@ -298,12 +315,18 @@ Fault make_event(Names& names, const xv_event& given, Event& event) {
     }
     for (int at = 0; takes(field::TARGETS) && given.targets && at < given.target_count; ++at)
         event.targets.push_back(text(given.targets[at]));
-    for (int at = 0; takes(field::FACTS | field::SET) && given.facts && at < given.fact_count; ++at) {
+    const bool has_facts = takes(field::FACTS | field::SET);
+    for (int at = 0; given.facts && at < given.fact_count; ++at) {
         const xv_fact& fact = given.facts[at];
+        const Name name = text(fact.name);
+        size_t bit = 0;
         if (fact.type < XV_UNSET || fact.type > XV_WORD) return bad_event(names, kind, {"a fact's type is unknown"});
-        if (fact.type == XV_UNSET && event.type == XV_OWN) continue;
-        event.facts.emplace_back(text(fact.name), Given{static_cast<xv_value_type>(fact.type), fact.number,
-                                                        text(fact.type == XV_WORD ? fact.word : nullptr)});
+        if (fact.type == XV_UNSET && (event.type == XV_OWN || !has_facts)) continue;
+        if (!has_facts && (field_named(kind, name, bit) || spells(name, "event")))
+            return bad_event(names, kind, {"a fact has the name of one of its fields"});
+        const Given value{static_cast<xv_value_type>(fact.type), fact.number,
+                          text(fact.type == XV_WORD ? fact.word : nullptr)};
+        (has_facts ? event.facts : event.more).emplace_back(name, value);
     }
     return {};
 }
@@ -322,9 +345,11 @@ Fault check_event(Names& names, const Event& event) {
         are_names &= is_name(member.id) && is_name(member.kind, 0);
         are_numbers &= has_sound_numbers(member);
     }
-    for (const auto& [name, value] : event.facts) {
-        are_names &= is_name(name) && is_name(value.word, 0);
-        are_numbers &= value.type != XV_NUMBER || is_in_range(value.number);
+    for (const GivenFacts* facts : {&event.facts, &event.more}) {
+        for (const auto& [name, value] : *facts) {
+            are_names &= is_name(name) && is_name(value.word, 0);
+            are_numbers &= value.type != XV_NUMBER || is_in_range(value.number);
+        }
     }
     if (!are_names) return refuse("a name should be UTF-8, of 1 to 256 characters");
     if (!are_numbers) return refuse("a number is out of range");
@@ -395,15 +420,10 @@ XENO_SELDOM void encode_event(const Event& event, double t, Text& out) {
     }
     if (!event.facts.empty() || event.type == XV_FACTS) {
         json.key(event.type == XV_FACTS ? "set" : "facts").open('{');
-        for (const auto& [name, value] : event.facts) {
-            json.key(name);
-            if (value.type == XV_UNSET) json.raw("null");
-            if (value.type == XV_SWITCH) json.flag(value.number != 0);
-            if (value.type == XV_NUMBER) json.number(value.number);
-            if (value.type == XV_WORD) json.string(value.word);
-        }
+        write_facts(json, event.facts);
         json.close('}');
     }
+    write_facts(json, event.more);
     if (event.state) {
         json.key("state").raw("");
         for (char c : event.state.view()) out += c == '\n' || c == '\r' ? ' ' : c;
