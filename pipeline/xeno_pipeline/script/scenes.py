@@ -31,18 +31,22 @@ def answerers(project: Project, line: Line) -> list[Character]:
 
 def is_a_kind(project: Project, who: Character) -> bool:
     """An enemy's table, one that several share, or one that names itself in Reply From, as a crowd's does."""
-    answers_itself = any(line.reply_from and fold(line.reply_from) == fold(who.name) for line in who.lines)
-    return who.is_foe or answers_itself or how_many(project, who) > 1
+    return who.is_foe or _answers_itself(who) or how_many(project, who) > 1
+
+
+def _answers_itself(who: Character) -> bool:
+    return any(line.reply_from and fold(line.reply_from) == fold(who.name) for line in who.lines)
 
 
 def how_many(project: Project, who: Character) -> int:
-    """As `rehearsal_cast` says. Without that, a table is shared if it alone can speak as someone's ally."""
+    """As `rehearsal_cast` says. Without that, a table is shared if it answers itself, or alone speaks as an ally."""
     if project.config.rehearsal_cast:
         return sum(
             count for name, count in map(head_count, project.config.rehearsal_cast) if fold(name) == fold(who.name)
         )
     of_allies = (it for it in project.triggers.asking if it.speaker in (NEAREST_ALLY, ANY_ALLY))
-    return _SQUAD if any({line.character for line in rows_for(project, it)} == {who.name} for it in of_allies) else 1
+    is_sole_ally = any({line.character for line in rows_for(project, it)} == {who.name} for it in of_allies)
+    return _SQUAD if is_sole_ally or _answers_itself(who) else 1
 
 
 def rows_for(project: Project, trigger: Trigger) -> list[Line]:

@@ -1,12 +1,13 @@
 """What the game has been seen to send, in the feeds that are kept in the project."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from xeno_voice import Project
 from xeno_voice.core.events import Own, Speak, key_of
 from xeno_voice.core.names import fact_key
+from xeno_voice.core.triggers import fields_of
 from xeno_voice.feed.reader import FeedReader, read_file
 from xeno_voice.files.writing import is_litter
 from xeno_voice.project.loading import child
@@ -47,7 +48,5 @@ def read_feeds(project: Project) -> Sent:
             elif isinstance(event, Speak):
                 sent.categories.add(event.category or "")
                 sent.rows.add(fact_key(event.line or ""))
-            carried = getattr(event, "facts", None) or getattr(event, "set", None) or ()
-            given = (own.name for own in fields(event) if getattr(event, own.name) is not None and own.name != "name")
-            sent.fields[key_of(event)].update(given, map(fact_key, carried))
+            sent.fields[key_of(event)].update(fact_key(name) for name, _ in fields_of(event))
     return sent

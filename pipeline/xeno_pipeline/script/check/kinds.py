@@ -24,7 +24,7 @@ FAULTS = {
     "no_rule": "No rule covers a row's category.",
     "unknown_addressee": "A row's Addressee is nobody in the cast.",
     "unanswered": "No row of a lines table answers a trigger.",
-    "unknown_speaker": "A trigger's Speaker or To is neither one of the words nor the name of a table.",
+    "unknown_speaker": "A trigger's Speaker or To is no table's name, and can mean nobody on that event.",
     "never_asked": (
         "In a project that has triggers of its own, no trigger, Reply or feed asks for a row's category. It is a "
         "note for a category that the game may ask for with `speak`."
@@ -68,7 +68,7 @@ NOTES = {
     "own_expression": "A row's Expression is not one of VRM's, so your avatar must have it.",
     "foe_row": "A party member's table has a `Foe` row, which makes them an enemy.",
     "other_columns": "A table has columns that nothing reads.",
-    "idle_trigger": "A row of the triggers has no Speaker, and turns off no built-in trigger.",
+    "idle_trigger": "A trigger has no Speaker and turns off no built-in one, or is on banter that never comes.",
     "too_tangled": "A Condition has too many cases to tell whether it can hold.",
     "unused_waiver": "A waiver matches no finding.",
     "long_dub": "A dub is so much longer than the original that it may change the pacing.",

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import fields, replace
 
 from xeno_pipeline.script.check.domains import KEPT
 from xeno_pipeline.script.check.feeds import Sent, read_feeds
@@ -10,7 +10,7 @@ from xeno_pipeline.script.check.finding import Finding
 from xeno_pipeline.script.check.rows import is_slip
 from xeno_pipeline.script.scenes import rows_for, triggers_of
 from xeno_voice import InputError, Project
-from xeno_voice.core.bank import PARTY_CHANNEL, Condition
+from xeno_voice.core.bank import ID, PARTY_CHANNEL, SAME, TARGET, Condition
 from xeno_voice.core.events import KEYS, KINDS
 from xeno_voice.core.names import ROOT, category_key, event_key, fact_key, is_within
 from xeno_voice.feed.schema import tag_of
@@ -24,6 +24,7 @@ from xeno_voice.suggestions import nearest, suggest
 
 _OUR_NAMES = [*map(tag_of, KINDS), *NOTICES]
 _ANSWERS = ("Revive.Received", "Aid.Received", "Victory.Reply")  # that come with no Reply
+_FELLING = ("hit", "health")  # whose fields are facts of `downed` too
 _LIKE = 0.84
 
 
@@ -39,7 +40,8 @@ def check_triggers(project: Project) -> Iterator[Finding]:
     for trigger in project.triggers.own:
         yield from _on_findings(project, trigger, sent, uses)
         if trigger.speaker:
-            faults = list(_speaker_faults(project, trigger)) or _answer_faults(project, trigger)
+            faults = [*_event_faults(project, trigger), *_speaker_faults(project, trigger)]
+            faults = faults or _answer_faults(project, trigger)
             yield from (Finding.of_trigger(project, trigger, kind, message) for kind, message in faults)
             for fact, message in _unsent_facts(trigger.condition, [trigger], sent):
                 yield Finding.of_trigger(project, trigger, "never_sent", message, about=fact)
@@ -78,7 +80,21 @@ def _slip_among(name: str, known: list[str]) -> str | None:
     return next(iter(nearest(name, known, cutoff=_LIKE)), None) or next(swapped, None)
 
 
+def _event_faults(project: Project, trigger: Trigger) -> Iterator[tuple[str, str]]:
+    """A game's `save` or `stop` may mean something of its own, but is taken for ours."""
+    if kind := next((kind for kind in KINDS if KEYS[kind] == trigger.key and trigger.key not in NOTICES), None):
+        has = {own.name.removesuffix("s") for own in fields(kind)}
+        for word in sorted({trigger.speaker, trigger.to} & {ID, TARGET} - has):
+            yield "unknown_speaker", f"{tag_of(kind)} is one of the feed's own events, and has no {word}"
+    if trigger.key.partition(".")[0] == "banter" and not project.config.field_banter_interval:
+        yield "idle_trigger", "there is no banter while field_banter_interval is 0"
+
+
 def _speaker_faults(project: Project, trigger: Trigger) -> Iterator[tuple[str, str]]:
+    if trigger.speaker == SAME and not any(
+        other.row < trigger.row and other.key == trigger.key for other in project.triggers.in_force
+    ):
+        yield "unknown_speaker", f"its Speaker is {SAME}, and no row above it is on {trigger.on}"
     for column, name in (("Speaker", trigger.speaker), ("To", trigger.to)):
         if name and name not in SPEAKER_WORDS and not project.character(name):
             yield (
@@ -102,6 +118,7 @@ def _answer_faults(project: Project, trigger: Trigger) -> list[tuple[str, str]]:
 def _unsent_facts(condition: Condition | None, asking: Iterable[Trigger], sent: Sent) -> Iterator[tuple[str, str]]:
     """An answer has the facts of the line before it, so a row that no trigger asks for may have any event's."""
     events = {event_key(trigger.key.partition(".")[0]) for trigger in asking} or sent.fields.keys()
+    events = {*events, *(_FELLING if "downed" in events else ())}
     known = {f"event.{name}" for key in events for name in sent.fields.get(key, ())}
     for fact in sorted(facts_tested(condition) - known - KEPT.keys()) if sent.fields else ():
         if fact.startswith("event."):
