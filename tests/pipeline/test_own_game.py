@@ -163,3 +163,23 @@ def test_an_edit_to_one_trigger_leaves_the_rest_of_the_rehearsal_as_it_was(tmp_p
     table = shutil.copytree(SQUAD, tmp_path / "squad") / "rules/triggers.csv"
     table.write_text(table.read_text().replace("id,Grenade.Throw,,,30-60 s", "any ally,Spot,,,5 s"))
     assert others(tmp_path / "squad") == others(SQUAD)
+
+
+def test_check_finds_triggers_that_can_never_have_a_speaker(tmp_path):
+    triggers = "save,,id,Line\nbanter,,anyone,Line\nnoise,,same speaker,Line\nhit,event.weapon = bow,target,Line"
+    project = with_tables(tmp_path, {"Caller": [row("line", "Line")]}, triggers)
+    (tmp_path / "a.jsonl").write_text(as_feed([at(0, "hit", id="a", target="b", roll="hit", weapon="axe")]))
+    assert doubtful_triggers(project) == {
+        2: "save is one of the feed's own events, and has no id",
+        3: "there is no banter while field_banter_interval is 0",
+        4: "its Speaker is same speaker, and no row above it is on noise",
+    }
+
+
+def test_pace_follows_a_game_that_has_nothing_on_the_partys_channel(tmp_path):
+    triggers = "hit,event.weapon = bow,target,Note,,,5 s\nhit.hurt,,,Hurt"
+    with_tables(tmp_path, {"Nicky": [row("left", "Note")]}, triggers, "XenoCore.Voice,50,,notes")
+    report = json.loads(invoke("--project", tmp_path, "pace", "--runs", 1, "--json").stdout)
+    assert (report["talking"]["all"], report["lines_per_minute"]) == pytest.approx((0.2, 12), rel=0.1)
+    (finding,) = report["findings"]
+    assert finding["steps"] == ["It is always said, so it needs more wordings (Nicky.csv, beside row 2)."]

@@ -38,7 +38,7 @@ _CAUSES = {
 
 class _Trouble(NamedTuple):
     """`wording` is how to say the goal's figure. `asked` and `column` say where to look, and `otherwise` is what is
-    left when no rule helps."""
+    left when no rule helps. With a `remedy`, no rule is tried."""
 
     text: str
     goal: Wish
@@ -46,6 +46,7 @@ class _Trouble(NamedTuple):
     asked: Asked
     column: str
     otherwise: str = "xeno-voice tune searches further"
+    remedy: str = ""
 
 
 def findings(project: Project, tally: Tally, report: Json, trial: Trial | None = None) -> list[Json]:
@@ -78,6 +79,8 @@ def _finding(project: Project, tally: Tally, trouble: _Trouble, trial: Trial | N
     row = project.rules.row_of(rule).number if rule else None
     finding: Json = {"trouble": f"{trouble.text}.", "steps": [], "outcome": "", "wish": trouble.goal.text}
     finding |= {"file": project.rules_path.name, "row": row, "column": trouble.column, **trouble.asked._asdict()}
+    if trouble.remedy:
+        return finding | {"steps": [trouble.remedy]}
     if not trial:
         return finding
     if not (advice := advise(project, tally, trouble.goal, trouble.wording, trial)):
@@ -129,7 +132,8 @@ def _repeats(project: Project, tally: Tally, report: Json) -> Iterator[_Trouble]
             column = "Category Cooldown" if is_shared else "Speaker Cooldown"
             wish = f"{character.name} {asked.category} repeat >= {TOO_SOON:g}s"
             goal = Wish(wish, "repeat", False, TOO_SOON, member=character.name, category=asked.category)
-            yield _Trouble(problem, goal, "the soonest is {}", asked, column, more)
+            remedy = f"It is always said, so {more}." if _is_needed(project, asked) else ""
+            yield _Trouble(problem, goal, "the soonest is {}", asked, column, more, remedy)
 
 
 def _unheard(project: Project, tally: Tally, report: Json) -> Iterator[_Trouble]:
@@ -172,6 +176,12 @@ def _is_prompt(project: Project, asked: Asked) -> bool:
     """Where the newest line wins, each event is meant to be answered, though that cuts or repeats a line."""
     rule = project.rules.find(*asked)
     return bool(rule and project.channels.find(rule.channel).ties == "newest")
+
+
+def _is_needed(project: Project, asked: Asked) -> bool:
+    """A game's own line that is left to no chance tells the player something, and a cooldown would withhold it."""
+    rule = project.rules.find(*asked)
+    return bool(project.triggers.asking and rule and min(rule.chance, rule.ai_chance) >= 1)
 
 
 def _is_call(asked: Asked) -> bool:

@@ -1,7 +1,7 @@
 """The events that a game would send to bring about what a trigger's On names."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from typing import Literal
 
 from xeno_voice import events as ev
@@ -46,9 +46,16 @@ def staged(act: Act) -> Iterator[Timed]:
     if act.in_battle or (name in _IN_A_FIGHT and detail != "sighted"):
         yield from [(0, arrival), (0, ev.Engaged(foe)), (_UNDONE, ev.Disengaged(foe))]
     if name in KEYS.values():
-        yield from _ours(act, name, detail, arrival)
+        for after, event in _ours(act, name, detail, arrival):
+            yield after, _with_fields(event, act.fields) if KEYS[type(event)] == name else event
     elif name != "banter":
         yield 0, ev.Own(act.on, act.id, act.target, act.fields, art=act.art or None)
+
+
+def _with_fields(event: ev.Event, wanted: dict[str, Given]) -> ev.Event:
+    """With those that this kind of event does not have."""
+    known = {own.name for own in fields(event)}
+    return replace(event, more={name: value for name, value in wanted.items() if name not in known} or None)
 
 
 def _ours(act: Act, name: str, detail: str, foe: ev.Enemy) -> list[Timed]:

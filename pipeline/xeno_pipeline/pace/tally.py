@@ -46,7 +46,7 @@ class Call(NamedTuple):
     place: str
     rule_art: str = ""
     is_grunt: bool = False
-    is_party: bool = True  # on the party's channel
+    is_party: bool = True  # on the main channel
     is_off: bool = False
 
     @property
@@ -56,7 +56,7 @@ class Call(NamedTuple):
 
 @dataclass
 class Tally:
-    """`seconds` and `talking` are by place, and `talking` is the party channel's.
+    """`seconds` and `talking` are by place, and `talking` is the main channel's.
 
     `calls` counts by outcome. A request is "asked" once, and is then "said" or has a reason for its drop. A line that
     is said may be "late", and is "cut" or "heard"; a cue is heard only if it was on time. One that is cut may be said
@@ -119,12 +119,21 @@ class Playthrough:
     heard: dict[str, float] = field(default_factory=dict)
 
 
+def main_channel(project: Project) -> str:
+    """`party`; or, in a game with its own triggers and no row on that, the channel that has the most rows."""
+    rows = Counter[str]()
+    for category, count in Counter(line.category for line in project.lines).items() if project.triggers.asking else ():
+        if category and (rule := project.rules.find(category)):
+            rows[rule.channel] += count
+    return PARTY_CHANNEL if PARTY_CHANNEL in rows or not rows else max(sorted(rows), key=rows.__getitem__)
+
+
 class _Counter:
     """Pauses are left out of the time."""
 
     def __init__(self, narrator: Narrator, heard: dict[str, float]) -> None:
         self.tally, self.kinds, self._narrator = Tally(runs=1), Kinds(narrator.timeline.bank), narrator
-        self._counted, self._place = 0.0, "field"
+        self._counted, self._place, self._main = 0.0, "field", main_channel(narrator.project)
         self._playing: dict[Spoke, Call] = {}
         self._heard = {wording: -ago for wording, ago in heard.items()}
         self._calls: dict[tuple[str, str, str | None, str], Call] = {}
@@ -137,7 +146,7 @@ class _Counter:
         passed, self._counted = clock - self._counted, clock
         tally.seconds[self._place] += passed
         for channel in {spoke.channel for spoke in self._playing}:
-            if channel == PARTY_CHANNEL:
+            if channel == self._main:
                 tally.talking[self._place] += passed
             else:
                 tally.channels[channel] += passed
@@ -185,7 +194,7 @@ class _Counter:
         if key not in self._calls:
             name = known.name if (known := built_in(record.category)) else record.category
             rule = self._narrator.project.rules.find(record.category, record.art) or Rule(ROOT)
-            from_rule = rule.art, rule.overlaps, rule.channel == PARTY_CHANNEL, rule.off
+            from_rule = rule.art, rule.overlaps, rule.channel == self._main, rule.off
             self._calls[key] = Call(table, name, record.art or "", self._place, *from_rule)
         return self._calls[key]
 
