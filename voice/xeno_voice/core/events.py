@@ -3,7 +3,8 @@
 The manual's reference is made from these docstrings, so each field has a `name: Meaning.` line.
 """
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
 from xeno_voice.core.names import event_key
@@ -469,8 +470,19 @@ KINDS: tuple[type[Event], ...] = (
     Describe,
 )
 KEYS = {kind: event_key(kind.__name__) for kind in KINDS}
+_NOT_FACTS = ("t", "name", "voice", "text", "ref")
 
 
 def key_of(event: Event) -> str:
     """As the bank files its triggers."""
     return event_key(event.name) if isinstance(event, Own) else KEYS[type(event)]
+
+
+def fields_of(event: Event) -> Iterator[tuple[str, Given]]:
+    """Those that hold a word, a number or true; and then the fields that the game has added, and its facts."""
+    for own in fields(event):
+        value = getattr(event, own.name)
+        if isinstance(value, str | int | float) and value is not False and own.name not in _NOT_FACTS:
+            yield own.name, value
+    yield from (event.more or {}).items()
+    yield from (getattr(event, "facts", None) or getattr(event, "set", None) or {}).items()

@@ -1,7 +1,6 @@
 """From something that has happened to the requests that the bank's triggers make of it."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import fields
 
 from xeno_voice.core import events as ev
 from xeno_voice.core.bank import Bank
@@ -9,10 +8,8 @@ from xeno_voice.core.casting import cast
 from xeno_voice.core.happenings import Happenings
 from xeno_voice.core.names import fact_key, fold
 from xeno_voice.core.state import Notice, Request, State
-from xeno_voice.core.values import Given, Value, value_of
+from xeno_voice.core.values import Value, value_of
 from xeno_voice.core.world import spelling
-
-_NOT_FACTS = ("t", "name", "voice", "text", "ref")
 
 
 def fire(bank: Bank, state: State, notice: Notice, *events: ev.Event) -> list[Request]:
@@ -49,19 +46,9 @@ def as_sent(bank: Bank, state: State, happened: Happenings) -> Iterator[Request]
 
 def event_facts(bank: Bank, state: State, notice: Notice, events: Iterable[ev.Event]) -> dict[str, Value | None]:
     """A field of the game's own that is called `streak` is left as it is."""
-    given = [("streak", streak(bank, state, notice)), *(field for event in events for field in fields_of(event))]
+    given = [("streak", streak(bank, state, notice)), *(field for event in events for field in ev.fields_of(event))]
     given += [("id", notice.id or None), ("target", notice.target or None)]
     return {f"event.{fact_key(name)}": None if value is None else value_of(value) for name, value in given}
-
-
-def fields_of(event: ev.Event) -> Iterator[tuple[str, Given]]:
-    """Those that hold a word, a number or true; and then the fields that the game has added, and its facts."""
-    for own in fields(event):
-        value = getattr(event, own.name)
-        if isinstance(value, str | int | float) and value is not False and own.name not in _NOT_FACTS:
-            yield own.name, value
-    yield from (event.more or {}).items()
-    yield from (getattr(event, "facts", None) or getattr(event, "set", None) or {}).items()
 
 
 def streak(bank: Bank, state: State, notice: Notice) -> int:

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from xeno_voice import Project
-from xeno_voice.core.events import Own, Speak, key_of
+from xeno_voice.core.events import Own, Speak, fields_of, key_of
 from xeno_voice.core.names import fact_key
-from xeno_voice.core.triggers import fields_of
 from xeno_voice.feed.reader import FeedReader, read_file
 from xeno_voice.files.writing import is_litter
 from xeno_voice.project.loading import child

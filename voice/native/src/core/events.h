@@ -31,6 +31,8 @@ struct Event : Description {
 };
 using Events = List<const Event*>;
 
+GivenFacts fields_of(Names& names, const Event& event);
+
 // As the bank files its triggers.
 inline Name key_of(const Bank& bank, const Event& event) {
     return event.type == XV_OWN ? event_key(event.name) : bank.event_keys[event.type];

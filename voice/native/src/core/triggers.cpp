@@ -20,31 +20,13 @@ static void give(Names& names, Facts& facts, View key, const Given& value) {
     facts[names.join({"event.", key})] = value_of(value);
 }
 
-// Those that hold a word, a number or true; and then the fields that the game has added, and its facts.
-XENO_SELDOM static void fields_of(Names& names, const Event& event, Facts& facts) {
-    const std::pair<View, const Name*> words[] = {
-        {"id", &event.id},    {"target", &event.target}, {"leader", &event.leader},     {"kind", &event.kind},
-        {"art", &event.art},  {"roll", &event.roll},     {"category", &event.category}, {"to", &event.to},
-        {"line", &event.line}};
-    const std::pair<View, optional<double>> numbers[] = {{"level", event.level},   {"bars", event.bars},
-                                                         {"max_hp", event.max_hp}, {"damage", event.damage},
-                                                         {"hp", event.hp},         {"yaw", event.yaw}};
-    const std::pair<View, bool> switches[] = {{"full", event.full}, {"active", event.active}, {"force", event.force}};
-    for (const auto& [key, word] : words)
-        if (*word) give(names, facts, key, {XV_WORD, 0, *word});
-    for (const auto& [key, number] : numbers)
-        if (number) give(names, facts, key, {XV_NUMBER, *number});
-    for (const auto& [key, is_on] : switches)
-        if (is_on) give(names, facts, key, {XV_SWITCH, 1});
-    for (const auto& [name, value] : event.more) give(names, facts, fact_key(name), value);
-    for (const auto& [name, value] : event.facts) give(names, facts, fact_key(name), value);
-}
-
 // A field of the game's own that is called `streak` is left as it is.
 static Facts event_facts(State& state, const Notice& notice, const Events& events) {
     Facts facts(state.pool);
     give(state.names, facts, "streak", {XV_NUMBER, static_cast<double>(streak(state, notice))});
-    for (const Event* event : events) fields_of(state.names, *event, facts);
+    for (const Event* event : events)
+        for (const auto& [name, value] : fields_of(state.names, *event))
+            give(state.names, facts, fact_key(name), value);
     give(state.names, facts, "id", {notice.id ? XV_WORD : XV_UNSET, 0, notice.id});
     give(state.names, facts, "target", {notice.target ? XV_WORD : XV_UNSET, 0, notice.target});
     return facts;
