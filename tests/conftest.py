@@ -21,6 +21,11 @@ settings.register_profile("quick", derandomize=True, max_examples=60, deadline=N
 settings.load_profile("quick")
 
 
+def pytest_xdist_auto_num_workers():
+    """One more than the processors, since many tests wait for a browser, a socket or a sound."""
+    return (os.cpu_count() or 1) + 1
+
+
 @pytest.fixture(scope="session")
 def trio(tmp_path_factory):
     """Three members with a one-second line in every category, and rules that leave nothing to chance."""

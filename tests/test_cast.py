@@ -66,6 +66,7 @@ def test_everyone_has_a_line_for_all_that_can_be_asked_of_them(cast):
         assert winning_rows(cast, other, opener.reply, addressee=one.name, with_takes=True)[0].addressee == one.name
 
 
+@pytest.mark.thorough
 def test_the_takes_are_small_and_on_level_and_grunts_are_short(cast):
     assert sum(path.stat().st_size for path in (ROOT / "lines").rglob("*") if path.is_file()) <= 20_000_000
     for line in cast.lines:
@@ -152,6 +153,7 @@ def test_the_rules_keep_the_references_priorities(cast, tmp_path, bare):
     assert max(rule.wait for rule in rules.all() if rule.category == "Art") <= 0.3
 
 
+@pytest.mark.thorough
 def test_the_wishes_hold_as_they_are_written(cast):
     """On the seeds that `pace` plays."""
     with Bench(cast, ["travel"], jobs=1) as bench:

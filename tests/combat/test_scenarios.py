@@ -32,10 +32,10 @@ def events_of(simulation):
 
 
 @pytest.mark.parametrize("name", ["demo", "easy", "boss", "wipe", "retreat"])
-@pytest.mark.parametrize("half", [0, 100])
-def test_a_thousand_fights_end_and_make_sense(name, half):
+@pytest.mark.parametrize("seeds", [range(30), pytest.param(range(30, 200), marks=pytest.mark.thorough)], ids=len)
+def test_a_thousand_fights_end_and_make_sense(name, seeds):
     outcomes = Counter()
-    for seed in range(half, half + 100):
+    for seed in seeds:
         simulation, most, down = simulate(name, seed), {}, set()
         events = events_of(simulation)
         assert simulation.world.now < 400
@@ -56,7 +56,7 @@ def test_a_thousand_fights_end_and_make_sense(name, half):
         "wipe": [ev.Wiped],
         "retreat": [ev.Disengaged],
     }
-    assert all(outcomes[kind] >= 80 for kind in expected[name])
+    assert all(outcomes[kind] >= 0.8 * len(seeds) for kind in expected[name])
     assert name not in ("retreat", "wipe") or not outcomes[ev.Won]
 
 

@@ -84,6 +84,7 @@ def test_two_tables_are_compared_on_the_same_seeds(game):
     assert printed.count("repeats every") == 1
 
 
+@pytest.mark.thorough
 def test_the_figures_do_not_depend_on_the_number_of_processes(tmp_path):
     one, two = (run("pace", "easy", "--runs", 12, "--json", "--jobs", jobs, cwd=tmp_path).stdout for jobs in (1, 2))
     assert one == two

@@ -148,6 +148,7 @@ def test_a_search_that_is_out_of_time_shows_its_best_so_far(game):
     assert (done.returncode, "best so far" in done.stdout, "10 s" in done.stdout) == (1, True, True)
 
 
+@pytest.mark.thorough
 def test_a_typed_wish_adds_to_the_file_and_only_sets_it_aside(game):
     (game / "rules/wishes.csv").write_text("Wish\nKael Art heard >= 90%\n")
     common = ("tune", "feed.jsonl", "--runs", 2, "--json")
@@ -192,7 +193,7 @@ def test_pace_holds_the_wishes_that_tune_saves(game):
     assert run("pace", *common, "--seed", 50, cwd=game).returncode == 0
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.thorough) for seed in range(2, 6))])
 def test_each_piece_of_advice_gives_the_figure_that_it_quotes(tmp_path, seed):
     random, kinds = Random(seed), ["Art", "Critical", "LowHP", "Field.Idle"]
     cast = {name: [row(kind, kind, 1, random.choice([1, 3])) for kind in kinds] for name in ("Kael", "Mira")}

@@ -63,6 +63,7 @@ def test_recordings_are_labelled_with_or_without_words(clips):
     assert min(with_words[:, INDEX["M"]].max(), without[:, INDEX["S"]].max()) > 0.7
 
 
+@pytest.mark.thorough
 def test_training_learns_and_resumes(clips, tmp_path):
     out = tmp_path / "small.npz"
     lip_training("train", clips, "-o", out, "--steps", 1, "--batches", 1)
