@@ -6,6 +6,7 @@ import sys
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 
 from projects import ROOT
 from recordings import RATE, WORDS, phrase, save
@@ -15,6 +16,7 @@ from xeno_pipeline.takes.speech.model import whole_weights
 from xeno_pipeline.takes.speech.odds import INDEX
 from xeno_pipeline.takes.speech.shipped import shipped
 from xeno_pipeline.takes.speech.spectrum import Spectrum
+from xeno_pipeline.takes.speech.weights import read_weights
 
 if not os.environ.get("CI"):
     pytest.importorskip("torch", reason="needs the training group")
@@ -30,6 +32,12 @@ def lip_training(*arguments):
     )
     assert done.returncode == 0, done.stderr
     return done.stdout
+
+
+def in_process(*arguments):
+    from lip_training.__main__ import main
+
+    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
 
 @pytest.fixture(scope="module")
@@ -66,22 +74,117 @@ def test_recordings_are_labelled_with_or_without_words(clips):
 @pytest.mark.thorough
 def test_training_learns_and_resumes(clips, tmp_path):
     out = tmp_path / "small.npz"
-    lip_training("train", clips, "-o", out, "--steps", 1, "--batches", 1)
+    in_process("train", clips, "-o", out, "--steps", 1, "--batches", 1)
     first = loss(out, clips)
-    assert "resuming after step 1" in lip_training("train", clips, "-o", out, "--steps", 5, "--batches", 1)
+    assert "resuming after step 1" in in_process("train", clips, "-o", out, "--steps", 5, "--batches", 1).output
     assert loss(out, clips) < first
     assert out.stat().st_size < 5_000_000
+
+
+@pytest.fixture(scope="module")
+def examples(clips):
+    from lip_training.augment import Examples
+    from lip_training.clips import read_clips
+
+    return Examples(read_clips(clips), variety=1)
+
+
+@pytest.fixture(scope="module")
+def lessons(clips, tmp_path_factory):
+    """Two, made by two commands."""
+    folder = tmp_path_factory.mktemp("lessons")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("lip_training.__main__._VARIETY", 1)  # the usual backgrounds take many seconds to make
+        for first in (1, 0):
+            in_process("lessons", clips, "-o", folder, "--first", first, "--count", 1, "--teacher", shipped("small"))
+    return folder
+
+
+def test_a_lesson_is_half_its_labels_and_half_what_the_teacher_hears_in_it(examples):
+    import torch
+
+    from lip_training.lessons import make_lesson
+    from lip_training.network import Network
+
+    weights = read_weights(shipped("small"))
+    plain, taught = (make_lesson(examples, teacher, 7) for teacher in (None, Network(weights, {}, torch.float32)))
+    assert np.array_equal(plain.mels, taught.mels)
+    teachers = np.exp([network.run(weights, example) for example in plain.mels])
+    assert np.allclose(taught.odds, (plain.odds + teachers) / 2, atol=1e-3)
+
+
+def test_stored_lessons_are_kept_and_come_round_again(lessons):
+    from lip_training.lessons import store_lessons, stored_course
+
+    store_lessons(lambda number: pytest.fail(f"lesson {number} was made again"), range(2), lessons)
+    first, second, third = (stored_course(lessons)(number).mels for number in range(3))
+    assert np.array_equal(first, third)
+    assert not np.array_equal(first, second)
+
+
+def test_a_run_from_shipped_weights_ends_the_same_if_its_cooling_is_added_later(lessons, tmp_path):
+    def trained(name, steps, cooling):
+        options = ["--start", shipped("small"), "--steps", steps, "--cooling", cooling, "--batches", 1]
+        in_process("train", "--lessons", lessons, "-o", tmp_path / name, *options)
+        return read_weights(tmp_path / name)
+
+    trained("in parts.npz", 1, 0)
+    in_parts, at_once, start = (
+        trained("in parts.npz", 3, 2),
+        trained("at once.npz", 3, 2),
+        read_weights(shipped("small")),
+    )
+    assert in_parts.keys() == start.keys()
+    assert all(np.array_equal(in_parts[name], at_once[name]) for name in start)
+    assert 0 < max(np.abs(at_once[name] - start[name]).max() for name in start) < 0.02
+
+
+def test_the_rate_warms_up_holds_and_cools():
+    from lip_training.train import Schedule
+
+    rates = [Schedule(steps=1000, cooling=399, batches=1, rate=2).rate_at(step) for step in (30, 60, 601, 801, 1000)]
+    assert rates == pytest.approx([1, 2, 2, 1, 0.005])
+
+
+def test_train_says_what_it_lacks(lessons, tmp_path):
+    for options, cause in [
+        ([], "either FOLDERS"),
+        (["--lessons", tmp_path], "holds no lessons"),
+        (["--lessons", lessons, "--start", shipped("large")], "needs --whisper"),
+    ]:
+        done = in_process("train", "-o", tmp_path / "a.npz", "--steps", 1, *options)
+        assert (done.exit_code, cause in done.output) == (2, True)
+
+
+def test_a_whisper_of_another_size_can_be_adapted_and_then_teach(lessons, tmp_path):
+    from safetensors.numpy import save_file
+
+    shapes = {"conv1": (64, 80, 3), "conv2": (64, 64, 3), "embed_positions": (400, 64), "layer_norm": (64,)}
+    shapes |= {f"layers.0.self_attn.{part}_proj": (64, 64) for part in ("q", "k", "v", "out")}
+    shapes |= {f"layers.0.{name}_layer_norm": (64,) for name in ("self_attn", "final")}
+    shapes |= {"layers.0.fc1": (128, 64), "layers.0.fc2": (64, 128)}
+    chance, tensors = np.random.default_rng(0), {}
+    for name, shape in shapes.items():
+        tensors[f"model.encoder.{name}.weight"] = chance.standard_normal(shape, np.float32) / 10
+        tensors[f"model.encoder.{name}.bias"] = np.zeros(shape[0], np.float32)
+    save_file(tensors, tmp_path / whisper.FILE)
+    save(tmp_path / "speech/map.wav", phrase("map"))
+
+    in_process("train", "--lessons", lessons, "-o", tmp_path / "teacher.npz", "--whisper", tmp_path, "--steps", 1)
+    label = ["label", tmp_path / "speech", "-o", tmp_path / "clips", "--teacher", tmp_path / "teacher.npz"]
+    assert "the Whisper that is 64 wide" in in_process(*label).output
+    assert in_process(*label, "--whisper", tmp_path).exit_code == 0
+    assert (tmp_path / "clips/speech/map.npz").exists()
 
 
 @pytest.mark.parametrize("size", ["small", "large"])
 def test_pytorch_and_numpy_run_the_same_network(size):
     import torch
 
-    from lip_training.network import Network
+    from lip_training.network import Network, fresh_weights
 
-    torch.manual_seed(0)
     encoder = whisper.load_encoder() if size == "large" else None
-    trained = Network.fresh(encoder, torch.float32)
+    trained = Network(encoder or {}, fresh_weights(encoder), torch.float32)
     trained(torch.from_numpy(heard())[None]).square().mean().backward()
     for values in trained.learnt.values():  # a step, so that the adapter changes something
         values.data -= 0.002 * values.grad.sign()

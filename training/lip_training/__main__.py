@@ -1,6 +1,7 @@
-"""python -m lip_training label | cries | train"""
+"""python -m lip_training label | cries | lessons | train"""
 
 import random
+from functools import partial
 from pathlib import Path
 
 import click
@@ -12,14 +13,24 @@ from lip_training.clips import Clip, read_clips, write_clip
 from lip_training.corpora import find_recordings
 from lip_training.cries import make_cries
 from lip_training.label import label
-from lip_training.network import Network
-from lip_training.train import train
+from lip_training.lessons import Course, make_lesson, store_lessons, stored_course
+from lip_training.network import Network, fresh_weights
+from lip_training.train import Schedule, train
 from xeno_pipeline.takes.speech import whisper
-from xeno_pipeline.takes.speech.model import Model, whole_weights
+from xeno_pipeline.takes.speech.model import Model
+from xeno_pipeline.takes.speech.network import Weights
 from xeno_pipeline.takes.speech.shipped import shipped
+from xeno_pipeline.takes.speech.weights import read_weights
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
+WEIGHTS = click.Path(exists=True, dir_okay=False, path_type=Path)
+TEACHER = click.option("--teacher", default=shipped("large"), type=WEIGHTS, help="Weights; by default, large.")
+WHISPER = click.option("--whisper", "base", default="", help="The teacher's Whisper, if not whisper-tiny from the hub.")
 BFLOAT16 = click.option("--bfloat16", is_flag=True, help="Three times as fast on a processor that has it; else slow.")
+DEVICE = click.option("--device", default="cpu", help="As PyTorch names it, such as cuda.")
+_COOLING = 0.6  # the share of the steps, by default
+_VARIETY = 150  # noises, and pieces of music
 
 
 @click.group()
@@ -27,17 +38,49 @@ def main() -> None:
     """Train the lip models. OMP_NUM_THREADS sets how many cores are used."""
 
 
+def _precision(bfloat16: bool) -> torch.dtype:
+    return torch.bfloat16 if bfloat16 else torch.float32
+
+
+def _teacher(path: Path, base: str, bfloat16: bool, device: str) -> Network:
+    weights = read_weights(path)
+    if _whisper_width(weights):
+        encoder = whisper.load_encoder(base, any_whisper=path != shipped("large"))
+        _check_fit(path, weights, encoder)
+        weights = whisper.adapt(encoder, weights)
+    return Network(weights, {}, _precision(bfloat16), device)
+
+
+def _whisper_width(own: Weights) -> int:
+    """Of the encoder that an adapter is for. Zero for a small model."""
+    return len(own.get("stem.0.up", ()))
+
+
+def _check_fit(path: Path, own: Weights, encoder: Weights | None) -> None:
+    if (width := _whisper_width(own)) != (len(encoder["scale"]) if encoder else 0):
+        needs = f"--whisper, with the Whisper that is {width} wide" if width else "no --whisper, as it is a small model"
+        raise click.UsageError(f"{path} needs {needs}")
+
+
+def _clips(folders: list[Path]) -> list[Clip]:
+    if not (clips := [clip for folder in folders for clip in read_clips(folder)]):
+        raise click.UsageError("the folders hold no labelled clips; make some with `label`")
+    return clips
+
+
 @main.command("label")
 @click.argument("folders", nargs=-1, required=True, type=FOLDER)
-@click.option("-o", "--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="For the clips.")
-@click.option("--teacher", default=shipped("large"), type=click.Path(exists=True, path_type=Path), help="Weights.")
-@click.option("--whisper", "base", default="", help="whisper-tiny's folder, if it is not to come from the hub.")
+@click.option("-o", "--out", required=True, type=NEW_FOLDER, help="For the clips.")
 @click.option("--most", type=click.IntRange(1), help="Recordings to take from each folder, at random.")
+@TEACHER
+@WHISPER
 @BFLOAT16
-def label_command(folders: list[Path], out: Path, teacher: Path, base: str, most: int | None, bfloat16: bool) -> None:
+@DEVICE
+def label_command(
+    folders: list[Path], out: Path, most: int | None, teacher: Path, base: str, bfloat16: bool, device: str
+) -> None:
     """Label the recordings in FOLDERS with a model's odds and their own words. Run it again to resume."""
-    precision = torch.bfloat16 if bfloat16 else torch.float32
-    model = Model(Network(whole_weights(teacher, base), precision).log_odds)
+    model = Model(_teacher(teacher, base, bfloat16, device).log_odds)
     for folder in folders:
         recordings = find_recordings(folder)
         random.Random(0).shuffle(recordings)
@@ -46,7 +89,7 @@ def label_command(folders: list[Path], out: Path, teacher: Path, base: str, most
 
 @main.command("cries")
 @click.argument("folders", nargs=-1, required=True, type=FOLDER)
-@click.option("-o", "--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="For the clips.")
+@click.option("-o", "--out", required=True, type=NEW_FOLDER, help="For the clips.")
 @click.option("--count", default=450, type=click.IntRange(1))
 def cries_command(folders: list[Path], out: Path, count: int) -> None:
     """Make up clips of cries, hums and laughs, with mouths from the labelled clips in FOLDERS."""
@@ -56,29 +99,66 @@ def cries_command(folders: list[Path], out: Path, count: int) -> None:
         write_clip(out / f"{number}.npz", *make_cries(np.random.default_rng(number), speech))
 
 
-def _clips(folders: list[Path]) -> list[Clip]:
-    if not (clips := [clip for folder in folders for clip in read_clips(folder)]):
-        raise click.UsageError("the folders hold no labelled clips; make some with `label`")
-    return clips
+@main.command("lessons")
+@click.argument("folders", nargs=-1, required=True, type=FOLDER)
+@click.option("-o", "--out", required=True, type=NEW_FOLDER, help="For the lessons, which take 0.46 MB each.")
+@click.option("--count", required=True, type=click.IntRange(1), help="Of lessons, each of 19.2 s of sound.")
+@click.option("--first", default=0, type=click.IntRange(0), help="The first one's number, to share out the work.")
+@TEACHER
+@WHISPER
+@BFLOAT16
+@DEVICE
+def lessons_command(
+    folders: list[Path], out: Path, count: int, first: int, teacher: Path, base: str, bfloat16: bool, device: str
+) -> None:
+    """Alter the labelled clips in FOLDERS, and store them with a teacher's odds. Run it again to resume."""
+    course = partial(make_lesson, Examples(_clips(folders), _VARIETY), _teacher(teacher, base, bfloat16, device))
+    store_lessons(course, range(first, first + count), out)
+    click.echo(f"{out}: lessons {first} to {first + count - 1} are ready")
 
 
 @main.command("train")
-@click.argument("folders", nargs=-1, required=True, type=FOLDER)
+@click.argument("folders", nargs=-1, type=FOLDER)
+@click.option("--lessons", type=FOLDER, help="Stored lessons, to learn from in place of FOLDERS.")
 @click.option("-o", "--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The weights, .npz.")
-@click.option("--whisper", "base", type=FOLDER, help="whisper-tiny's folder, to train the large model's adapter.")
+@click.option("--start", type=WEIGHTS, help="Weights to go on from, in place of random ones.")
+@click.option("--whisper", "base", type=FOLDER, help="A Whisper model's folder, to train an adapter for it.")
 @click.option("--steps", required=True, type=click.IntRange(1))
-@click.option("--batches", default=2, type=click.IntRange(1, 9), help="Of 19.2 s of sound, in each step.")
+@click.option("--cooling", type=click.IntRange(0), help="The last steps, in which the rate falls; by default, 60%.")
+@click.option("--batches", default=2, type=click.IntRange(1), help="Of 19.2 s of sound, in each step.")
 @click.option("--rate", default=0.003, help="The highest learning rate.")
 @BFLOAT16
+@DEVICE
 def train_command(
-    folders: list[Path], out: Path, base: Path | None, steps: int, batches: int, rate: float, bfloat16: bool
+    folders: list[Path],
+    lessons: Path | None,
+    out: Path,
+    start: Path | None,
+    base: Path | None,
+    steps: int,
+    cooling: int | None,
+    batches: int,
+    rate: float,
+    bfloat16: bool,
+    device: str,
 ) -> None:
-    """Train on the labelled clips in FOLDERS. Run it again to resume."""
-    torch.manual_seed(0)
-    encoder = whisper.load_encoder(str(base)) if base else None
-    network = Network.fresh(encoder, torch.bfloat16 if bfloat16 else torch.float32)
-    examples = Examples(_clips(folders), variety=min(steps, 150))
-    train(network, examples, out, steps=steps, batches=batches, rate=rate, say=click.echo)
+    """Train on stored lessons, or with no teacher on the labelled clips in FOLDERS. Run it again to resume."""
+    encoder = whisper.load_encoder(str(base), any_whisper=True) if base else None
+    own = read_weights(start) if start else fresh_weights(encoder)
+    _check_fit(start or out, own, encoder)
+    network = Network(encoder or {}, own, _precision(bfloat16), device)
+    schedule = Schedule(steps, round(_COOLING * steps) if cooling is None else cooling, batches, rate)
+    train(network, _course(folders, lessons, steps), schedule, out, click.echo)
+
+
+def _course(folders: list[Path], lessons: Path | None, steps: int) -> Course:
+    if bool(folders) == bool(lessons):
+        raise click.UsageError("give either FOLDERS of labelled clips or --lessons")
+    if not lessons:
+        return partial(make_lesson, Examples(_clips(folders), min(steps, _VARIETY)), None)
+    if not (course := stored_course(lessons)):
+        raise click.UsageError(f"{lessons} holds no lessons; make some with `lessons`")
+    return course
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
 """`xeno_pipeline.takes.speech.network` in PyTorch, with the same names for the same weights."""
 
-from typing import Any, Self
+from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -16,58 +17,62 @@ _SLOPES = (0.25, 0.06, 0.01)
 _RANK, _HEAD = 32, 192  # of the large model's adapter
 
 
-class Network:
-    """`learnt` is what is trained and shipped, and `fixed` is the rest. Products are taken in `precision`."""
+def fresh_weights(encoder: Weights | None) -> dict[str, Float32s]:
+    """Random weights: those of the small model, or an adapter for Whisper's encoder if that is given."""
+    chance = np.random.default_rng(0)
+    weights: dict[str, Float32s] = {}
 
-    def __init__(self, fixed: Weights, precision: torch.dtype) -> None:
-        self.precision = precision
-        self.learnt: dict[str, Tensor] = {}
+    def matrix(inputs: int, outputs: int, gain: float = 1.0) -> Float32s:
+        return np.asarray(chance.normal(0, gain * inputs**-0.5, (outputs, inputs)), np.float32)
+
+    def add(layer: str, inputs: int, outputs: int, gain: float = 1.0) -> None:
+        weights[f"{layer}.weight"] = matrix(inputs, outputs, gain)
+        weights[f"{layer}.bias"] = np.zeros(outputs, np.float32)
+
+    if encoder:
+        for layer in (name.removesuffix(".weight") for name in encoder if name.endswith(".weight")):
+            outputs, inputs = encoder[f"{layer}.weight"].shape
+            weights[f"{layer}.down"] = matrix(inputs, _RANK)
+            weights[f"{layer}.up"] = np.zeros((outputs, _RANK), np.float32)
+            weights[f"{layer}.shift"] = np.zeros(outputs, np.float32)
+        add("head.0", 3 * len(encoder["scale"]), _HEAD)
+    else:
+        weights["slopes"] = np.array(_SLOPES, np.float32)
+        add("stem.0", 3 * BANDS, _STEM, 2.0)
+        add("stem.1", 3 * _STEM, _WIDTH, 2.0)
+        for number in range(_BLOCKS):
+            if number in _ATTENDING:
+                add(f"block.{number}.ask", _WIDTH, 3 * _WIDTH)
+                add(f"block.{number}.answer", _WIDTH, _WIDTH, 0.2)
+            add(f"block.{number}.widen", 3 * _WIDTH, _HIDDEN)
+            add(f"block.{number}.narrow", _HIDDEN, _WIDTH, 0.4)
+        add("head.0", _WIDTH, _HEAD)
+    add("head.1", _HEAD, 2 * len(PHONES), 0.2)
+    return weights
+
+
+class Network:
+    """`own` is what is trained and shipped, and `fixed` is what it is built on. Products are taken in `precision`."""
+
+    def __init__(self, fixed: Weights, own: Weights, precision: torch.dtype, device: str = "cpu") -> None:
+        self.precision, self.device = precision, device
         self.fixed = {
-            name: torch.from_numpy(values).to(precision if name.endswith(".weight") else torch.float32)
+            name: torch.from_numpy(values).to(device, precision if name.endswith(".weight") else torch.float32)
             for name, values in fixed.items()
         }
-
-    @classmethod
-    def fresh(cls, encoder: Weights | None, precision: torch.dtype) -> Self:
-        """Small from random weights, or large if Whisper's encoder is given."""
-        network = cls(encoder or {}, precision)
-        network._start(encoder)
-        return network
-
-    def _start(self, encoder: Weights | None) -> None:
-        if encoder:
-            for layer in (name.removesuffix(".weight") for name in encoder if name.endswith(".weight")):
-                outputs, inputs = encoder[f"{layer}.weight"].shape
-                self.learnt[f"{layer}.down"] = torch.randn(_RANK, inputs) * inputs**-0.5
-                self.learnt[f"{layer}.up"] = torch.zeros(outputs, _RANK)
-                self.learnt[f"{layer}.shift"] = torch.zeros(outputs)
-            self._add("head.0", 3 * len(encoder["scale"]), _HEAD)
-        else:
-            self.fixed["slopes"] = torch.tensor(_SLOPES)
-            self._add("stem.0", 3 * BANDS, _STEM, 2.0)
-            self._add("stem.1", 3 * _STEM, _WIDTH, 2.0)
-            for number in range(_BLOCKS):
-                if number in _ATTENDING:
-                    self._add(f"block.{number}.ask", _WIDTH, 3 * _WIDTH)
-                    self._add(f"block.{number}.answer", _WIDTH, _WIDTH, 0.2)
-                self._add(f"block.{number}.widen", 3 * _WIDTH, _HIDDEN)
-                self._add(f"block.{number}.narrow", _HIDDEN, _WIDTH, 0.4)
-            self._add("head.0", _WIDTH, _HEAD)
-        self._add("head.1", _HEAD, 2 * len(PHONES), 0.2)
-        for values in self.learnt.values():
-            values.requires_grad_()
-
-    def _add(self, layer: str, inputs: int, outputs: int, gain: float = 1.0) -> None:
-        self.learnt[f"{layer}.weight"] = torch.randn(outputs, inputs) * gain * inputs**-0.5
-        self.learnt[f"{layer}.bias"] = torch.zeros(outputs)
+        self.learnt = {name: torch.tensor(values, device=device, requires_grad=True) for name, values in own.items()}
+        if "slopes" in own:  # shipped, but not trained
+            self.fixed["slopes"] = self.learnt.pop("slopes").detach()
 
     def shipped(self) -> Weights:
         own = self.learnt | {name: values for name, values in self.fixed.items() if name == "slopes"}
-        return {name: values.detach().numpy() for name, values in own.items()}
+        return {name: values.detach().cpu().numpy() for name, values in own.items()}
 
     def log_odds(self, mels: Float32s) -> Float32s:
+        """Of one example shaped (frame, band), or of a batch of them."""
         with torch.inference_mode():
-            return self(torch.from_numpy(mels)[None])[0].log_softmax(dim=1).numpy()
+            scores = self(torch.from_numpy(mels).to(self.device).reshape(-1, *mels.shape[-2:]))
+            return scores.log_softmax(dim=2).reshape(*mels.shape[:-1], -1).cpu().numpy()
 
     def __call__(self, mels: Tensor) -> Tensor:
         """From (example, frame, band) to scores shaped (example, frame, phone)."""
@@ -102,7 +107,7 @@ class Network:
         queries, keys, values = asked.permute(2, 0, 3, 1, 4).contiguous()
         scores = (queries * HEAD_WIDTH**-0.5) @ keys.mT
         if "slopes" in self.fixed:
-            steps = torch.arange(given.shape[1])
+            steps = torch.arange(given.shape[1], device=self.device)
             distance = self.fixed["slopes"][:, None, None] * (steps - steps[:, None]).abs()
             scores = scores - distance.to(self.precision)
         mixed: Tensor = scores.softmax(dim=-1) @ values

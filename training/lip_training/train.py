@@ -1,59 +1,66 @@
-"""The training loop. Each step's examples follow from its number, so a run that is resumed goes on as it would have."""
+"""The training loop. Each step's lessons follow from its number, so a run that is resumed goes on as it would have."""
 
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch.nn import functional
 
-from lip_training.augment import Examples
+from lip_training.lessons import Course
 from lip_training.muon import Muon
 from lip_training.network import Network
 from xeno_pipeline.takes.speech.weights import write_weights
 
-_LENGTHS = (64, 96, 128, 160, 192, 240, 320, 384, 480)  # frames in an example; each divides FRAMES
-FRAMES = 1920
-_WARM_UP, _COOLING = 60, 0.6  # steps, and the last share of them
+_WARM_UP = 60  # steps
 _SAVE_EVERY = 100  # steps
 
 
-def train(
-    network: Network,
-    examples: Examples,
-    out: Path,
-    *,
-    steps: int,
-    batches: int,
-    rate: float,
-    say: Callable[[str], None],
-) -> None:
-    """A step learns from `batches` times 19.2 s of sound. The weights go to `out`, and a checkpoint beside it."""
-    learnt = network.learnt
+@dataclass(frozen=True)
+class Schedule:
+    """Each step learns from `batches` lessons. The rate rises to `rate`, and falls to zero in the last `cooling` steps.
+
+    Until it falls, the rate does not depend on `steps`. So a run with no cooling can be resumed as a longer one.
+    """
+
+    steps: int
+    cooling: int
+    batches: int
+    rate: float
+
+    def rate_at(self, step: int) -> float:
+        return self.rate * min(step / _WARM_UP, 1, (self.steps + 1 - step) / (self.cooling + 1))
+
+
+def train(network: Network, course: Course, schedule: Schedule, out: Path, say: Callable[[str], None]) -> None:
+    """The weights go to `out`, and a checkpoint beside it."""
+    learnt, steps, rate = network.learnt, schedule.steps, schedule.rate
     matrices = {name: values for name, values in learnt.items() if values.ndim == 2 and name != "head.1.weight"}
     optimisers = [
         Muon(matrices.values(), rate, network.precision),
         torch.optim.AdamW([learnt[name] for name in learnt if name not in matrices], rate, weight_decay=0),
     ]
+    out.parent.mkdir(parents=True, exist_ok=True)
     checkpoint, done, losses = out.with_suffix(".checkpoint"), 0, []
     if checkpoint.exists():
-        done, saved, states = torch.load(checkpoint)
+        done, saved, states = torch.load(checkpoint, map_location="cpu")
         for name, values in learnt.items():
             values.data.copy_(saved[name])
         for optimiser, state in zip(optimisers, states, strict=True):
             optimiser.load_state_dict(state)
         say(f"resuming after step {done}")
     for step in range(done + 1, steps + 1):
-        chance = np.random.default_rng(step)
-        for frames in chance.choice(_LENGTHS, batches, replace=False).tolist():
-            mels, odds = map(torch.from_numpy, examples.batch(chance, FRAMES // frames, frames))
+        for number in range((step - 1) * schedule.batches, step * schedule.batches):
+            lesson = course(number)
+            mels, odds = (torch.from_numpy(each).to(network.device).float() for each in (lesson.mels, lesson.odds))
             loss = functional.cross_entropy(network(mels).flatten(0, 1), odds.flatten(0, 1))
             torch.autograd.backward(loss)
             losses.append(loss.item())
         torch.nn.utils.clip_grad_norm_(learnt.values(), 1.0)
         for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = rate * min(step / _WARM_UP, 1, (steps + 1 - step) / (_COOLING * steps))
+            optimiser.param_groups[0]["lr"] = schedule.rate_at(step)
             optimiser.step()
             optimiser.zero_grad()
         if step % _SAVE_EVERY == 0 or step == steps:

@@ -11,16 +11,26 @@ from xeno_voice import VoiceError
 
 REPOSITORY, REVISION, FILE = "openai/whisper-tiny", "169d4a4341b33bc18d8881c4b69c2e104e1cc0af", "model.safetensors"
 _FINGERPRINT = "bb6642598e3efd8e"  # of its first layer; whisper-tiny.en and tuned copies have the same shapes
-_PREFIX, _BLOCKS = "model.encoder.", 4
+_PREFIX = "model.encoder."
 _GELU = 1.702  # GELU(x) is nearly SiLU(kx) / k. The network's stream is k times Whisper's, which its norms undo
 
 
-def load_encoder(folder: str = "") -> dict[str, Float32s]:
-    """From a folder, or else from the Hugging Face hub, which is asked only if its cache lacks the file."""
+def load_encoder(folder: str = "", *, any_whisper: bool = False) -> dict[str, Float32s]:
+    """From a folder, or else from the Hugging Face hub, which is asked only if its cache lacks the file.
+
+    `any_whisper` is for training, whose teacher may be built on a larger one.
+    """
     try:
-        return _convert(_read(Path(folder) / FILE if folder else _fetch()))
+        path = Path(folder) / FILE if folder else _fetch()
+        own = _read(path)
     except ImportError as error:
         raise VoiceError("the large lip model needs the large extra (uv sync --extra large)") from error
+    first = own.get("conv1.weight")
+    if first is None or not (any_whisper or hashlib.sha256(first).hexdigest().startswith(_FINGERPRINT)):
+        raise VoiceError(
+            f"{path} is not {REPOSITORY} at revision {REVISION[:7]}, which the large lip model is built on"
+        )
+    return _convert(own)
 
 
 def _fetch() -> Path:
@@ -43,14 +53,9 @@ def _read(path: Path) -> dict[str, Float32s]:
     try:
         with safe_open(path, "numpy") as file:
             names = [name for name in file.keys() if name.startswith(_PREFIX)]  # noqa: SIM118
-            own = {name.removeprefix(_PREFIX): file.get_tensor(name) for name in names}
+            return {name.removeprefix(_PREFIX): file.get_tensor(name) for name in names}
     except (SafetensorError, OSError, TypeError) as error:
         raise VoiceError(f"{path} cannot be read as {REPOSITORY}: {error}") from error
-    if "conv1.weight" not in own or not hashlib.sha256(own["conv1.weight"]).hexdigest().startswith(_FINGERPRINT):
-        raise VoiceError(
-            f"{path} is not {REPOSITORY} at revision {REVISION[:7]}, which the large lip model is built on"
-        )
-    return own
 
 
 def _convert(own: dict[str, Float32s]) -> dict[str, Float32s]:
@@ -69,7 +74,7 @@ def _convert(own: dict[str, Float32s]) -> dict[str, Float32s]:
 
     add("stem.0", ["conv1"])
     add("stem.1", ["conv2"], inputs=_GELU)
-    for number in range(_BLOCKS):
+    for number in range(sum(name.endswith(".fc1.weight") for name in own)):
         block, layer = f"block.{number}", f"layers.{number}"
         asking = [f"{layer}.self_attn.{part}_proj" for part in "qkv"]
         add(f"{block}.ask", asking, f"{layer}.self_attn_layer_norm", outputs=1.0)
