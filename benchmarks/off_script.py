@@ -1,8 +1,9 @@
-"""How far the off_script flag can be believed: uv run benchmarks/off_script.py FILLETS LANGUAGE [MODEL]
+"""How far the off_script flag can be believed: uv run benchmarks/off_script.py FILLETS LANGUAGE [MODEL [SKIP]]
 
 FILLETS is the data folder of the game Fish Fillets NG, with a language's voices: in Debian, /usr/share/games/fillets-ng
 from fillets-ng-data and fillets-ng-data-cs or -nl. A hundred of its acted lines are baked with their own words, with
-those of another line of the same length, and with the English subtitle.
+those of another line of the same length, and with the English subtitle. SKIP passes over that many lines of the
+shuffle: the flag's thresholds were chosen on some of the first hundred.
 """
 
 import json
@@ -16,7 +17,9 @@ from pathlib import Path
 
 from timing import XENO_VOICE
 
-game, language, model = Path(sys.argv[1]), sys.argv[2], (*sys.argv[3:], "small")[0]
+game, language = Path(sys.argv[1]), sys.argv[2]
+model = sys.argv[3] if len(sys.argv) > 3 else "small"
+skip = int(sys.argv[4]) if len(sys.argv) > 4 else 0
 DIALOGUE = re.compile(r'dialogId\("([^"]*)",\s*"[^"]*",\s*"(.+)"\)\s*dialogStr\("(.+)"\)')
 lines = [
     (sound, words, english)
@@ -25,6 +28,7 @@ lines = [
     if (sound := game / "sound" / script.parent.name / language / f"{name}.ogg").exists() and words != english
 ]
 random.Random(2026).shuffle(lines)
+del lines[:skip]
 with tempfile.TemporaryDirectory() as scratch:
     for kind in ("own words", "another line's", "the English subtitle"):
         (raw := Path(scratch, kind)).mkdir()
