@@ -26,7 +26,7 @@ def load_encoder(folder: str = "", *, any_whisper: bool = False) -> dict[str, Fl
     except ImportError as error:
         raise VoiceError("the large lip model needs the large extra (uv sync --extra large)") from error
     first = own.get("conv1.weight")
-    if first is None or not (any_whisper or hashlib.sha256(first).hexdigest().startswith(_FINGERPRINT)):
+    if first is None or not (any_whisper or hashlib.sha256(first.tobytes()).hexdigest().startswith(_FINGERPRINT)):
         raise VoiceError(
             f"{path} is not {REPOSITORY} at revision {REVISION[:7]}, which the large lip model is built on"
         )
