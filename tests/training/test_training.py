@@ -20,6 +20,7 @@ from xeno_pipeline.takes.speech.weights import read_weights
 
 if not os.environ.get("CI"):
     pytest.importorskip("torch", reason="needs the training group")
+pytestmark = pytest.mark.thorough
 
 
 def lip_training(*arguments):
@@ -71,7 +72,6 @@ def test_recordings_are_labelled_with_or_without_words(clips):
     assert min(with_words[:, INDEX["M"]].max(), without[:, INDEX["S"]].max()) > 0.7
 
 
-@pytest.mark.thorough
 def test_training_learns_and_resumes(clips, tmp_path):
     out = tmp_path / "small.npz"
     in_process("train", clips, "-o", out, "--steps", 1, "--batches", 1)
