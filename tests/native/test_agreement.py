@@ -149,3 +149,4 @@ def test_exported_bank_replays_as_narrate_does(replay, tmp_path):
     assert all((out / name).read_bytes() == (project.root / name).read_bytes() for name in takes)
     sources = list((ROOT / "voice/native").glob("[sit]*/**/*.*"))
     assert all((out / "runtime" / path.relative_to(ROOT / "voice/native")).is_file() for path in sources)
+    assert (out / "runtime/LICENSE").read_bytes() == (ROOT / "LICENSE").read_bytes()

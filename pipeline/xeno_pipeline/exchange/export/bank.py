@@ -13,6 +13,7 @@ from xeno_voice.shipping.bank_file import project_file
 NAME = "voice.bank"
 _RUNTIME = "runtime/"
 _SOURCES = (
+    "LICENSE",
     *("CMakeLists.txt", "include/*.h", "src/**/*.h", "src/**/*.cpp", "tools/*.cpp"),
     *("web/*.mjs", "web/*.d.mts", "web/*.html", "csharp/*.cs"),
 )
