@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 import browsing
 from projects import ROOT, as_feed, at, party, row, write_project
 from xeno_cli.studio.tables import Tables
-from xeno_voice import InputError, load_project
+from xeno_voice import VoiceError, load_project
 
 browser, page = browsing.browser, browsing.page
 
@@ -81,6 +81,19 @@ def test_all_three_tables_are_tried_checked_and_saved_together(page, squad):
     assert load_project(squad).rules.find("Spot").channel == "radio"
 
 
+def test_an_edit_stays_with_its_row_when_twins_change_places(page, squad):
+    header, one, other = "On,Speaker,Category,To,Delay\n", "downed,Radio,Radio,id,1\n", "downed,Radio,Radio,leader,9\n"
+    (table := squad / "rules/triggers.csv").write_text(header + one + other)
+    with browsing.serving(squad) as address:
+        open_pacing(page, address)
+        page.click("#table-triggers")
+        cell(page, "downed (Radio, Radio) Delay").first.fill("2")
+        table.write_text(header + other + one)
+        page.click("#rules-save")
+        expect(page.locator("#rules-note")).to_have_text("Saved triggers.csv.")
+    assert table.read_text() == header + other + one.replace("1", "2")
+
+
 def test_a_first_trigger_is_heard_before_it_is_saved_and_makes_the_file(page, tmp_path):
     game = write_project(tmp_path, {"Kael": [row("hop", "Effort.Jump"), row("reload", "Reload")]})
     events = [party("Kael"), at(1, "jump", id="Kael"), at(5, "reloading", id="Kael"), at(9, "ping")]
@@ -92,7 +105,7 @@ def test_a_first_trigger_is_heard_before_it_is_saved_and_makes_the_file(page, tm
         expect(page.locator("#pace-skipped li")).to_have_count(1)
         page.click("#table-triggers")
         page.click("#built-in summary")
-        page.get_by_label("Turn off jump.party").click()
+        page.get_by_label("Turn off jump.party").evaluate("button => [button.click(), button.click()]")
         expect(page.locator("#built-in .replaced")).to_contain_text("Turned off by row 2")
         page.click("#rules-add")
         page.keyboard.insert_text("reloading")
@@ -122,6 +135,6 @@ def test_a_new_table_keeps_text_as_text_and_never_replaces_one_that_has_just_bee
     saved = (game / "rules/channels.csv").read_bytes()
     assert b"\r\n'=radio," in saved
     assert list(load_project(game).channels.rows) == ["=radio"]
-    with pytest.raises(InputError, match=r"channels\.csv"):
-        late.save({"channels": [(2, "Channel", "party")]})
+    with pytest.raises(VoiceError, match=r"channels\.csv.*Your edits to rules\.csv were saved"):
+        late.save({"rules": [(2, "Wait", "1")], "channels": [(2, "Channel", "party")]})
     assert (game / "rules/channels.csv").read_bytes() == saved

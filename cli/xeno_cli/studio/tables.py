@@ -1,7 +1,6 @@
 """The rules, the triggers and the channels, as the page edits them."""
 
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -59,7 +58,10 @@ class Edited(msgspec.Struct):
 
 
 class Entry(NamedTuple):
-    """`key` stays the same when the row moves, and `effective` is what is in force where a cell is empty."""
+    """`key` stays the same when the row moves, and two triggers may share one.
+
+    `effective` is what is in force where a cell is empty.
+    """
 
     row: Row
     key: str
@@ -181,11 +183,9 @@ class TriggersEditor(Editor):
         return replace(project, triggers=triggers.Triggers(rows))
 
     def entries(self, project: Project) -> Iterator[Entry]:
-        seen = Counter[str]()  # two rows may differ in their Delay alone
         for row, own in zip(project.triggers.rows.values(), project.triggers.own, strict=True):
             key = "\n".join((own.key, row["Condition"], fold(own.speaker), category_key(own.category)))
-            seen[key] += 1
-            yield Entry(row, f"{key}\n{seen[key]}", {"Delay": "0"} if own.speaker else {})
+            yield Entry(row, key, {"Delay": "0"} if own.speaker else {})
 
     def doubts(self, project: Project) -> dict[int, str]:
         return doubtful_triggers(project)
@@ -251,5 +251,11 @@ class Tables:
         """Nothing is written unless every table can be read with its edits."""
         check_writable(self._project)
         self.edited(edits)
+        saved = list[str]()
         for name, cells in edits.items():
-            self.editors[name].save(cells)
+            try:
+                saved.append(self.editors[name].save(cells).name)
+            except (VoiceError, OSError) as error:
+                if saved:
+                    raise VoiceError(f"{error}. Your edits to {' and '.join(saved)} were saved") from error
+                raise

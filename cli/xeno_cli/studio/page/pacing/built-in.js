@@ -2,6 +2,8 @@
 
 import { classes, html } from "studio/dom.js";
 import { addRow, reveal } from "studio/pacing/editing.js";
+import { textOf } from "studio/pacing/sheet.js";
+import { state } from "studio/store.js";
 import { button } from "studio/widgets.js";
 
 /** @import { BuiltIn } from "studio/pacing/types.js" */
@@ -52,7 +54,19 @@ function actions({ cells, replaced }) {
   }
   const off = { On: cells.On, Category: cells.Category };
   return [
-    button("Change", () => addRow("triggers", cells, "Speaker"), { class: "link", "aria-label": `Change ${cells.On}` }),
-    button("Turn off", () => addRow("triggers", off, "On"), { class: "link", "aria-label": `Turn off ${cells.On}` }),
+    button("Change", () => takeOver(cells, "Speaker"), { class: "link", "aria-label": `Change ${cells.On}` }),
+    button("Turn off", () => takeOver(off, "On"), { class: "link", "aria-label": `Turn off ${cells.On}` }),
   ];
+}
+
+/**
+ * `replaced` comes with the figures, so the row may be there already.
+ * @type {(cells: Record<string, string>, columnToType: string) => void}
+ */
+function takeOver(cells, columnToType) {
+  const there = state.pacing.sheets?.triggers.rows.find((row) =>
+    ["On", "Category"].every((column) => textOf(row, column) === cells[column]),
+  );
+  if (there) reveal("triggers", there.number, "Speaker");
+  else addRow("triggers", cells, columnToType);
 }

@@ -135,15 +135,11 @@ export function advised(sheet, changes) {
  */
 export function merged(sheet, table) {
   const old = sheet?.rows ?? [];
-  /** @type {Set<Row>} */
-  const found = new Set();
-  /** @type {Set<string | null>} */
-  const keys = new Set(table.rows.map((row) => row.key));
-  const rows = table.rows.map(newRow).map((row) => {
-    const was =
-      old.find((each) => each.key === row.key) ??
-      old.find((each) => !keys.has(each.key) && !found.has(each) && spelling(table, each) === spelling(table, row));
-    if (was) found.add(was);
+  const fresh = table.rows.map(newRow);
+  const pairs = paired(table, old, fresh);
+  const found = new Set(pairs.values());
+  const rows = fresh.map((row) => {
+    const was = pairs.get(row);
     return was ? carriedOver(table, was, row) : row;
   });
   const left = old
@@ -156,6 +152,40 @@ export function merged(sheet, table) {
       return was.key === null ? was : newRow({ id: was.id, isGone: true, mine: Object.fromEntries(texts) });
     });
   return withRows(table, [...rows, ...left]);
+}
+
+/**
+ * What each row on disk was: a row that is just like it, or else the only one left with its key, or else one that was
+ * added or renamed here. Twins that cannot be told apart are not guessed at.
+ * @type {(table: Table, old: Row[], fresh: Row[]) => Map<Row, Row>}
+ */
+function paired(table, old, fresh) {
+  /** @type {Map<Row, Row>} */
+  const pairs = new Map();
+  const [left, keys] = [new Set(old), new Set(fresh.map((row) => row.key))];
+  /** @type {(rows: Row[], row: Row) => boolean} */
+  const hasOneLike = (rows, row) => rows.filter((other) => other.key === row.key).length === 1;
+  /** @type {((was: Row, now: Row) => boolean)[]} */
+  const tests = [
+    (was, now) => was.key === now.key && table.columns.every((column) => onDisk(was, column) === onDisk(now, column)),
+    (was, now) =>
+      was.key === now.key &&
+      hasOneLike([...left], was) &&
+      hasOneLike(
+        fresh.filter((row) => !pairs.has(row)),
+        now,
+      ),
+    (was, now) => !keys.has(was.key) && spelling(table, was) === spelling(table, now),
+  ];
+  for (const test of tests) {
+    for (const now of fresh.filter((row) => !pairs.has(row))) {
+      const was = [...left].find((row) => test(row, now));
+      if (!was) continue;
+      pairs.set(now, was);
+      left.delete(was);
+    }
+  }
+  return pairs;
 }
 
 /** @type {(table: Table, was: Row, now: Row) => Row} */
