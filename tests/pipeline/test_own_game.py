@@ -167,6 +167,7 @@ def test_an_edit_to_one_trigger_leaves_the_rest_of_the_rehearsal_as_it_was(tmp_p
 
 def test_check_finds_triggers_that_can_never_have_a_speaker(tmp_path):
     triggers = "save,,id,Line\nbanter,,anyone,Line\nnoise,,same speaker,Line\nhit,event.weapon = bow,target,Line"
+    triggers += "\ndraw.leader,,same speaker,Line"
     project = with_tables(tmp_path, {"Caller": [row("line", "Line")]}, triggers)
     (tmp_path / "a.jsonl").write_text(as_feed([at(0, "hit", id="a", target="b", roll="hit", weapon="axe")]))
     assert doubtful_triggers(project) == {

@@ -91,9 +91,9 @@ def _event_faults(project: Project, trigger: Trigger) -> Iterator[tuple[str, str
 
 
 def _speaker_faults(project: Project, trigger: Trigger) -> Iterator[tuple[str, str]]:
-    if trigger.speaker == SAME and not any(
-        other.row < trigger.row and other.key == trigger.key for other in project.triggers.in_force
-    ):
+    in_force = project.triggers.in_force if trigger.speaker == SAME else []
+    names = {it.key for it in in_force if it.row == trigger.row}
+    if names and not any(it.row < trigger.row and it.key in names for it in in_force):
         yield "unknown_speaker", f"its Speaker is {SAME}, and no row above it is on {trigger.on}"
     for column, name in (("Speaker", trigger.speaker), ("To", trigger.to)):
         if name and name not in SPEAKER_WORDS and not project.character(name):
