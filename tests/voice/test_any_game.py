@@ -213,6 +213,27 @@ def test_of_several_clicks_in_one_frame_only_the_last_is_answered(kit):
     assert [(who, category) for _, who, category in said(records)] == [("b", "Order.Move")]
 
 
+def test_a_click_that_is_outdone_does_not_wait_its_turn(tmp_path):
+    tables = "selected,,id,Select", "XenoCore.Voice,50,5", "party,0,newest"
+    project = with_tables(tmp_path, {"Soldier": [row("yes", "Select")]}, *tables)
+    assert heard(narrate(project, [squad(a=0, b=1), *(at(1, "selected", id=who) for who in "ab")])) == [("b", "yes")]
+
+
+@pytest.mark.parametrize(
+    ("moment", "is_by_the_axe"),
+    [
+        ([("hit", {"id": "orc", "weapon": "axe", "damage": 9}), ("downed", {})], True),
+        ([("hit", {"id": "orc", "weapon": "axe", "hp": 0}), ("hit", {"id": "rat", "weapon": "teeth", "hp": 0})], True),
+        ([("downed", {"weapon": "axe"}), ("reset", {}), ("health", {"hp": 9}), ("downed", {})], False),
+    ],
+)
+def test_a_fall_has_the_facts_of_the_felling_blow_alone(tmp_path, moment, is_by_the_axe):
+    project = with_tables(tmp_path, SOLDIER, "downed,event.weapon = axe,nearest ally,ManDown")
+    about = {"hit": {"target": "a", "roll": "hit"}, "reset": {}}
+    events = [at(1, kind, **about.get(kind, {"id": "a"}), **fields) for kind, fields in moment]
+    assert bool(heard(narrate(project, [squad(a=0, b=1), *events]))) == is_by_the_axe
+
+
 def test_a_newer_moment_wins_even_if_no_time_has_passed(kit):
     with Narrator(kit) as narrator:
         narrator.subscribe((records := []).append)

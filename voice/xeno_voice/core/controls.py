@@ -59,7 +59,7 @@ def _start_afresh(bank: Bank, state: State, happened: Happenings) -> None:
     on_stop(bank, state, happened, ev.Stop())
     happened.deeds, happened.blows, happened.fallen, happened.defeated, happened.won = [], [], [], [], False
     happened.engaged_before = happened.gauge_before = happened.leader_before = None
-    happened.sent, state.streaks, state.fight.mightiest_beaten = [], {}, ""
+    happened.sent, happened.falls, state.streaks, state.fight.mightiest_beaten = [], [], {}, ""
 
 
 def on_reset(bank: Bank, state: State, happened: Happenings, event: ev.Reset) -> None:

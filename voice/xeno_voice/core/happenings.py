@@ -25,7 +25,7 @@ class Happenings:
     sent: list[ev.Event] = field(default_factory=list)  # those on which the project has a trigger of its own
     blows: list[Blow] = field(default_factory=list)
     fallen: list[Actor] = field(default_factory=list)
-    falls: list[tuple[Actor, ev.Event]] = field(default_factory=list)  # each event that says that someone is down
+    falls: list[tuple[Actor, ev.Event]] = field(default_factory=list)  # each `downed`, or `health` of 0
     silenced: list[str] = field(default_factory=list)  # keys
     defeated: list[Actor] = field(default_factory=list)
     saved: list[dict[str, Any]] = field(default_factory=list)

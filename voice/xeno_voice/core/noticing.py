@@ -267,17 +267,23 @@ def crosses(blow: Blow, share: int) -> bool:
 def downed(bank: Bank, state: State, happened: Happenings) -> Requests:
     requests = []
     for who in (who for who in happened.fallen if who.down):
-        foe = feller(state, happened, who)
-        notice = Notice("downed", who.name, foe.name if foe else "", foe.key if foe else "", fallen_table=who.table)
-        requests += fire(bank, state, notice, *(event for victim, event in happened.falls if victim is who))
+        blow, foe = felling_blow(happened, who), feller(state, happened, who)
+        by = spelling(bank, state.world, blow.id) if blow else ""
+        notice = Notice("downed", who.name, by, foe.key if foe else "", fallen_table=who.table)
+        reports = [event for victim, event in happened.falls if victim is who]
+        requests += fire(bank, state, notice, *filter(None, (blow, *reports)))
     return requests
 
 
+def felling_blow(happened: Happenings, victim: Actor) -> ev.Hit | None:
+    """The one that left the victim with least; of several, the first by its attacker's name."""
+    hits = [blow.hit for blow in happened.blows if blow.target is victim and blow.hit.roll != "miss" and victim.down]
+    return min(hits, key=lambda hit: (hit.hp or 0, hit.id), default=None)
+
+
 def feller(state: State, happened: Happenings, victim: Actor) -> Actor | None:
-    """The enemy whose blow left the victim with least; of several, the first by name."""
-    blows = [blow for blow in happened.blows if blow.target is victim and blow.hit.roll != "miss" and victim.down]
-    last = min(blows, key=lambda blow: (blow.hit.hp or 0, blow.hit.id), default=None)
-    return enemy(state.world, last.hit.id) if last else None
+    """The enemy who struck the felling blow."""
+    return enemy(state.world, blow.id) if (blow := felling_blow(happened, victim)) else None
 
 
 def take_control(bank: Bank, state: State, happened: Happenings) -> Requests:

@@ -39,11 +39,23 @@ def not_its_turn(bank: Bank, state: State, request: Request, rule: Rule) -> Refu
 
 
 def wins_ties(bank: Bank, state: State, request: Request, rule: Rule) -> bool:
-    """Where the newest wins, a request beats an older one of equal priority. An answer or a repeat is never new."""
-    if not channel_of(bank, rule.channel).newest_wins or request.is_repeat or request.said_so_far:
+    """Where the newest wins, a request beats an older one of equal priority."""
+    if not _may_be_newest(bank, request, rule):
         return False
     rival = main_line(state, rule.channel)
     return rival is None or (rival.request.made, rival.request.lines_before) < (request.made, request.lines_before)
+
+
+def may_wait(bank: Bank, state: State, request: Request, rule: Rule) -> bool:
+    """Where the newest wins, a request that has lost a tie is out of date."""
+    rival = main_line(state, rule.channel) if _may_be_newest(bank, request, rule) else None
+    has_lost = rival and rival.rule.priority == rule.priority and not wins_ties(bank, state, request, rule)
+    return bool(rule.wait) and not has_lost
+
+
+def _may_be_newest(bank: Bank, request: Request, rule: Rule) -> bool:
+    """An answer or a repeat is never new."""
+    return channel_of(bank, rule.channel).newest_wins and not request.is_repeat and not request.said_so_far
 
 
 def said_too_often(bank: Bank, state: State, request: Request, rule: Rule) -> Refusal | None:

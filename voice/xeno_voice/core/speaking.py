@@ -55,7 +55,8 @@ def judge(bank: Bank, state: State, request: Request, out: Records) -> None:
         if refusal := pacing.cannot_speak(state, request, rule, speaker):
             return drop(state, request, refusal, out)
         if refusal := pacing.not_its_turn(bank, state, request, rule):
-            return wait(state, request, rule, out) if rule.wait else drop(state, request, refusal, out)
+            may_wait = pacing.may_wait(bank, state, request, rule)
+            return wait(state, request, rule, out) if may_wait else drop(state, request, refusal, out)
         if refusal := pacing.said_too_often(bank, state, request, rule):
             return drop(state, request, refusal, out)
     return start(bank, state, rule, choice, out)

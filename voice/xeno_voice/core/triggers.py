@@ -47,7 +47,7 @@ def as_sent(bank: Bank, state: State, happened: Happenings) -> Iterator[Request]
 def event_facts(bank: Bank, state: State, notice: Notice, events: Iterable[ev.Event]) -> dict[str, Value | None]:
     """A field of the game's own that is called `streak` is left as it is."""
     given = [("streak", streak(bank, state, notice)), *(field for event in events for field in ev.fields_of(event))]
-    given += [("id", notice.id or None), ("target", notice.target or None)]
+    given += [(name, who) for name, who in (("id", notice.id), ("target", notice.target)) if who]
     return {f"event.{fact_key(name)}": None if value is None else value_of(value) for name, value in given}
 
 

@@ -21,7 +21,7 @@ def on_hit(bank: Bank, state: State, happened: Happenings, hit: ev.Hit) -> None:
         target.hp = max(0.0, target.hp - hit.damage)
     happened.blows.append(Blow(hit, target, before, health(target)))
     if hit.hp is not None and hit.hp <= 0 and friend(state.world, hit.target):
-        _fall(state, happened, target, hit)
+        _fall(state, happened, target)
 
 
 def on_health(bank: Bank, state: State, happened: Happenings, event: ev.Health) -> None:
@@ -30,18 +30,19 @@ def on_health(bank: Bank, state: State, happened: Happenings, event: ev.Health) 
         if event.hp > 0:
             who.down = False
         elif friend(state.world, event.id):
-            _fall(state, happened, who, event)
+            happened.falls.append((who, event))
+            _fall(state, happened, who)
 
 
 def on_downed(bank: Bank, state: State, happened: Happenings, event: ev.Downed) -> None:
     if who := friend(state.world, event.id):
-        _fall(state, happened, who, event)
+        happened.falls.append((who, event))
+        _fall(state, happened, who)
     else:
         happened.deeds.append(event)
 
 
-def _fall(state: State, happened: Happenings, who: Actor, event: ev.Event) -> None:
-    happened.falls.append((who, event))
+def _fall(state: State, happened: Happenings, who: Actor) -> None:
     if not who.down:
         who.down, who.hp = True, 0.0
         state.fight.someone_fell |= who.key in state.world.members

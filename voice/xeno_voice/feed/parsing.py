@@ -122,7 +122,7 @@ def _other_fields(document: Mapping[Any, Any], kind: type[Struct]) -> dict[str, 
     """Those that this kind of event does not have, and that could be facts."""
     known = _fields_of(kind)
     others = (key for key in document if (field := _field_key(key)) not in known and field != "event")
-    return {key: document[key] for key in others if _is_a_fact(key, document[key])}
+    return {key: _plain(document[key]) for key in others if _is_a_fact(key, document[key])}
 
 
 def _own_event(name: str, document: Mapping[Any, Any]) -> Own:

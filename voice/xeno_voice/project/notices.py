@@ -80,7 +80,7 @@ _NOTICES = (
     ),
     Notice(
         "downed",
-        "The member or bystander `id` goes down, by this event or at 0 health. `target` is the enemy who did it.",
+        "The member or bystander `id` goes down, by this event or at 0 health. `target` struck the blow.",
         ID,
         "Downed",
         cause=Cause.DOWN,

@@ -28,6 +28,7 @@ static void start_afresh(State& state, Happenings& happened) {
     happened.sent.clear();
     state.streaks.clear();
     happened.blows.clear();
+    happened.falls.clear();
     happened.fallen.clear();
     happened.defeated.clear();
     happened.engaged_before.reset();

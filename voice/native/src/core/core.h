@@ -154,6 +154,7 @@ std::pair<const Line*, const Take*> draw(State& state, const Name& table, const 
 // pacing
 Refusal out_of_earshot(const State& state, const Rule& rule, const Actor& speaker);
 Refusal cannot_speak(const State& state, const Request& request, const Rule& rule, const Actor& speaker);
+bool may_wait(const State& state, const Request& request, const Rule& rule);
 Refusal not_its_turn(State& state, const Request& request, const Rule& rule);
 Refusal said_too_often(State& state, const Request& request, const Rule& rule);
 const Playing* own_line(const State& state, const Name& speaker);

@@ -11,8 +11,8 @@ bool crosses(const Blow& blow, Int share) {
     return blow.after && *blow.after <= share && share < blow.before.value_or(ONE);
 }
 
-// The enemy whose blow left the victim with least; of several, the first by name.
-Actor* feller(const State& state, const Happenings& happened, const Actor& victim) {
+// The one that left the victim with least; of several, the first by its attacker's name.
+static const Event* felling_blow(const Happenings& happened, const Actor& victim) {
     auto rank = [](const Event* hit) { return std::make_pair(hit->hp.value_or(0), hit->id.view()); };
     const Event* last = nullptr;
     for (const Blow& blow : happened.blows) {
@@ -20,7 +20,13 @@ Actor* feller(const State& state, const Happenings& happened, const Actor& victi
             (!last || rank(blow.hit) < rank(last)))
             last = blow.hit;
     }
-    return last ? enemy(state.world, last->id) : nullptr;
+    return last;
+}
+
+// The enemy who struck the felling blow.
+Actor* feller(const State& state, const Happenings& happened, const Actor& victim) {
+    const Event* blow = felling_blow(happened, victim);
+    return blow ? enemy(state.world, blow->id) : nullptr;
 }
 
 namespace {
@@ -253,15 +259,17 @@ struct Noticing {
 
     void downed() {
         for (const Actor* who : happened.fallen) {
+            const Event* blow = felling_blow(happened, *who);
             const Actor* foe = feller(state, happened, *who);
             const Notice fall{state.names("downed"),
                               who->name,
-                              foe ? foe->name : Name(),
+                              blow ? spelling(state, blow->id) : Name(),
                               foe ? foe->key : Name(),
                               {},
                               {},
                               who->table};
             Events reports(state.pool);
+            if (blow) reports.push_back(blow);
             for (const auto& [victim, event] : happened.falls)
                 if (victim == who) reports.push_back(event);
             if (who->down) fire(state, fall, reports, out);

@@ -86,13 +86,23 @@ static Refusal behind_urgent_line(State& state, const Rule& rule) {
     return {};
 }
 
-// Where the newest wins, a request beats an older one of equal priority. An answer or a repeat is never new.
+// An answer or a repeat is never new.
+static bool may_be_newest(const State& state, const Request& request, const Rule& rule) {
+    return channel_of(*state.bank, rule.channel).newest_wins && !request.is_repeat && request.said_so_far.empty();
+}
+
+// Where the newest wins, a request beats an older one of equal priority.
 static bool wins_ties(const State& state, const Request& request, const Rule& rule) {
-    if (!channel_of(*state.bank, rule.channel).newest_wins || request.is_repeat || !request.said_so_far.empty())
-        return false;
+    if (!may_be_newest(state, request, rule)) return false;
     const Playing* rival = main_line(state, rule.channel);
     return !rival ||
            std::pair(rival->request.made, rival->request.lines_before) < std::pair(request.made, request.lines_before);
+}
+
+// Where the newest wins, a request that has lost a tie is out of date.
+bool may_wait(const State& state, const Request& request, const Rule& rule) {
+    const Playing* rival = may_be_newest(state, request, rule) ? main_line(state, rule.channel) : nullptr;
+    return rule.wait && !(rival && rival->rule->priority == rule.priority && !wins_ties(state, request, rule));
 }
 
 // What holds a request back only for now.

@@ -111,7 +111,8 @@ void judge(State& state, const Request& request, Records& out) {
         if (const Refusal refusal = cannot_speak(state, request, *rule, *speaker))
             return drop(state, request, refusal, out);
         if (const Refusal refusal = not_its_turn(state, request, *rule))
-            return rule->wait ? wait(state, request, *rule, out) : drop(state, request, refusal, out);
+            return may_wait(state, request, *rule) ? wait(state, request, *rule, out)
+                                                   : drop(state, request, refusal, out);
         if (const Refusal refusal = said_too_often(state, request, *rule)) return drop(state, request, refusal, out);
     }
     start(state, *rule, choice, *speaker, out);

@@ -27,8 +27,8 @@ static Facts event_facts(State& state, const Notice& notice, const Events& event
     for (const Event* event : events)
         for (const auto& [name, value] : fields_of(state.names, *event))
             give(state.names, facts, fact_key(name), value);
-    give(state.names, facts, "id", {notice.id ? XV_WORD : XV_UNSET, 0, notice.id});
-    give(state.names, facts, "target", {notice.target ? XV_WORD : XV_UNSET, 0, notice.target});
+    if (notice.id) give(state.names, facts, "id", {XV_WORD, 0, notice.id});
+    if (notice.target) give(state.names, facts, "target", {XV_WORD, 0, notice.target});
     return facts;
 }
 

@@ -3,8 +3,7 @@
 
 namespace xeno {
 
-static void fall(State& state, Happenings& happened, Actor& who, const Event& event) {
-    happened.falls.emplace_back(&who, &event);
+static void fall(State& state, Happenings& happened, Actor& who) {
     if (who.down) return;
     who.down = true;
     state.fight.someone_fell |= has(state.world.party, &who);
@@ -23,22 +22,26 @@ void on_hit(State& state, Happenings& happened, const Event& hit) {
     else if (target->hp && hit.damage.value_or(0) != 0 && hit.roll.view() != "miss")
         target->hp = std::max(0.0, *target->hp - *hit.damage);
     happened.blows.push_back({&hit, target, before, health(*target)});
-    if (hit.hp && *hit.hp <= 0 && friend_named(state.world, hit.target)) fall(state, happened, *target, hit);
+    if (hit.hp && *hit.hp <= 0 && friend_named(state.world, hit.target)) fall(state, happened, *target);
 }
 
 void on_health(State& state, Happenings& happened, const Event& event) {
     Actor* who = actor(state.world, event.id);
     if (!who) return;
     who->hp = event.hp;
-    if (*event.hp > 0)
+    if (*event.hp > 0) {
         who->down = false;
-    else if (friend_named(state.world, event.id))
-        fall(state, happened, *who, event);
+    } else if (friend_named(state.world, event.id)) {
+        happened.falls.emplace_back(who, &event);
+        fall(state, happened, *who);
+    }
 }
 
 void on_downed(State& state, Happenings& happened, const Event& event) {
     Actor* who = friend_named(state.world, event.id);
-    who ? fall(state, happened, *who, event) : happened.deeds.push_back(&event);
+    if (!who) return happened.deeds.push_back(&event);
+    happened.falls.emplace_back(who, &event);
+    fall(state, happened, *who);
 }
 
 void on_revive(State& state, Happenings& happened, const Event& event) {
