@@ -17,16 +17,19 @@ export const select = (value, options, pick, attributes) =>
   html("select", { value, onchange: (event) => pick(event.currentTarget.value), ...attributes }, options);
 
 /**
- * For a filter. What is chosen stays on offer, even when nothing has it any more.
- * @type {(names: string[], chosen: string, any: string) => Content}
+ * What is chosen stays on offer, even when nothing has it any more.
+ * @type {(chosen: string, names: string[], any: string, pick: (name: string) => void, attributes: Attributes<HTMLSelectElement>) => Shape}
  */
-export const filterOptions = (names, chosen, any) => [
-  option("", any),
-  [...new Set([...names, chosen])]
-    .filter(Boolean)
-    .sort()
-    .map((name) => option(name)),
-];
+export function filter(chosen, names, any, pick, attributes) {
+  const offered = [...new Set([...names, chosen])].filter(Boolean).sort();
+  return select(chosen, [option("", any), offered.map((name) => option(name))], pick, attributes);
+}
+
+/** @type {(id: string, chosen: string, sources: string[], pick: (name: string) => void) => Shape} */
+export function sourceChoice(id, chosen, sources, pick) {
+  const options = sources.map((name) => option(name));
+  return html("label", {}, "Fight", select(chosen, options, pick, { id }));
+}
 
 /** @type {(value: string, type: (text: string) => void, attributes: Attributes<HTMLInputElement>) => Shape} */
 export const field = (value, type, attributes) =>

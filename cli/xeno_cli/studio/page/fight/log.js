@@ -5,7 +5,7 @@ import { seek } from "studio/fight/fight.js";
 import { clock, feedTime, isWorthShowing, outcomeOf, reasonsOf, requestOf } from "studio/fight/marks.js";
 import { memo, state, update } from "studio/store.js";
 import { counted, matcher, phrase, plain } from "studio/text.js";
-import { button, checkbox, field, filterOptions, option, select } from "studio/widgets.js";
+import { button, checkbox, field, filter, option, select } from "studio/widgets.js";
 
 /** @import { Shape } from "studio/dom.js" */
 /** @import { Fight, LogFilters, Mark } from "studio/fight/types.js" */
@@ -63,6 +63,8 @@ const filtersOf = memo(({ marks }, { search, speaker, category, kind, showsGrunt
   /** @type {(name: keyof LogFilters) => (value: string | boolean) => void} */
   const setter = (name) => (value) => update("fight", { filters: { ...state.fight.filters, [name]: value } });
   const kinds = [option("", "Any outcome"), option("said", "Said"), option("cut", "Cut"), option("dropped", "Dropped")];
+  const speakers = marks.map((mark) => mark.speaker);
+  const categories = marks.map((mark) => mark.category);
   return html(
     "div",
     { class: "toolbar tight small" },
@@ -72,26 +74,8 @@ const filtersOf = memo(({ marks }, { search, speaker, category, kind, showsGrunt
       placeholder: "Search: a row, an art, a reason ( / )",
       "aria-label": "Find in the fight",
     }),
-    select(
-      speaker,
-      filterOptions(
-        marks.map((mark) => mark.speaker),
-        speaker,
-        "Everyone",
-      ),
-      setter("speaker"),
-      { id: "log-speaker", "aria-label": "Speaker" },
-    ),
-    select(
-      category,
-      filterOptions(
-        marks.map((mark) => mark.category),
-        category,
-        "Any category",
-      ),
-      setter("category"),
-      { id: "log-category", "aria-label": "Category" },
-    ),
+    filter(speaker, speakers, "Everyone", setter("speaker"), { id: "log-speaker", "aria-label": "Speaker" }),
+    filter(category, categories, "Any category", setter("category"), { id: "log-category", "aria-label": "Category" }),
     select(kind, kinds, setter("kind"), { id: "log-kind", "aria-label": "Outcome" }),
     checkbox("fight-grunts", "Dropped grunts", showsGrunts, setter("showsGrunts")),
     html("span", { class: "muted" }, counted(count, "decision")),

@@ -25,10 +25,9 @@ import {
   fileButton,
   noteLine,
   numberField,
-  option,
-  select,
   skippedLines,
   slider,
+  sourceChoice,
 } from "studio/widgets.js";
 
 const SKIP = 2; // seconds
@@ -52,17 +51,7 @@ function toolbar() {
   return html(
     "div",
     { class: "toolbar" },
-    html(
-      "label",
-      {},
-      "Fight",
-      select(
-        source(),
-        project().sources.map((name) => option(name)),
-        chooseSource,
-        { id: "fight-source" },
-      ),
-    ),
+    sourceChoice("fight-source", source(), project().sources, chooseSource),
     html("label", {}, "Seed", numberField(seed, chooseSeed, { id: "fight-seed" })),
     fileButton("Open a feed…", ([file]) => openFeed(file), { id: "fight-upload" }),
     button(isPlaying ? "Pause" : "Play", togglePlay, {

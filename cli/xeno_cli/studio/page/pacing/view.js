@@ -11,7 +11,7 @@ import { tablesPanel } from "studio/pacing/table.js";
 import { wishesCard } from "studio/pacing/wishes.js";
 import { project } from "studio/project.js";
 import { state, update } from "studio/store.js";
-import { checkbox, failure, noteLine, numberField, option, select, skippedLines } from "studio/widgets.js";
+import { checkbox, failure, noteLine, numberField, skippedLines, sourceChoice } from "studio/widgets.js";
 
 function draw() {
   const { sheets } = state.pacing;
@@ -44,16 +44,11 @@ function draw() {
 
 function toolbar() {
   const { runs, isPlaythrough } = state.pacing;
-  const [pace, sources] = [currentPace(), project().sources.map((name) => option(name))];
+  const pace = currentPace();
   return html(
     "div",
     { class: "toolbar" },
-    html(
-      "label",
-      {},
-      "Fight",
-      select(source(), sources, (name) => update("pacing", { source: name }), { id: "pace-source" }),
-    ),
+    sourceChoice("pace-source", source(), project().sources, (name) => update("pacing", { source: name })),
     html(
       "label",
       {},

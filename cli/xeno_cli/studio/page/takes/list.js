@@ -6,7 +6,7 @@ import { memo, state, update } from "studio/store.js";
 import { dropTarget } from "studio/takes/drops.js";
 import { choose, entries, filterBy, isUnsaved, KINDS, ROW_HEIGHT, shownEntries } from "studio/takes/listing.js";
 import { capitalised, dotted, spaced, writtenIn } from "studio/text.js";
-import { field, filterOptions, option, select } from "studio/widgets.js";
+import { field, filter, option, select } from "studio/widgets.js";
 
 /** @import { Shape } from "studio/dom.js" */
 /** @import { Entry, Filters, Summary, TakesState } from "studio/takes/types.js" */
@@ -39,6 +39,8 @@ const filtersFor = memo((all, { search, character, category, kind }) => {
   ];
   /** @type {(name: keyof Filters) => (value: string) => void} */
   const setter = (name) => (value) => filterBy({ [name]: value });
+  const characters = all.map((take) => take.character);
+  const categories = all.map((take) => take.category);
   return html(
     "div",
     { class: "filters" },
@@ -53,26 +55,8 @@ const filtersFor = memo((all, { search, character, category, kind }) => {
         focusOn("#take-list");
       },
     }),
-    select(
-      character,
-      filterOptions(
-        all.map((take) => take.character),
-        character,
-        "Everyone",
-      ),
-      setter("character"),
-      { id: "by-character", "aria-label": "Character" },
-    ),
-    select(
-      category,
-      filterOptions(
-        all.map((take) => take.category),
-        category,
-        "Any category",
-      ),
-      setter("category"),
-      { id: "by-category", "aria-label": "Category" },
-    ),
+    filter(character, characters, "Everyone", setter("character"), { id: "by-character", "aria-label": "Character" }),
+    filter(category, categories, "Any category", setter("category"), { id: "by-category", "aria-label": "Category" }),
     select(kind, kinds, setter("kind"), { id: "by-kind", "aria-label": "Show" }),
   );
 });
