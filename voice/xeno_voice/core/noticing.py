@@ -267,8 +267,8 @@ def crosses(blow: Blow, share: int) -> bool:
 def downed(bank: Bank, state: State, happened: Happenings) -> Requests:
     requests = []
     for who in (who for who in happened.fallen if who.down):
-        blow, foe = felling_blow(happened, who), feller(state, happened, who)
-        by = spelling(bank, state.world, blow.id) if blow else ""
+        blow = felling_blow(happened, who)
+        by, foe = (spelling(bank, state.world, blow.id), enemy(state.world, blow.id)) if blow else ("", None)
         notice = Notice("downed", who.name, by, foe.key if foe else "", fallen_table=who.table)
         reports = [event for victim, event in happened.falls if victim is who]
         requests += fire(bank, state, notice, *filter(None, (blow, *reports)))

@@ -260,7 +260,7 @@ struct Noticing {
     void downed() {
         for (const Actor* who : happened.fallen) {
             const Event* blow = felling_blow(happened, *who);
-            const Actor* foe = feller(state, happened, *who);
+            const Actor* foe = blow ? enemy(world, blow->id) : nullptr;
             const Notice fall{state.names("downed"),
                               who->name,
                               blow ? spelling(state, blow->id) : Name(),
