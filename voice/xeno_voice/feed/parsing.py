@@ -110,11 +110,13 @@ def make_event(document: object, *, own: bool = True) -> Event:
     try:
         if kind is None:
             return _own_event(name, document)
-        event = _as_event(msgspec.convert(_tidy(document, kind), kind, strict=False))
+        known = _tidy(document, kind)
+        event = _as_event(msgspec.convert(known, kind, strict=False))
     except msgspec.ValidationError as error:
         cause = str(error).replace("`$.", "`").replace("Object missing required", "missing")
         raise BadEvent(f"{tag_of(kind) if kind else name}: {cause[:200]}") from error
-    event.more = _other_fields(document, kind) or None
+    if len(document) > len(known) + 1:  # most have only their name and their own fields
+        event.more = _other_fields(document, kind) or None
     return event
 
 
