@@ -125,7 +125,7 @@ class Editor(ABC):
             "file": self._sheet.path.name,
             "version": self.version,
             "naming": self.naming,
-            "columns": list(dict.fromkeys((self.layout.key, *self.naming, *titles))),
+            "columns": list(dict.fromkeys((*self.naming, *titles))),
             "meanings": {column.title: column.meaning.replace("`", "") for column in self.layout.columns},
             "rows": rows,
             "next_row": len(self._sheet.grid) + 1,

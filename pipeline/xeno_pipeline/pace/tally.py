@@ -121,8 +121,10 @@ class Playthrough:
 
 def main_channel(project: Project) -> str:
     """`party`; or, in a game with its own triggers and no row on that, the channel that has the most rows."""
+    if not project.triggers.asking:
+        return PARTY_CHANNEL
     rows = Counter[str]()
-    for category, count in Counter(line.category for line in project.lines).items() if project.triggers.asking else ():
+    for category, count in Counter(line.category for line in project.lines).items():
         if category and (rule := project.rules.find(category)):
             rows[rule.channel] += count
     return PARTY_CHANNEL if PARTY_CHANNEL in rows or not rows else max(sorted(rows), key=rows.__getitem__)

@@ -90,10 +90,13 @@ def _event_faults(project: Project, trigger: Trigger) -> Iterator[tuple[str, str
         yield "idle_trigger", "there is no banter while field_banter_interval is 0"
 
 
-def _speaker_faults(project: Project, trigger: Trigger) -> Iterator[tuple[str, str]]:
-    in_force = project.triggers.in_force if trigger.speaker == SAME else []
+def _has_a_row_above(trigger: Trigger, in_force: list[Trigger]) -> bool:
     names = {it.key for it in in_force if it.row == trigger.row}
-    if names and not any(it.row < trigger.row and it.key in names for it in in_force):
+    return any(it.row < trigger.row and it.key in names for it in in_force)
+
+
+def _speaker_faults(project: Project, trigger: Trigger) -> Iterator[tuple[str, str]]:
+    if trigger.speaker == SAME and not _has_a_row_above(trigger, project.triggers.in_force):
         yield "unknown_speaker", f"its Speaker is {SAME}, and no row above it is on {trigger.on}"
     for column, name in (("Speaker", trigger.speaker), ("To", trigger.to)):
         if name and name not in SPEAKER_WORDS and not project.character(name):
