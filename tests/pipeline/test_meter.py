@@ -61,3 +61,10 @@ def test_ffmpeg_finds_short_takes_on_level(tmp_path, needs, form):
     for result in bake(tmp_path / "raw", tmp_path / "out", take_format=form).values():
         assert ebur128(result.job.take) == pytest.approx(-16, abs=0.25)
         assert ebur128(result.job.take) == pytest.approx(result.report["loudness"], abs=0.15)
+
+
+@pytest.mark.parametrize("seconds", [6.3, 6.4, 6.5, 13])
+def test_a_long_sound_has_no_seams_where_it_is_metered_in_pieces(seconds):
+    times = np.arange(round(seconds * RATE)) / RATE
+    rumble = np.sin(2 * np.pi * 21 * times) * np.minimum(times, 1)  # a cut in it would be far louder than it is
+    assert loudness(Sound(rumble, RATE)) == pytest.approx(lufs(rumble, RATE), abs=0.1)

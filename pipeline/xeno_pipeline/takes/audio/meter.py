@@ -1,17 +1,19 @@
 """Loudness and true peak, by ITU-R BS.1770."""
 
 import math
-from functools import lru_cache, reduce
+from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 import soxr
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy import fft
 
 from xeno_pipeline.takes.audio.sound import Floats, Sound, by_blocks, in_blocks, power_db
 
 _STEP, _STEPS_IN_BLOCK = 0.1, 4  # a block of 400 ms starts every 100 ms
-_STEPS_AT_ONCE = 50
+_STEPS_IN_ROW, _ROWS = 2, 32  # how much is filtered at once
 _OFFSET = -0.691  # dB: takes off what the weighting adds at 1 kHz
 _ABSOLUTE_GATE = -70.0  # LUFS
 _RELATIVE_GATE = 0.1  # of the mean power: 10 LU under it
@@ -30,17 +32,25 @@ def loudness(sound: Sound) -> float:
 
 
 def _block_powers(sound: Sound) -> Floats:
-    step, sums = round(_STEP * sound.rate), []
-    for start in range(0, len(sound.samples), _STEPS_AT_ONCE * step):
-        lead = min(start, step)  # the weighting rings for far less than a step
-        piece = sound.samples[start - lead : start + _STEPS_AT_ONCE * step]
-        size = fft.next_fast_len(len(piece) + step, real=True)
-        weighted = fft.irfft(fft.rfft(piece, size) * _k_weighting(sound.rate, size), size)[lead : len(piece)]
-        sums.append(np.add.reduceat(np.square(weighted, dtype=np.float64), np.arange(0, len(weighted), step)))
-    steps = np.concatenate(sums)
+    step = round(_STEP * sound.rate)
+    weighted = (_weighted(sound, start, step) for start in range(0, len(sound.samples), _ROWS * _STEPS_IN_ROW * step))
+    steps = np.concatenate([np.add.reduceat(np.square(each), np.arange(0, len(each), step)) for each in weighted])
     if (count := len(sound.samples) // step) < _STEPS_IN_BLOCK:
         return np.array([steps.sum() / len(sound.samples)])
     return np.convolve(steps[:count] / step, np.full(_STEPS_IN_BLOCK, 1 / _STEPS_IN_BLOCK), "valid")
+
+
+def _weighted(sound: Sound, start: int, step: int) -> Floats:
+    """A piece of the sound, filtered in rows, which the FFT takes several at a time.
+
+    Each row has a step of what came before it, since the weighting rings for far less than that.
+    """
+    row, lead = _STEPS_IN_ROW * step, min(start, step)
+    piece = sound.samples[start - lead : start + _ROWS * row]
+    rows = sliding_window_view(np.pad(piece, (step - lead, (lead - len(piece)) % row)), step + row)[::row]
+    size = fft.next_fast_len(step + row, real=True)
+    filtered = fft.irfft(fft.rfft(rows, size) * _k_weighting(sound.rate, size), size)
+    return np.asarray(filtered[:, step : step + row], np.float64).ravel()[: len(piece) - lead]
 
 
 @lru_cache(maxsize=4)
@@ -69,15 +79,22 @@ def peaks(sound: Sound) -> Floats:
 def _peaks(samples: Floats, rate: int) -> Floats:
     factor, length = 4 if rate > 24_000 else 8, len(samples)
     padded = np.pad(samples, (_PAD, fft.next_fast_len(length + 2 * _PAD, real=True) - length - _PAD))
-    fine = soxr.resample(padded := padded.astype(np.float32), rate, rate * factor)
-    size = np.abs(fine)
+    fine = soxr.resample(padded := padded.astype(np.float32), rate, rate * factor).reshape(-1, factor).T
+    size = np.abs(fine, order="C").max(axis=0)
     # That leaves out the top of the band, as many meters and players do. Others keep it, and a hiss peaks there.
-    if np.abs(padded - fine[::factor]).max() > _SLIGHT * size.max():
-        spectrum = fft.rfft(padded) * np.float32(factor)
-        spectrum[-1] /= 2 - len(padded) % 2  # half the rate is one bin here, and two at a higher rate
-        np.maximum(size, np.abs(fft.irfft(spectrum, len(fine))), out=size)
-    size = size[_PAD * factor : (_PAD + length) * factor]
-    return np.asarray(reduce(np.maximum, (size[phase::factor] for phase in range(factor))))
+    if np.abs(padded - fine[0]).max() > _SLIGHT * size.max():
+        np.maximum(size, np.abs(_between(padded, factor)).max(axis=0), out=size)
+    return np.asarray(size[_PAD : _PAD + length])
+
+
+def _between(samples: Floats, factor: int) -> Floats:
+    """The wave with its whole band, shaped (phase, sample): row `n` is `n / factor` of the way to the next sample."""
+    spectra = np.empty((factor, len(samples) // 2 + 1), np.complex64)
+    angles = (2 * np.pi / factor * fft.rfftfreq(len(samples))).astype(np.float32)
+    spectra[0], turn = fft.rfft(samples), np.cos(angles) + 1j * np.sin(angles)
+    for earlier, later in pairwise(spectra):
+        np.multiply(earlier, turn, out=later)
+    return np.asarray(fft.irfft(spectra, len(samples)))
 
 
 def true_peak(sound: Sound) -> float:
