@@ -10,8 +10,6 @@ from functools import cache
 from itertools import accumulate, chain, groupby, pairwise
 from pathlib import Path
 
-from langcodes import Language
-
 from xeno_pipeline.takes.words.dictionary import Phones
 from xeno_pipeline.takes.words.narrow import narrow_path
 
@@ -87,6 +85,8 @@ def voice_for(language: str) -> str | None:
 
 def _names_for(language: str) -> list[str]:
     """The names to try: its own, its region's, that of the nearest region with a voice, and its language's."""
+    from langcodes import Language  # slow to import, and English does without
+
     try:
         tag = Language.get(language)  # which also knows older codes: he for iw, and yue for zh-yue
     except ValueError:
