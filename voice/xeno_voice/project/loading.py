@@ -249,7 +249,7 @@ def _load_locale(project: Project, tag: str) -> Project:
 def child(folder: Path, name: str) -> Path:
     """`folder / name`, in whatever letter case it exists."""
     if not (folder / name).exists() and os.access(folder, os.R_OK) and folder.is_dir():
-        return next((path for path in sorted(folder.iterdir()) if fold(path.name) == fold(name)), folder / name)
+        return min((path for path in folder.iterdir() if fold(path.name) == fold(name)), default=folder / name)
     return folder / name
 
 
