@@ -3,21 +3,24 @@
 import os
 import subprocess
 import sys
+from itertools import pairwise
 
 import numpy as np
 import pytest
 from click.testing import CliRunner
 
 from projects import ROOT
-from recordings import RATE, WORDS, phrase, save
+from recordings import RATE, WORDS, noise, phrase, save
 from xeno_pipeline.takes.audio.sound import Sound
 from xeno_pipeline.takes.lips.gestures import pitch
 from xeno_pipeline.takes.speech import mels, network, whisper
+from xeno_pipeline.takes.speech.align import segments
 from xeno_pipeline.takes.speech.model import whole_weights
 from xeno_pipeline.takes.speech.odds import INDEX
 from xeno_pipeline.takes.speech.shipped import shipped
 from xeno_pipeline.takes.speech.spectrum import Spectrum
 from xeno_pipeline.takes.speech.weights import read_weights
+from xeno_pipeline.takes.words.phones import PHONES
 
 if not os.environ.get("CI"):
     pytest.importorskip("torch", reason="needs the training group")
@@ -149,8 +152,8 @@ def test_stored_lessons_and_clips_take_turns(clips, lessons):
         assert np.array_equal(mixed(number).mels, lesson.mels)
 
 
-def pitched_share(clip):
-    samples = Sound(clip.samples / 2**15, RATE).at_rate(8000).samples
+def pitched_share(samples):
+    samples = Sound(samples, RATE).at_rate(8000).samples
     return np.isfinite(pitch(np.resize(samples, (len(samples) // 480, 480)))).mean()
 
 
@@ -163,8 +166,44 @@ def test_a_whisper_has_no_pitch_and_keeps_its_labels_after_a_silent_breath(clips
     breath = len(whispered.odds) - len(spoken.odds)
     assert len(whispered.samples) - len(spoken.samples) == breath * mels.HOP
     assert whispered.odds[:breath, INDEX["SIL"]].all()
-    assert pitched_share(spoken) > 0.4
-    assert pitched_share(whispered) < 0.05
+    assert pitched_share(spoken.samples / 2**15) > 0.4
+    assert pitched_share(whispered.samples / 2**15) < 0.05
+
+
+def made(command, clips, folder, count):
+    """The runs of each clip's phones, with their samples, up to the last pause, after which may come speech."""
+    from lip_training.clips import read_clips
+
+    in_process(command, clips / "speech", "-o", folder, "--count", count)
+    for clip in read_clips(folder):
+        assert len(clip.samples) == len(clip.odds) * mels.HOP
+        phones = clip.odds[: np.argmin(np.append(clip.odds.max(axis=1) == 1, False))].argmax(axis=1)
+        frames = clip.samples.reshape(-1, mels.HOP) / 2**15
+        yield [(PHONES[phones[start]], frames[start:end].ravel()) for start, end in segments(phones)[:-1]]
+
+
+def test_holds_are_voiced_where_they_are_labelled_so_and_silent_between(clips, tmp_path):
+    pieces = [piece for clip in made("holds", clips, tmp_path, 16) for piece in clip]
+    long = [samples for phone, samples in pieces if phone != "SIL" and len(samples) > RATE / 2]
+    assert {"M", "HH"} < {phone for phone, _ in pieces}
+    assert np.median([pitched_share(samples) for samples in long]) > 0.7
+    assert not any(samples.any() for phone, samples in pieces if phone == "SIL")
+
+
+def test_a_cackle_is_pulses_of_one_vowel_with_a_softer_breath_before_each(clips, tmp_path):
+    for clip in made("cackles", clips, tmp_path, 4):
+        (vowel,) = {phone for phone, _ in clip} - {"SIL", "HH"}
+        pulses = [(before, own) for before, own in pairwise(clip) if own[0] == vowel]
+        assert len(pulses) >= 3
+        assert all(before[0] == "HH" and before[1].std() < own[1].std() for before, own in pulses)
+
+
+def test_clips_with_no_steady_voice_are_refused(tmp_path):
+    from lip_training.clips import write_clip
+
+    write_clip(tmp_path / "hiss.npz", noise(1, -20), np.eye(len(PHONES))[[INDEX["S"]] * 101])
+    done = in_process("cackles", tmp_path, "-o", tmp_path / "out")
+    assert (done.exit_code, "too few steady sounds" in done.output) == (2, True)
 
 
 def test_the_rate_warms_up_holds_and_cools():

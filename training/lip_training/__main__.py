@@ -1,4 +1,4 @@
-"""python -m lip_training label | cries | whispers | lessons | train"""
+"""python -m lip_training label | cries | holds | cackles | whispers | lessons | train"""
 
 import random
 from collections.abc import Callable, Sequence
@@ -13,6 +13,7 @@ from lip_training.augment import Examples
 from lip_training.clips import Clip, read_clips, write_clip
 from lip_training.corpora import find_recordings
 from lip_training.cries import make_cries
+from lip_training.holds import make_cackle, make_hold
 from lip_training.label import label
 from lip_training.lessons import Course, in_turn, make_lesson, store_lessons, stored_course
 from lip_training.network import Network, fresh_weights
@@ -90,28 +91,22 @@ def label_command(
         label(model, recordings[:most], folder, out / folder.resolve().name, click.echo)
 
 
-@main.command("cries")
-@click.argument("folders", nargs=-1, required=True, type=FOLDER)
-@click.option("-o", "--out", required=True, type=NEW_FOLDER, help="For the clips.")
-@click.option("--count", default=450, type=click.IntRange(1))
-def cries_command(folders: list[Path], out: Path, count: int) -> None:
-    """Make up clips of cries, hums and laughs, with mouths from the labelled clips in FOLDERS."""
-    _make_clips(make_cries, _clips(folders), count, out)
+def _add_maker(name: str, make: _Maker, usual_count: int, summary: str) -> None:
+    @main.command(name, help=summary)
+    @click.argument("folders", nargs=-1, required=True, type=FOLDER)
+    @click.option("-o", "--out", required=True, type=NEW_FOLDER, help="For the clips.")
+    @click.option("--count", default=usual_count, type=click.IntRange(1))
+    def command(folders: list[Path], out: Path, count: int) -> None:
+        speech = _clips(folders)
+        out.mkdir(parents=True, exist_ok=True)
+        for number in range(count):
+            write_clip(out / f"{number}.npz", *make(np.random.default_rng(number), speech))
 
 
-@main.command("whispers")
-@click.argument("folders", nargs=-1, required=True, type=FOLDER)
-@click.option("-o", "--out", required=True, type=NEW_FOLDER, help="For the clips.")
-@click.option("--count", default=600, type=click.IntRange(1))
-def whispers_command(folders: list[Path], out: Path, count: int) -> None:
-    """Turn some of the labelled clips in FOLDERS into whispers."""
-    _make_clips(make_whisper, _clips(folders), count, out)
-
-
-def _make_clips(make: _Maker, speech: list[Clip], count: int, out: Path) -> None:
-    out.mkdir(parents=True, exist_ok=True)
-    for number in range(count):
-        write_clip(out / f"{number}.npz", *make(np.random.default_rng(number), speech))
+_add_maker("cries", make_cries, 450, "Make up cries, hums and laughs, with mouths from the labelled clips in FOLDERS.")
+_add_maker("holds", make_hold, 3000, "Draw out sounds of the labelled clips in FOLDERS into grunts, cries and hums.")
+_add_maker("cackles", make_cackle, 2500, "Chop vowels of the labelled clips in FOLDERS into long, sharp laughs.")
+_add_maker("whispers", make_whisper, 600, "Turn some of the labelled clips in FOLDERS into whispers.")
 
 
 @main.command("lessons")

@@ -13,7 +13,7 @@ from xeno_pipeline.takes.audio.sound import Floats, Sound, power_db
 from xeno_voice.project.keys import Curve, Keys
 from xeno_voice.project.track import VOWELS, Track
 
-_RATE, _WINDOW = 8000, 480  # Hz, and samples over which pitch is measured
+RATE, _WINDOW = 8000, 480  # Hz, and samples over which pitch is measured
 _LOWEST, _HIGHEST = 65, 800  # Hz
 _APERIODIC = 0.3
 _SEMITONES, _DECIBELS, _DOUBLINGS = 3.0, 5.0, 1.5  # of pitch, level and length, that each count as one unit of stress
@@ -32,9 +32,9 @@ def stresses(track: Track, sound: Sound) -> Curve:
     spans = [(cue.time, track.end_of(at)) for at, cue in enumerate(track.cues) if cue.viseme in (*VOWELS, "RR")]
     if not spans:
         return []
-    samples = np.pad(sound.at_rate(_RATE).samples, _WINDOW)
+    samples = np.pad(sound.at_rate(RATE).samples, _WINDOW)
     times = np.array([np.linspace(start, min(end, start + 0.3), 5)[1:4] for start, end in spans])
-    starts = np.minimum(np.round(times * _RATE).astype(int) + _WINDOW // 2, len(samples) - _WINDOW)
+    starts = np.minimum(np.round(times * RATE).astype(int) + _WINDOW // 2, len(samples) - _WINDOW)
     windows = samples[starts[..., None] + np.arange(_WINDOW)]
     levels = power_db((windows**2).mean(axis=-1))
     tones = np.array([_middle(own) for own in 12 * np.log2(pitch(windows))])
@@ -58,17 +58,17 @@ def _middle(values: Floats) -> float:
 
 def pitch(windows: Floats) -> Floats:
     """In Hz, by de Cheveigné and Kawahara's YIN, of each row of samples at 8 kHz. NaN for one that has none."""
-    periods = np.arange(1, _RATE // _LOWEST + 1)
+    periods = np.arange(1, RATE // _LOWEST + 1)
     shifted = sliding_window_view(windows.astype(np.float64), windows.shape[-1] - len(periods), axis=-1)
     energy = np.vecdot(shifted, shifted)
     gaps = energy[..., :1] + energy[..., 1:] - 2 * np.vecdot(shifted[..., :1, :], shifted[..., 1:, :])
     gaps = np.maximum(gaps, 1e-20)
     gaps *= periods / np.cumsum(gaps, axis=-1)
-    gaps[..., periods < _RATE // _HIGHEST] = np.inf
+    gaps[..., periods < RATE // _HIGHEST] = np.inf
     least = gaps.min(axis=-1, keepdims=True)
     is_dip = gaps <= np.concatenate([gaps[..., 1:], gaps[..., -1:]], axis=-1)
     first = np.argmax(is_dip & (gaps < least + 0.1), axis=-1)  # a multiple of the period fits as well as the period
-    return np.where(least[..., 0] > _APERIODIC, np.nan, _RATE / periods[first])
+    return np.where(least[..., 0] > _APERIODIC, np.nan, RATE / periods[first])
 
 
 def blinks(track: Track) -> list[float]:
