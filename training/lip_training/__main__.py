@@ -1,5 +1,6 @@
 """python -m lip_training label | cries | holds | cackles | whispers | lessons | train"""
 
+import os
 import random
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -88,7 +89,8 @@ def label_command(
     for folder in folders:
         recordings = find_recordings(folder)
         random.Random(0).shuffle(recordings)
-        label(model, recordings[:most], folder, out / folder.resolve().name, click.echo)
+        name = Path(os.path.abspath(folder)).name  # noqa: PTH100 - a link keeps its own name
+        label(model, recordings[:most], folder, out / name, click.echo)
 
 
 def _add_maker(name: str, make: _Maker, usual_count: int, summary: str) -> None:

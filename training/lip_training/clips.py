@@ -1,12 +1,17 @@
 """Labelled clips, as `label` writes them and `train` reads them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from xeno_pipeline.takes.speech.mels import HOP
+from xeno_pipeline.takes.speech.odds import INDEX, ONLY, Float32s
+
 _FULL_SCALE = 32_000
+Piece = tuple[np.ndarray, str]  # a whole number of frames of sound, and their phone
 
 
 @dataclass(frozen=True)
@@ -15,6 +20,12 @@ class Clip:
 
     samples: NDArray[np.int16]
     odds: NDArray[np.float16]
+
+
+def joined(pieces: Sequence[Piece]) -> tuple[np.ndarray, Float32s]:
+    """The samples and their odds."""
+    phones = [INDEX[phone] for samples, phone in pieces for _ in range(len(samples) // HOP)]
+    return np.concatenate([samples for samples, _ in pieces]), ONLY[phones]
 
 
 def write_clip(path: Path, samples: NDArray[np.floating], odds: NDArray[np.floating]) -> None:

@@ -9,10 +9,9 @@ import librosa
 import numpy as np
 from scipy import signal
 
-from lip_training.clips import Clip
+from lip_training.clips import Clip, Piece, joined
 from xeno_pipeline.takes.speech.mels import HOP, RATE
 from xeno_pipeline.takes.speech.odds import INDEX, Float32s
-from xeno_pipeline.takes.words.phones import PHONES
 
 _FORMANTS = {  # a man's, in Hz
     "AA": (780, 1230, 2600),
@@ -25,7 +24,6 @@ _FORMANTS = {  # a man's, in Hz
     "N": (250, 1450, 2400),
 }
 _CRIED = ("AA", "AA", "AH", "EH", "IY", "OW", "OW", "UW")
-Piece = tuple[np.ndarray, str]
 
 
 def make_cries(chance: np.random.Generator, speech: Sequence[Clip]) -> tuple[np.ndarray, Float32s]:
@@ -36,8 +34,7 @@ def make_cries(chance: np.random.Generator, speech: Sequence[Clip]) -> tuple[np.
         gain, cry = 10 ** chance.uniform(-0.35, 0), _cry(chance, speech, pitch * chance.uniform(0.85, 1.2))
         pieces += [(samples * gain, phone) for samples, phone in cry]
         pieces.append((np.zeros(chance.integers(20, 60) * HOP), "SIL"))
-    phones = [INDEX[phone] for samples, phone in pieces for _ in range(len(samples) // HOP)]
-    return np.concatenate([samples for samples, _ in pieces]), np.eye(len(PHONES), dtype=np.float32)[phones]
+    return joined(pieces)
 
 
 def _cry(chance: np.random.Generator, speech: Sequence[Clip], pitch: float) -> list[Piece]:

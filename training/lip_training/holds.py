@@ -11,19 +11,17 @@ import click
 import numpy as np
 from scipy import signal
 
-from lip_training.clips import Clip
+from lip_training.clips import Clip, Piece, joined
 from xeno_pipeline.takes.audio.sound import Sound
 from xeno_pipeline.takes.lips import gestures
 from xeno_pipeline.takes.speech.mels import HOP, RATE
 from xeno_pipeline.takes.speech.odds import INDEX, Float32s
-from xeno_pipeline.takes.words.phones import PHONES
 
 _NASALS = ("M", "M", "N", "NG")
 _VOWELS = ("AA", "AA", "AA", "AH", "AH", "AH", "AE", "EH", "EH", "ER", "AO", "OW", "OW", "UW", "IY", "IH")
 _STEADY, _SURE = 6, 0.7  # frames of one phone that a voice is taken from, and its least odds in them
 _TRIES = 2000
 _SPEECH_AFTER = 130  # frames
-Piece = tuple[np.ndarray, str]
 
 
 @dataclass(frozen=True)
@@ -55,12 +53,9 @@ def _repeated(
     while sum(len(sound) for sound, _ in pieces) < 1.5 * RATE:
         pieces += [(np.zeros(chance.integers(25, 50) * HOP), "SIL"), *make(chance, voice)]
     pieces.append((np.zeros(chance.integers(5, 30) * HOP), "SIL"))
-    phones = [INDEX[phone] for sound, phone in pieces for _ in range(len(sound) // HOP)]
+    samples, odds = joined(pieces)
     spoken = min(_SPEECH_AFTER, len(voice.clip.odds) - 1) if chance.random() < 0.5 else 0
-    return (
-        np.concatenate([*(sound for sound, _ in pieces), voice.clip.samples[: spoken * HOP]]),
-        np.concatenate([np.eye(len(PHONES), dtype=np.float32)[phones], voice.clip.odds[:spoken]]),
-    )
+    return np.append(samples, voice.clip.samples[: spoken * HOP]), np.concatenate([odds, voice.clip.odds[:spoken]])
 
 
 def _voice(chance: np.random.Generator, speech: Sequence[Clip], phones: Sequence[str]) -> _Voice:

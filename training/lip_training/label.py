@@ -13,10 +13,9 @@ from xeno_pipeline.takes.audio.sound import Sound
 from xeno_pipeline.takes.speech.align import align
 from xeno_pipeline.takes.speech.mels import HOP, RATE
 from xeno_pipeline.takes.speech.model import Model
-from xeno_pipeline.takes.speech.odds import SILENCE, Float32s
+from xeno_pipeline.takes.speech.odds import ONLY, SILENCE, Float32s
 from xeno_pipeline.takes.speech.spectrum import Spectrum
 from xeno_pipeline.takes.words.lexicon import Unreadable, read_line
-from xeno_pipeline.takes.words.phones import PHONES
 
 _VOICED, _BEFORE, _AFTER = -28.0, 45, 40  # dB, and the frames kept round what is that loud
 _WORDS_SHARE = 0.6
@@ -55,5 +54,5 @@ def _with_words(odds: Float32s, recording: Recording) -> Float32s:
     if np.median(typical[path.phones != SILENCE]) < _BORNE_OUT[1]:  # these are not its words
         return odds
     share = np.interp(typical, _BORNE_OUT, [0, _WORDS_SHARE])[:, None]
-    aligned = convolve1d(np.eye(len(PHONES))[path.phones], [0.15, 0.7, 0.15], axis=0, mode="nearest")
+    aligned = convolve1d(ONLY[path.phones], [0.15, 0.7, 0.15], axis=0, mode="nearest")
     return np.asarray(odds * (1 - share) + aligned * share, np.float32)

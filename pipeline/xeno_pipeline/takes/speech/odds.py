@@ -10,6 +10,7 @@ Float32s = NDArray[np.float32]
 INDEX = {phone: number for number, phone in enumerate(PHONES)}
 SILENCE = INDEX["SIL"]
 IS_VOWEL = np.isin(PHONES, VOWELS).astype(np.float32)
+ONLY = np.eye(len(PHONES), dtype=np.float32)  # row `n` is the odds when phone `n` is certain
 
 
 def odds_of(odds: Float32s, phones: tuple[str, ...]) -> Float32s:
