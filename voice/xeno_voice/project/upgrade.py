@@ -37,16 +37,14 @@ UNKNOWN_RECIPE = "?"
 EARLIER_CALLS: list[dict[str, float]] = [{}, {"pitch": 0.0, "fall": 0.0, "pace": 1.0}]
 
 
-def upgraded_made(made: Any, small_model: str) -> Any:
+def upgraded_made(made: Any) -> Any:
     """`made` is the pipeline's `Made`. Only a scratch take's needs a change.
 
-    Version 0.1 made its recipe by other rules, so that recipe cannot be compared with a new one. If it names no lip
-    model, it counts as keyed by the small one.
+    Version 0.1 made its recipe by other rules, so that recipe cannot be compared with a new one.
     """
-    if made.origin != "scratch":
+    if made.origin != "scratch" or made.revision > 1:
         return made
-    recipe = made.source if made.revision > 1 else UNKNOWN_RECIPE
-    return msgspec.structs.replace(made, source=recipe, model=made.model or small_model)
+    return msgspec.structs.replace(made, source=UNKNOWN_RECIPE)
 
 
 def unsealed_samples(tag: Tag | None) -> str:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from xeno_pipeline.takes.bake import corrections
 from xeno_pipeline.takes.bake.provenance import Fixes, Made, Origin, Treated, read_stamp
-from xeno_pipeline.takes.speech.shipped import model_name
 from xeno_voice import InputError
 from xeno_voice.files.digests import digest_file
 from xeno_voice.files.seal import Tag, tag_of
@@ -49,7 +48,7 @@ class Record:
     def __init__(self, take: Path) -> None:
         stamp = read_stamp(take)
         self.take = take
-        self.made: Made | None = upgrade.upgraded_made(stamp.made, model_name("small")) if stamp else None
+        self.made: Made | None = upgrade.upgraded_made(stamp.made) if stamp else None
         self.report = stamp.report if stamp else {}
 
     @cached_property
