@@ -85,8 +85,10 @@ def test_the_lead_in_does_not_change_the_keys(tmp_path, words):
         bake_one(tmp_path / str(lead), silence(lead), phrase("push"), silence(0.3), words=words)[1]
         for lead in (0.5, 0.02)
     )
-    assert np.abs(opening(long, 0.5, 0.9)[:39] - opening(short, 0.02, 0.42)[:39]).max() < 0.1
+    assert np.abs(opening(long, 0.56, 0.9)[:33] - opening(short, 0.08, 0.42)[:33]).max() < 0.1
     assert [name for _, name in long.visemes if name != "sil"] == [name for _, name in short.visemes if name != "sil"]
+    for keys, lead in ((long, 0.5), (short, 0.02)):  # the lips are together before the p, and apart for its breath
+        assert opening(keys, lead - 0.015, lead).max() < 0.05 < opening(keys, lead + 0.04, lead + 0.06).min()
 
 
 def test_words_that_are_not_in_the_script_are_flagged_and_mouthed(tmp_path):
@@ -155,9 +157,9 @@ def test_syllables_as_quick_as_a_laugh_keep_their_closures(tmp_path):
 
 
 @pytest.mark.parametrize("words", ["Hmmm.", None])
-@pytest.mark.parametrize("pitch", [110, 220])
-def test_a_hum_keeps_the_lips_shut(tmp_path, words, pitch):
-    result, keys = bake_one(tmp_path, hum(0.9, pitch), words=words)
+@pytest.mark.parametrize(("seconds", "pitch"), [(0.9, 110), (0.9, 220), (0.18, 220)])
+def test_a_hum_keeps_the_lips_shut(tmp_path, words, seconds, pitch):
+    result, keys = bake_one(tmp_path, hum(seconds, pitch), words=words)
     assert opening(keys).max() < 0.1
     assert "off_script" not in result.flags
 
@@ -183,12 +185,14 @@ def test_an_echo_that_repeats_ever_duller_is_not_mouthed(tmp_path, name):
 
 
 def test_a_monster_has_the_closures_of_the_voice_that_it_was_made_from(tmp_path):
-    _, keys = bake_one(tmp_path, soxr.resample(phrase("sword"), RATE * 0.42, RATE))
+    _, keys = bake_one(tmp_path, soxr.resample(phrase("sword"), RATE * 0.36, RATE))
     assert [name for _, name in keys.visemes].count("PP") == 4  # keep, up, behind, me
 
 
-def test_even_a_hiss_moves_the_mouth(tmp_path):
-    assert opening(bake_one(tmp_path, np.diff(noise(0.3, -25), 2))[1]).max() >= 0.25
+@pytest.mark.parametrize(("seconds", "sharpness"), [(0.3, 2), (0.6, 0)])
+def test_even_a_hiss_opens_the_mouth(tmp_path, seconds, sharpness):
+    _, keys = bake_one(tmp_path, silence(0.2), np.diff(noise(seconds, -25), sharpness), silence(0.2))
+    assert opening(keys, 0.3, 0.1 + seconds).min() >= 0.25
 
 
 def test_a_shout_opens_wider_than_a_murmur(tmp_path):

@@ -10,6 +10,7 @@ from baking import contents, released_project, statuses
 from projects import ROOT, run
 from xeno_pipeline.pace.wishes import read_wishes
 from xeno_pipeline.takes.bake.corrections import is_edited
+from xeno_pipeline.takes.speech.shipped import model_name
 from xeno_voice import load_project
 from xeno_voice.present.rigs import load_rig
 from xeno_voice.project.keys import load_keys
@@ -37,12 +38,21 @@ def assert_same_mouths(game, names):
         assert keys.override == (name != "untouched")
 
 
-def test_keys_play_as_they_did_and_nothing_is_baked_again(game, caplog):
+def test_keys_play_as_they_did_and_nothing_is_baked_again_with_the_same_lip_model(game, caplog, monkeypatch):
+    monkeypatch.setattr("xeno_pipeline.takes.bake.settings.model_name", lambda size: "small-24418cc7")  # that of 0.2
     before = contents(game / "lines")
     assert set(statuses(game).values()) == {"unchanged"}
     assert contents(game / "lines") == before
     assert_same_mouths(game, MOUTHS)
     assert not caplog.text
+
+
+def test_a_newer_lip_model_keys_every_take_once_and_keeps_every_edit(game):
+    assert set(statuses(game).values()) == {"baked"}
+    assert load_keys(game / "lines/Kael/untouched.keys.json").notes["made"]["model"] == model_name("small")
+    assert_same_mouths(game, MOUTHS.keys() - {"untouched"})
+    assert not list(game.rglob("*.backup.json"))
+    assert set(statuses(game).values()) == {"unchanged"}
 
 
 def test_a_rebake_keeps_every_edit_in_the_present_format(game):

@@ -59,8 +59,7 @@ def _effort(spectrum: Spectrum, loudness: float) -> float:
     A raised voice has more of its power in the upper harmonics, at any level. The recording's own level counts for
     less, since it also depends on the microphone's gain.
     """
-    voiced = spectrum.vowel_level > -12
-    brightness = np.median((spectrum.band_level(600, 4000) - spectrum.band_level(50, 600))[voiced])
+    brightness = np.median((spectrum.band_level(600, 4000) - spectrum.band_level(50, 600))[spectrum.is_loud])
     return float(
         np.interp(brightness, [-20, -6, 10], [0.7, 0.92, 1.1]) * np.interp(loudness, [-42, -24, -10], [0.8, 0.98, 1.08])
     )

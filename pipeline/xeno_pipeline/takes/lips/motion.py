@@ -24,8 +24,7 @@ _JAW_EASE = 1.3  # any slower and short vowels do not open
 _LIP_EASE = 2.0
 _ROUNDING_LEAD, _ROUNDING_PULL = 8, 0.35  # lips round through the consonants before a round vowel
 _GLIDE_FROM = 0.55  # of a diphthong's length
-_LIPS_MEET = 0.1  # odds of p, b or m. Low, because a closure that is missed shows, and one too many hardly does
-_DIP, _DIP_REACH, _LIPS_MEET_ANYWHERE = 3.0, 10, 0.3  # dB, frames, and the odds needed where the level has no such dip
+_LIPS_MEET = 0.18  # odds of p, b or m. Low, because a closure that is missed shows, and one too many hardly does
 _LIKELY = 0.5  # of the highest such odds, for a frame to be where they touch
 _SEALED = 5.0  # dB over the quietest moment of a p, b or m; louder than that is its burst
 _LIP_TRAVEL = 4  # between shut and fully open
@@ -101,16 +100,14 @@ def closures(odds: Float32s, level: Floats) -> Mask:
     together = _odds_of(odds, "PP")
     closed = np.asarray(binary_erosion(odds[:, INDEX["M"]] > 0.5, border_value=1))
     for start, end in runs(odds_of(odds, ("P", "B")) > 0.5):
-        hushed = start + np.flatnonzero(level[start:end] <= level[start:end].min() + _SEALED)
+        first = max(0, start - 2)  # after a pause, the lips are together before anything is heard
+        hushed = first + np.flatnonzero(level[first:end] <= level[first:end].min() + _SEALED)
         closed[min(start + 2, hushed[0]) : hushed[-1] + 1] = True
     for start, end in runs(together > _LIPS_MEET):
         if closed[start:end].sum() < 2:  # or a frame at 60 Hz may step over it
             likely = start + np.flatnonzero(together[start:end] >= _LIKELY * together[start:end].max())
             quietest = likely[level[likely].argmin()]
-            before, after = level[max(0, quietest - _DIP_REACH) : quietest + 1], level[quietest:][:_DIP_REACH]
-            dip = min(before.max(), after.max()) - level[quietest]
-            if together[likely].max() > (_LIPS_MEET if dip > _DIP else _LIPS_MEET_ANYWHERE):
-                closed[max(0, quietest - 1) : quietest + 1] = True
+            closed[max(0, quietest - 1) : quietest + 1] = True
     return closed
 
 

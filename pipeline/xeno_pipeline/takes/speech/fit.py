@@ -22,8 +22,8 @@ _LIKENESS, _FLOOR = 0.15, 0.002  # the share of their odds that they lend each o
 _AD_LIB = 3.5  # what a frame of speech costs in a pause, at most, so that it does not drag the words out of place
 # A misfit is how much less likely the script's phones are than the model's own choice, as a share of how much less
 # likely any phone at all would be. So it does not grow with how sure the model is, which varies by voice and language.
-# The right words give 0.05 to 0.25, and the wrong ones 0.45 and more.
-WRONG_LINE = 0.36
+# The right words mostly give under 0.25, or up to 0.4 through a heavy effect. The wrong ones give more.
+WRONG_LINE = 0.4
 _STRETCH, _WRONG_STRETCH = 50, 0.66  # frames, about a word or two; and their misfit
 _RUN, _WRONG_RUN = 8, 0.85  # phones, and their misfit: words that were not said take almost no time
 _DOUBTED = 0.6  # once a line has departed, this share of a limit is enough to doubt a place

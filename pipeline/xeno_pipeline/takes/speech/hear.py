@@ -4,17 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.ndimage import maximum_filter1d
 
 from xeno_pipeline.takes.speech.align import Alignment, segments
-from xeno_pipeline.takes.speech.cries import open_for_cries
 from xeno_pipeline.takes.speech.fit import fit_words
 from xeno_pipeline.takes.speech.mels import FRAME
-from xeno_pipeline.takes.speech.odds import INDEX, IS_VOWEL, SILENCE, Float32s
+from xeno_pipeline.takes.speech.odds import INDEX, IS_VOWEL, ONLY, Float32s
 from xeno_pipeline.takes.speech.spectrum import Spectrum
 from xeno_pipeline.takes.words.lexicon import Choice, likeliest
 
-_NEARBY, _HUSH, _HUSH_ODDS = 101, (15, 35), 4.0  # frames; dB under the voice; and how much likelier, at most
+_SHORTEST_VOWEL = 4  # frames
+_NASALS = [INDEX[phone] for phone in ("M", "N", "NG")]
 _AS_WRITTEN = 0.7  # odds added to the dictionary's vowel, against those that are heard
 
 
@@ -29,8 +28,7 @@ class Hearing:
 
 def hear(spectrum: Spectrum, heard: Float32s, line: Sequence[Choice]) -> Hearing:
     """`heard` is the lip model's odds."""
-    heard = _hushed(heard, spectrum)
-    by_ear = open_for_cries(heard, spectrum)
+    by_ear = _acted(heard, spectrum)
     if not any(word.ways for choice in line for reading in choice for word in reading):
         return Hearing(by_ear)
     words, fit = likeliest(line), fit_words(heard, line)
@@ -47,17 +45,18 @@ def hear(spectrum: Spectrum, heard: Float32s, line: Sequence[Choice]) -> Hearing
     return Hearing(odds, placed, fit.departs and can_be_judged)
 
 
-def _hushed(heard: Float32s, spectrum: Spectrum) -> Float32s:
-    """With silence likelier wherever the sound is far under the voice of the second before it."""
-    depth = maximum_filter1d(spectrum.level, _NEARBY, origin=_NEARBY // 2, mode="nearest") - spectrum.level
-    odds = heard.copy()
-    odds[:, SILENCE] *= np.interp(depth, _HUSH, [1, _HUSH_ODDS])
-    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+def _acted(heard: Float32s, spectrum: Spectrum) -> Float32s:
+    """A take in which no vowel is heard is a hum if it is a voiced nasal. Any other opens the mouth."""
+    phones = heard.argmax(axis=1)
+    if IS_VOWEL[phones].sum() >= _SHORTEST_VOWEL:
+        return heard
+    is_hum = np.isin(phones[spectrum.is_loud], _NASALS).mean() > 0.5 and spectrum.is_pitched(0, len(spectrum))
+    return np.where(spectrum.is_loud[:, None], ONLY[INDEX["M" if is_hum else "AH"]], heard)
 
 
 def _as_spoken(path: Alignment, heard: Float32s) -> Float32s:
     """The aligned phones, but with the sound having its say in each vowel, since they vary with accent and stress."""
-    odds = np.eye(len(INDEX), dtype=np.float32)[path.phones]
+    odds = ONLY[path.phones]
     for start, end in segments(path.segments):
         if IS_VOWEL[path.phones[start]]:
             chances = heard[start:end].mean(axis=0) * IS_VOWEL + _AS_WRITTEN * odds[start]

@@ -16,7 +16,7 @@ from xeno_pipeline.takes.speech.spectrum import Spectrum
 from xeno_pipeline.takes.speech.weights import read_weights
 from xeno_pipeline.takes.words.phones import PHONES
 
-_WINDOW, _CONTEXT = 640, 30  # frames heard at once, and of those, how many at each cut are only there to be heard
+_WINDOW, _CONTEXT = 480, 20  # frames heard at once, and of those, how many at each cut are only there to be heard
 _UNSURE, _SURER = 0.58, 0.04  # the odds of the model's first choice
 _DEEP = 400.0  # Hz, for the centre of the spectrum
 

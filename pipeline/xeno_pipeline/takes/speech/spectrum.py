@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 from scipy import fft
 from scipy.ndimage import uniform_filter1d
 
@@ -16,6 +17,7 @@ _HANN = np.hanning(WINDOW + 1)[:-1].astype(np.float32)
 _CHUNK = 2000  # frames transformed at once
 _ECHO_LEFT = 0.3  # the share of an echo's power that may outlast its removal
 _LEAST_DRY = 0.65  # of a take's power; with less, the voice may be repeating itself, as in a held note
+_LOUD = -12.0  # dB under the loudest frame
 _PERIODS, _PITCHED = slice(RATE // 700, RATE // 80), 0.3  # in samples; and a correlation
 
 
@@ -41,6 +43,11 @@ class Spectrum:
         """Where the first two formants are, in dB under the loudest frame."""
         level = uniform_filter1d(self.band_level(300, 3200), 3, mode="nearest")
         return np.asarray(level - level.max())
+
+    @property
+    def is_loud(self) -> NDArray[np.bool_]:
+        """The frames that carry the voice. There is always one."""
+        return self.vowel_level > _LOUD
 
     @property
     def centre(self) -> float:
