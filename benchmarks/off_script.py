@@ -3,7 +3,7 @@
 FILLETS is the data folder of the game Fish Fillets NG, with a language's voices: in Debian, /usr/share/games/fillets-ng
 from fillets-ng-data and fillets-ng-data-cs or -nl. A hundred of its acted lines are baked with their own words, with
 those of another line of the same length, and with the English subtitle. SKIP passes over that many lines of the
-shuffle: the flag's thresholds were chosen on some of the first hundred.
+shuffle: the flag's thresholds were chosen on the first 150.
 """
 
 import json
