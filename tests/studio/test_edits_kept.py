@@ -239,6 +239,7 @@ def test_unsaved_edits_are_counted_found_and_kept_when_their_take_is_recorded_ag
         save(recording, phrase("bababa"))
         command(game, "bake")
         expect(page.locator("#edit-note")).to_contain_text("new recording")
+        expect(page.locator("[data-viseme=PP]").first).to_be_attached()  # the note comes before the new take
         assert "TH" not in visemes(page)
         page.click("#unsaved")
         expect(page.locator("#unsaved-list li", has_text="fire_1")).to_contain_text("recorded again")
