@@ -276,6 +276,21 @@ def test_a_flagged_take_is_reviewed_or_keyed_to_its_real_words(page, game):
         expect(page.locator("#take-problems")).to_contain_text("Off script")
 
 
+def test_new_words_can_be_undone_if_the_page_sees_the_changed_take_before_its_own_answer(page, game):
+    with studio_of(game, page, "slip"):
+        held = []
+        page.route("**/api/retype?*", lambda route: held.append((route, route.fetch())))
+        press(page, "F2")
+        page.keyboard.insert_text(WORDS["sword"])
+        page.keyboard.press("Enter")
+        expect(page.locator("#take-figures")).to_contain_text("words")
+        route, answer = held.pop()
+        route.fulfill(response=answer)
+        expect(page.locator("#edit-note")).to_contain_text("Saved")
+        press(page, "Control+z")
+        expect(page.locator("#edit-words")).to_have_value("Don’t go!")
+
+
 def test_a_stretch_loops_at_half_speed_and_a_scrub_is_heard(page, game):
     page.add_init_script("window.grains = []; AudioBufferSourceNode.prototype.start = (_, at) => grains.push(at)")
     with studio_of(game, page, "fire"):

@@ -74,7 +74,8 @@ watch(() => {
   const { editing, summary, step } = detail;
   if (!draft) update("editor", { drafts: [...state.editor.drafts, newDraft(detail, editing, knownTakes())] });
   else if (draft.base.version !== editing.version || draft.base.step.words !== step.words) {
-    revise(draft.key, (old) => carriedOver(old, step, editing));
+    // A change on disk may be the page's own write, whose answer is still on its way and keeps the history.
+    if (!state.editor.pending) revise(draft.key, (old) => carriedOver(old, step, editing));
   } else if (draft.take.id !== summary.id) revise(draft.key, (old) => ({ ...old, take: summary }));
 });
 
