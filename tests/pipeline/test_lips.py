@@ -12,7 +12,7 @@ from scipy import signal
 from recordings import RATE, WORDS, at_loudness, bake_one, noise, opening, phrase, silence, vowel
 from xeno_pipeline.takes.lips import motion
 from xeno_pipeline.takes.lips.thin import thin
-from xeno_pipeline.takes.speech.odds import INDEX
+from xeno_pipeline.takes.speech.odds import INDEX, ONLY
 from xeno_voice.project.keys import SHAPES, VISEMES, sample
 
 AH, EE, OO, OH = (800, 1250, 2700), (290, 2300, 3000), (320, 750, 2400), (480, 880, 2500)
@@ -36,7 +36,7 @@ def hum(seconds, pitch):
 def odds_of(*phones):
     """From (phone, frames) pairs."""
     frames = [INDEX[name] for name, length in phones for _ in range(length)]
-    return np.eye(len(INDEX), dtype=np.float32)[frames]
+    return ONLY[frames]
 
 
 @pytest.mark.parametrize("words", [WORDS["map"], None])

@@ -16,7 +16,7 @@ from xeno_pipeline.takes.lips.gestures import pitch
 from xeno_pipeline.takes.speech import mels, network, whisper
 from xeno_pipeline.takes.speech.align import segments
 from xeno_pipeline.takes.speech.model import whole_weights
-from xeno_pipeline.takes.speech.odds import INDEX
+from xeno_pipeline.takes.speech.odds import INDEX, ONLY
 from xeno_pipeline.takes.speech.shipped import shipped
 from xeno_pipeline.takes.speech.spectrum import Spectrum
 from xeno_pipeline.takes.speech.weights import read_weights
@@ -201,7 +201,7 @@ def test_a_cackle_is_pulses_of_one_vowel_with_a_softer_breath_before_each(clips,
 def test_clips_with_no_steady_voice_are_refused(tmp_path):
     from lip_training.clips import write_clip
 
-    write_clip(tmp_path / "hiss.npz", noise(1, -20), np.eye(len(PHONES))[[INDEX["S"]] * 101])
+    write_clip(tmp_path / "hiss.npz", noise(1, -20), ONLY[[INDEX["S"]] * 101])
     done = in_process("cackles", tmp_path, "-o", tmp_path / "out")
     assert (done.exit_code, "too few steady sounds" in done.output) == (2, True)
 
