@@ -27,11 +27,11 @@ if not os.environ.get("CI"):
 pytestmark = pytest.mark.thorough
 
 
-def lip_training(*arguments):
+def lip_training(*arguments, cores=1):
     paths = os.pathsep.join(filter(None, [str(ROOT / "training"), os.environ.get("PYTHONPATH")]))
     done = subprocess.run(
         [sys.executable, "-m", "lip_training", *map(str, arguments)],
-        env=os.environ | {"PYTHONPATH": paths, "OMP_NUM_THREADS": "1"},
+        env=os.environ | {"PYTHONPATH": paths, "OMP_NUM_THREADS": str(cores)},
         capture_output=True,
         text=True,
     )
@@ -141,6 +141,15 @@ def test_a_run_from_shipped_weights_ends_the_same_if_its_cooling_is_added_later(
     assert in_parts.keys() == start.keys()
     assert all(np.array_equal(in_parts[name], at_once[name]) for name in start)
     assert 0 < max(np.abs(at_once[name] - start[name]).max() for name in start) < 0.02
+
+
+def test_two_cores_that_share_a_steps_lessons_learn_what_one_does(lessons, tmp_path):
+    options = ["--lessons", lessons, "--start", shipped("small"), "--steps", 2, "--batches", 2]
+    for cores in (1, 2):
+        lip_training("train", *options, "-o", tmp_path / f"{cores}.npz", cores=cores)
+    one, two, start = map(read_weights, (tmp_path / "1.npz", tmp_path / "2.npz", shipped("small")))
+    assert all(np.array_equal(one[name], two[name]) for name in start)
+    assert not np.array_equal(two["stem.0.bias"], start["stem.0.bias"])
 
 
 def test_stored_lessons_and_clips_take_turns(clips, lessons):

@@ -1,15 +1,20 @@
 """The training loop. Each step's lessons follow from its number, so a run that is resumed goes on as it would have."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import torch
+from torch import Tensor
 from torch.nn import functional
+from torch.optim import Optimizer
 
-from lip_training.lessons import Course
+from lip_training.lessons import Course, Lesson
 from lip_training.muon import Muon
 from lip_training.network import Network
 from xeno_pipeline.takes.speech.weights import write_weights
@@ -36,12 +41,8 @@ class Schedule:
 
 def train(network: Network, course: Course, schedule: Schedule, out: Path, say: Callable[[str], None]) -> None:
     """The weights go to `out`, and a checkpoint beside it."""
-    learnt, steps, rate = network.learnt, schedule.steps, schedule.rate
-    matrices = {name: values for name, values in learnt.items() if values.ndim == 2 and name != "head.1.weight"}
-    optimisers = [
-        Muon(matrices.values(), rate, network.precision),
-        torch.optim.AdamW([learnt[name] for name in learnt if name not in matrices], rate, weight_decay=0),
-    ]
+    learnt, steps = network.learnt, schedule.steps
+    optimisers = _optimisers(network, schedule.rate)
     out.parent.mkdir(parents=True, exist_ok=True)
     checkpoint, done, losses = out.with_suffix(".checkpoint"), 0, []
     if checkpoint.exists():
@@ -51,21 +52,51 @@ def train(network: Network, course: Course, schedule: Schedule, out: Path, say: 
         for optimiser, state in zip(optimisers, states, strict=True):
             optimiser.load_state_dict(state)
         say(f"resuming after step {done}")
-    for step in range(done + 1, steps + 1):
-        for number in range((step - 1) * schedule.batches, step * schedule.batches):
-            lesson = course(number)
-            mels, odds = (torch.from_numpy(each).to(network.device).float() for each in (lesson.mels, lesson.odds))
-            loss = functional.cross_entropy(network(mels).flatten(0, 1), odds.flatten(0, 1))
-            torch.autograd.backward(loss)
-            losses.append(loss.item())
-        torch.nn.utils.clip_grad_norm_(learnt.values(), 1.0)
-        for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = schedule.rate_at(step)
-            optimiser.step()
-            optimiser.zero_grad()
-        if step % _SAVE_EVERY == 0 or step == steps:
-            torch.save((step, learnt, [each.state_dict() for each in optimisers]), out.with_suffix(".part"))
-            out.with_suffix(".part").replace(checkpoint)
-            write_weights(out, network.shipped())
-            say(f"step {step} of {steps}: loss {np.mean(losses):.3f}, {time.process_time() / 60:.1f} core-minutes")
-            losses = []
+    with _workers(schedule.batches) as pool:
+        for step in range(done + 1, steps + 1):
+            numbers = range((step - 1) * schedule.batches, step * schedule.batches)
+            for loss, gradients in pool.map(lambda number: _learn(network, course(number)), numbers):
+                losses.append(loss)
+                for values, gradient in zip(learnt.values(), gradients, strict=True):
+                    values.grad = gradient if values.grad is None else values.grad + gradient
+            torch.nn.utils.clip_grad_norm_(learnt.values(), 1.0)
+            list(pool.map(partial(_update, rate=schedule.rate_at(step)), optimisers))
+            if step % _SAVE_EVERY == 0 or step == steps:
+                torch.save((step, learnt, [each.state_dict() for each in optimisers]), out.with_suffix(".part"))
+                out.with_suffix(".part").replace(checkpoint)
+                write_weights(out, network.shipped())
+                say(f"step {step} of {steps}: loss {np.mean(losses):.3f}, {time.process_time() / 60:.1f} core-minutes")
+                losses = []
+
+
+@contextmanager
+def _workers(batches: int) -> Iterator[Executor]:
+    """The cores learn from a step's lessons side by side, since one lesson is too small for them to share well."""
+    cores = torch.get_num_threads()
+    torch.set_num_threads(max(1, cores // batches))
+    try:
+        with ThreadPoolExecutor(min(cores, batches)) as pool:
+            yield pool
+    finally:
+        torch.set_num_threads(cores)
+
+
+def _optimisers(network: Network, rate: float) -> list[Optimizer]:
+    """One for each matrix, so that the cores can share them, and one for all the rest."""
+    matrices = {name: values for name, values in network.learnt.items() if values.ndim == 2 and name != "head.1.weight"}
+    others = [values for name, values in network.learnt.items() if name not in matrices]
+    muons = [Muon([matrix], rate, network.precision) for matrix in matrices.values()]
+    return [torch.optim.AdamW(others, rate, weight_decay=0), *muons]
+
+
+def _learn(network: Network, lesson: Lesson) -> tuple[float, Sequence[Tensor]]:
+    """The loss, and its gradient for each of the learnt weights."""
+    mels, odds = (torch.from_numpy(each).to(network.device).float() for each in (lesson.mels, lesson.odds))
+    loss = functional.cross_entropy(network(mels).flatten(0, 1), odds.flatten(0, 1))
+    return loss.item(), torch.autograd.grad(loss, list(network.learnt.values()))
+
+
+def _update(optimiser: Optimizer, rate: float) -> None:
+    optimiser.param_groups[0]["lr"] = rate
+    optimiser.step()
+    optimiser.zero_grad()
