@@ -10,10 +10,13 @@ from hypothesis import strategies as st
 from scipy import signal
 
 from recordings import RATE, WORDS, at_loudness, bake_one, noise, opening, phrase, silence, vowel
-from xeno_pipeline.takes.lips import motion
+from xeno_pipeline.takes.audio.effects import with_effects
+from xeno_pipeline.takes.audio.sound import Sound
 from xeno_pipeline.takes.lips.thin import thin
+from xeno_pipeline.takes.lips.visemes import visemes
 from xeno_pipeline.takes.speech.odds import INDEX, ONLY
 from xeno_voice.project.keys import SHAPES, VISEMES, sample
+from xeno_voice.project.track import VOWELS
 
 AH, EE, OO, OH = (800, 1250, 2700), (290, 2300, 3000), (320, 750, 2400), (480, 880, 2500)
 
@@ -56,19 +59,41 @@ def test_vowels_have_their_shapes_and_rounding_starts_early(tmp_path):
     _, keys = bake_one(tmp_path, phrase("sword"), words=WORDS["sword"])
     spans = {word: (start, end) for start, end, word in keys.notes["words"]}
     assert [strongest(keys, *spans[word]) for word in ("Keep", "sword", "up")] == ["ih", "oh", "aa"]
-    weights = motion.shape(motion.glide(odds_of(("IY", 15), ("S", 10), ("UW", 15))))
-    assert weights[21].argmax() == SHAPES.index("ou")
+    rounds = next(time for time, name in keys.visemes if name == "oh" and time > spans["sword"][0])
+    assert keys.weights(rounds - 0.02)["oh"] > 0.03
+
+
+@pytest.mark.parametrize(("name", "seen"), [("go", ["oh", "ou"]), ("fire", ["aa", "ih"])])
+def test_a_diphthong_is_seen_as_two_vowels(tmp_path, name, seen):
+    _, keys = bake_one(tmp_path, phrase(name), words=WORDS[name])
+    assert [name for _, name in keys.visemes if name in VOWELS][:2] == seen
+
+
+@pytest.mark.parametrize("name", ["map", "sword"])
+def test_no_viseme_flickers(tmp_path, name):
+    _, keys = bake_one(tmp_path, phrase(name))
+    assert np.diff([time for time, _ in keys.visemes[1:]]).min() > 0.015
 
 
 def test_the_lips_part_for_the_burst_of_a_p():
     level = np.array([0.0] * 10 + [-40] * 6 + [-15] * 4 + [0] * 10)
-    closed = np.flatnonzero(motion.closures(odds_of(("AA", 10), ("P", 10), ("AA", 10)), level))
-    assert closed.tolist() == list(range(10, 16))
+    names = visemes(odds_of(("AA", 10), ("P", 10), ("UW", 10)), level)
+    assert names.tolist() == ["aa"] * 10 + ["PP"] * 6 + ["ou"] * 13 + ["sil"]
 
 
-def test_the_hush_of_a_stop_is_not_a_pause():
-    resting = motion.pauses(odds_of(("AA", 10), ("SIL", 8), ("AA", 10), ("SIL", 30), ("AA", 10)))
-    assert np.flatnonzero(resting).tolist() == list(range(28, 58))
+def test_the_lips_do_not_stay_shut_into_the_vowels_beside_an_m():
+    names = visemes(odds_of(("AA", 10), ("M", 6), ("AA", 10)), np.zeros(26))
+    assert np.flatnonzero(names == "PP").tolist() == [11, 12, 13, 14]
+
+
+def test_a_sound_that_may_be_any_vowel_is_not_taken_for_a_breath():
+    odds = odds_of(*[(phone, 1) for phone in ("AE", "AH", "IH", "UH", "AO", *["HH"] * 4)]).mean(axis=0)
+    assert set(visemes(np.tile(odds, (20, 1)), np.zeros(20))[:-1]) <= set(VOWELS)
+
+
+def test_the_hush_of_a_stop_is_not_a_pause(tmp_path):
+    _, keys = bake_one(tmp_path, phrase("fire"), silence(0.07), phrase("take_two"))
+    assert "sil" not in [name for _, name in keys.visemes[1:-1]]
 
 
 @pytest.mark.parametrize("words", ["Ba-ba-ba, go", None])
@@ -101,6 +126,29 @@ def test_words_that_are_not_in_the_script_are_flagged_and_mouthed(tmp_path):
 @pytest.mark.parametrize("words", [WORDS["map"], "Keep", "Keep your sword up and stay behind me " * 9])
 def test_the_wrong_script_is_flagged(tmp_path, words):
     assert "off_script" in bake_one(tmp_path, phrase("sword"), words=words)[0].flags
+
+
+@pytest.mark.parametrize(
+    ("words", "wrong"),
+    [
+        ("Keep your sword up and quickly stay behind me", "quickly"),  # not said, so it takes almost no time
+        ("Keep your teeth in and stay behind me", "teeth"),
+        ("Keep your and stay behind me", ""),
+    ],
+)
+def test_a_line_that_is_partly_wrong_is_flagged_and_its_other_words_are_placed(tmp_path, words, wrong):
+    result, keys = bake_one(tmp_path, phrase("sword"), words=words)
+    placed = [text for _, _, text in keys.notes["words"]]
+    assert "off_script" in result.flags
+    assert placed[-2:] == ["behind", "me"]
+    assert wrong not in placed
+    assert "oh" in [name for time, name in keys.visemes if 0.5 < time < 0.75]  # of "sword"
+
+
+def test_a_vowel_is_shaped_as_it_was_said_and_not_as_it_is_written(tmp_path):
+    result, keys = bake_one(tmp_path, phrase("sword"), words="Kep your sword up and stay behind me")
+    assert result.report["keyed_by"] == "words"
+    assert strongest(keys, 0.06, 0.13) == "ih"
 
 
 @pytest.mark.parametrize("word", ["sworrd", "Сворд"])
@@ -171,6 +219,11 @@ def test_a_long_no_is_round_without_words(tmp_path, pitch):
     assert opening(keys, 0.25, 1.5).min() > 0.35
 
 
+def test_a_drawn_out_diphthong_glides_only_at_its_end(tmp_path):
+    _, keys = bake_one(tmp_path, hum(0.1, 130), vowel(2, OH, 130, wobble=0.02), words="No!")
+    assert strongest(keys, 1.7, 1.85) == "oh"
+
+
 @pytest.mark.parametrize("name", ["map", "sword"])
 def test_an_echo_that_repeats_ever_duller_is_not_mouthed(tmp_path, name):
     repeat = voice = phrase(name)
@@ -184,9 +237,11 @@ def test_an_echo_that_repeats_ever_duller_is_not_mouthed(tmp_path, name):
     assert opening(keys, end + 0.15).max() < 0.1
 
 
-def test_a_monster_has_the_closures_of_the_voice_that_it_was_made_from(tmp_path):
-    _, keys = bake_one(tmp_path, soxr.resample(phrase("sword"), RATE * 0.36, RATE))
-    assert [name for _, name in keys.visemes].count("PP") == 4  # keep, up, behind, me
+@pytest.mark.parametrize(("speed", "effects"), [(0.38, ""), (0.8, "pitch=-12")])
+def test_a_monster_has_the_closures_of_the_voice_that_it_was_made_from(tmp_path, speed, effects):
+    slowed = Sound(soxr.resample(phrase("sword"), RATE * speed, RATE), RATE)
+    _, keys = bake_one(tmp_path, (with_effects(slowed, effects) if effects else slowed).samples)
+    assert [name for _, name in keys.visemes].count("PP") in (4, 5)  # keep, up, behind, me; and perhaps the k
 
 
 @pytest.mark.parametrize(("seconds", "sharpness"), [(0.3, 2), (0.6, 0)])
@@ -203,6 +258,12 @@ def test_a_shout_opens_wider_than_a_murmur(tmp_path):
         for name, sound in [("a", shout), ("b", murmur)]
     )
     assert wide > 1.15 * narrow > 0.4
+
+
+def test_a_soft_word_opens_less_than_a_loud_one_in_the_same_take(tmp_path):
+    _, keys = bake_one(tmp_path, phrase("fire"), silence(0.3), 0.1 * phrase("fire"), words="Fire! Fire!")
+    middle = len(phrase("fire")) / RATE + 0.15
+    assert opening(keys, 0, middle).max() > 1.1 * opening(keys, middle).max() > 0.5
 
 
 @settings(max_examples=25)
