@@ -14,6 +14,9 @@ import soxr
 from lip_scores import baked_takes, score
 from scipy import signal
 
+from xeno_pipeline.takes.audio.effects import with_effects
+from xeno_pipeline.takes.audio.sound import Sound
+
 # An effect returns the new sound, and where a moment of the old sound now falls.
 
 
@@ -66,6 +69,10 @@ def half_speed(voice, rate, chance):
     return soxr.resample(voice, rate, 2 * rate), lambda time: 2 * time
 
 
+def lowered(voice, rate, chance):
+    return with_effects(Sound(voice, rate), "pitch=-12").samples, unmoved
+
+
 def write_with(effect, speech, folder):
     chance = np.random.default_rng(0)
     for path in sorted(speech.glob("*.wav")):
@@ -79,7 +86,7 @@ def write_with(effect, speech, folder):
         (folder / f"{path.stem}.tsv").write_text("\n".join(labels), encoding="utf-8")
 
 
-for effect in (noise, chords, hall, echo, repeats, half_speed):
+for effect in (noise, chords, hall, echo, repeats, half_speed, lowered):
     with tempfile.TemporaryDirectory() as scratch:
         write_with(effect, Path(sys.argv[1]), Path(scratch))
         with_words, without = (score(baked_takes(Path(scratch), "small", language)) for language in ("en", None))

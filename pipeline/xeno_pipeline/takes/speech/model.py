@@ -36,16 +36,15 @@ class Model:
     def listen(self, sound: Sound) -> Heard:
         """A very deep voice that the model is unsure of is also heard an octave up, as it may be a monster's."""
         spectrum = Spectrum(sound)
-        odds = self.odds(spectrum)
+        odds = self._odds(spectrum.power)
         if (sure := _sureness(odds)) < _UNSURE and spectrum.centre < _DEEP:
-            raised = self.odds(Spectrum(Sound(sound.samples, 2 * sound.rate)))
+            raised = self._odds(_octave_up(spectrum.power))
             if _sureness(raised) > sure + _SURER:
-                halves, last = np.arange(len(odds)), len(raised) - 1
-                odds = (raised[np.minimum(halves // 2, last)] + raised[np.minimum((halves + 1) // 2, last)]) / 2
+                odds = raised
         return Heard(spectrum, odds)
 
-    def odds(self, spectrum: Spectrum) -> Float32s:
-        bands = spectrum.power @ filters()
+    def _odds(self, power: Float32s) -> Float32s:
+        bands = power @ filters()
         mels, odds = log_mels(bands, float(bands.max())), np.empty((len(bands), len(PHONES)), np.float32)
         pieces = max(1, -(-(len(mels) - 2 * _CONTEXT) // (_WINDOW - 2 * _CONTEXT)))
         step = -(-len(mels) // pieces)
@@ -54,6 +53,12 @@ class Model:
             heard = self.run(mels[first : start + step + _CONTEXT])
             odds[start : start + step] = np.exp(np.maximum(heard[start - first :][:step], -30))
         return odds
+
+
+def _octave_up(power: Float32s) -> Float32s:
+    """The pace stays as it is, since a voice may be lowered with or without being slowed."""
+    bins = np.arange(power.shape[1])
+    return np.asarray((power[:, bins // 2] + power[:, (bins + 1) // 2]) / 2)
 
 
 def _sureness(odds: Float32s) -> float:
