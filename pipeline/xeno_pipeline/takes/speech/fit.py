@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.ndimage import maximum_filter1d, uniform_filter1d
+from scipy.ndimage import uniform_filter1d
 
 from xeno_pipeline.takes.audio.sound import runs
 from xeno_pipeline.takes.speech.align import Alignment, align, segments
@@ -19,7 +19,6 @@ from xeno_pipeline.takes.words.phones import PHONES
 _ALIKE = """P B; T D; K G; F V; S Z; SH ZH CH JH; TH DH; TH F; DH D; M N NG; V W; R ER; L R; D R; W UW; Y IY; IY IH EY;
 EH EY IH; EH AE; AA AH AE AY AW; AA AO; AO OW OY; OW UH UW; AH IH EH UH ER"""
 _LIKENESS, _FLOOR = 0.15, 0.002  # the share of their odds that they lend each other, and the least odds of any phone
-_AD_LIB = 3.5  # what a frame of speech costs in a pause, at most, so that it does not drag the words out of place
 # A misfit is how much less likely the script's phones are than the model's own choice, as a share of how much less
 # likely any phone at all would be. So it does not grow with how sure the model is, which varies by voice and language.
 # The right words mostly give under 0.25, or up to 0.4 through a heavy effect. The wrong ones give more.
@@ -58,9 +57,7 @@ def fit_words(heard: Float32s, line: Sequence[Choice]) -> Fit | None:
     """None if there are too many words for the time."""
     fits = np.log(heard @ _likeness() + _FLOOR)
     fits -= fits.max(axis=1, keepdims=True)
-    lenient = fits.copy()
-    lenient[:, SILENCE] = np.maximum(fits[:, SILENCE], -_AD_LIB)
-    if (path := align(lenient, line)) is None:
+    if (path := align(fits, line)) is None:
         return None
     gaps, chance = -fits[np.arange(len(fits)), path.phones], -fits.mean(axis=1)
     in_word = path.words >= 0
@@ -77,7 +74,6 @@ def fit_words(heard: Float32s, line: Sequence[Choice]) -> Fit | None:
     for (start, end), run in zip(phones, _running(own, usual, _RUN) / _WRONG_RUN, strict=True):
         wrongness[start:end] = np.maximum(wrongness[start:end], run)
     doubted = (wrongness > _DOUBTED) & (wrongness.max() > 1)
-    doubted = maximum_filter1d(doubted, _STRETCH // 2)
     vowel = heard @ IS_VOWEL > 0.5
     for start, end in runs(~in_word):
         doubted[start:end] |= np.count_nonzero(vowel[start:end]) >= _UNSCRIPTED
