@@ -38,6 +38,40 @@ def test_steady_noise_round_a_line_is_trimmed(tmp_path, words):
     assert -0.03 < keys.trim_start + keys.duration - 3 - len(voice) / RATE < 0.3
 
 
+def test_a_soft_first_sound_that_noise_covers_is_kept(tmp_path):
+    voice = phrase("fire")
+    sound = np.concatenate([silence(2), voice, silence(2)])
+    _, keys = bake_one(tmp_path, sound + under(voice, noise(len(sound) / RATE, 0), 15), lead_margin=0.0)
+    assert 1.8 < keys.trim_start < 2.01
+
+
+def test_the_tail_of_a_hall_is_not_taken_for_a_background(tmp_path):
+    response = noise(4, 0) * np.logspace(0, -3, 4 * RATE)
+    response *= 0.6 / np.linalg.norm(response)
+    response[0] = 1
+    _, keys = bake_one(tmp_path, 0.5 * signal.fftconvolve(phrase("fire"), response))
+    assert keys.duration > len(phrase("fire")) / RATE + 1.5
+
+
+def test_a_brief_rustle_on_either_side_is_kept(tmp_path):
+    rustle = under(phrase("fire"), noise(0.3, 0), 22)
+    _, keys = bake_one(tmp_path, rustle, phrase("fire"), rustle)
+    assert keys.duration > len(phrase("fire")) / RATE + 0.58
+
+
+def test_a_breath_that_runs_into_the_line_is_kept(tmp_path):
+    _, keys = bake_one(tmp_path, under(phrase("map"), breath(0.35), 20), silence(0.1), phrase("map"))
+    assert keys.trim_start < 0.1
+
+
+@pytest.mark.parametrize("db", [20, 3])
+def test_a_note_before_the_line_is_neither_trimmed_nor_a_late_start(tmp_path, db):
+    note = signal.sawtooth(2 * np.pi * 200 * np.arange(round(0.4 * RATE)) / RATE)
+    result, keys = bake_one(tmp_path, under(phrase("map"), note, db), silence(0.6), phrase("map"))
+    assert keys.trim_start < 0.1
+    assert "late_start" not in result.flags
+
+
 def test_a_breath_before_the_line_is_trimmed_unless_the_script_asks_for_it(tmp_path):
     pieces = under(phrase("sword"), breath(0.35), 20), silence(0.35), phrase("sword")
     assert 0.6 < bake_one(tmp_path / "a", *pieces, words=WORDS["sword"])[1].trim_start < 0.71

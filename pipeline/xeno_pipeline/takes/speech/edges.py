@@ -18,7 +18,7 @@ from xeno_pipeline.takes.speech.odds import SILENCE, Float32s
 from xeno_pipeline.takes.speech.spectrum import Spectrum
 
 # Lengths are in frames of 10 ms, and levels in dB under the loudest.
-_SPEECH, _SHORTEST_SPEECH = 0.5, 6  # the model's odds, and for how long
+_SPEECH = 0.5  # the model's odds
 _ALWAYS_VOICE, _AUDIBLE = -10.0, -45.0
 _SHORTEST_LEAD, _SHORTEST_TAIL = 50, 80  # of background; anything shorter may be part of the line
 _STEADY, _OVER_BACKGROUND = 3.0, 5.0  # dB
@@ -51,7 +51,7 @@ def trim_to_voice(
 def _edges(spectrum: Spectrum, odds: Float32s, noises_wanted: bool) -> tuple[int | None, int | None, bool]:
     """The first frame and the last, or None where all the sound on that side belongs to the line."""
     level = uniform_filter1d(spectrum.level, 5, mode="nearest")
-    speech = [(start, end) for start, end in runs(odds[:, SILENCE] < 1 - _SPEECH) if end - start >= _SHORTEST_SPEECH]
+    speech = runs(odds[:, SILENCE] < 1 - _SPEECH)
     voice = speech + runs(spectrum.level > _ALWAYS_VOICE)
     first, last = min(start for start, _ in voice), max(end for _, end in voice)
     lead, tail = _background(level[:first], _SHORTEST_LEAD), _background(level[last:][::-1], _SHORTEST_TAIL)
