@@ -55,15 +55,17 @@ def test_a_newer_lip_model_keys_every_take_once_and_keeps_every_edit(game):
     assert set(statuses(game).values()) == {"unchanged"}
 
 
-def test_a_scratch_take_whose_keys_name_no_lip_model_is_keyed_again_and_keeps_its_sound(tmp_path):
+def test_a_scratch_take_whose_keys_name_no_lip_model_is_keyed_again_and_keeps_its_sound_and_flags(tmp_path):
     shutil.copytree(ROOT / "examples/squad", tmp_path, dirs_exist_ok=True)
     take = min(tmp_path.glob("lines/*/*.ogg"))
     sound, path = take.read_bytes(), take.with_suffix(".keys.json")
     keys = json.loads(path.read_bytes())
     del keys["made"]["model"]
+    keys["report"] |= {"limiting": 9.5, "flags": ["heavy_limiting"]}
     path.write_text(json.dumps(keys))
     assert list(statuses(tmp_path).values()).count("baked") == 1
     assert (load_keys(path).notes["made"]["model"], take.read_bytes()) == (model_name("small"), sound)
+    assert load_keys(path).notes["report"].items() >= {"limiting": 9.5, "flags": ["heavy_limiting"]}.items()
 
 
 def test_a_rebake_keeps_every_edit_in_the_present_format(game):

@@ -206,11 +206,11 @@ def _level(sound: Sound, settings: Settings) -> Levelled:
     )
 
 
-def as_it_is(recording: Recording, job: Job, trim_start: float, treated: Treated) -> Audio:
+def as_it_is(recording: Recording, job: Job, trim_start: float, treated: Treated, limiting: float) -> Audio:
     sound = recording.sound
     flags = _recording_flags(recording, find_voice(sound, lead=0, tail=0), is_late=False)
     measured = _measured(sound)
-    take = Levelled(sound, sound, measured, measured, true_peak(sound), 0.0)
+    take = Levelled(sound, sound, measured, measured, true_peak(sound), limiting)
     voice = Sound(sound.samples[: len(sound.samples) - round(treated.tail * sound.rate)], sound.rate)
     return Audio(_model(job.settings).listen(voice), take, trim_start, 0.0, flags, treated, dry=voice)
 

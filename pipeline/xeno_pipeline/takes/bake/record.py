@@ -98,6 +98,12 @@ class Record:
         return Lineage("hand")
 
     @property
+    def limiting(self) -> float:
+        """The limiter's deepest cut when this sound was baked, in dB, which the sound itself does not tell."""
+        reported = self.report.get("limiting")
+        return float(reported) if self.has_keyed_sound and isinstance(reported, int | float) else 0.0
+
+    @property
     def origin(self) -> Origin:
         return self.lineage.origin
 
