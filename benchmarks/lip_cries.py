@@ -7,7 +7,6 @@ actors say "huh" for Hmm, or "no way" for Nooo.
 
 import argparse
 import shutil
-import subprocess
 import tempfile
 from pathlib import Path
 from statistics import fmean
@@ -15,7 +14,7 @@ from statistics import fmean
 import numpy as np
 import soundfile
 from lip_scores import FRAMES_A_SECOND, LOOK_OF_SHAPE, OPEN, SHUT
-from timing import XENO_VOICE
+from timing import bake_folder
 
 from xeno_pipeline.takes.audio.sound import frame_powers
 from xeno_voice.project.keys import SHAPES, load_keys
@@ -65,7 +64,6 @@ for title, (names, measure) in MEASURES.items():
         (raw := Path(scratch, "raw")).mkdir()
         for path in (path for voice in given.voices for name in names for path in voice.glob(f"{name}.ogg")):
             shutil.copyfile(path, raw / f"{path.parent.name}-{path.name}")
-        bake = [XENO_VOICE, "bake", raw, "-o", Path(scratch, "out"), "--model", given.model, "--jobs", "1"]
-        subprocess.run(bake, stdout=subprocess.DEVNULL, check=True)
+        bake_folder(raw, Path(scratch, "out"), given.model)
         figures = [measure(take) for take in sorted(Path(scratch, "out").glob("*.wav"))]
         print(f"{title}: {fmean(figures):.2f} over {len(figures)} takes")

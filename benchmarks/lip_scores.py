@@ -6,7 +6,6 @@ NAME.tsv gives a phone's start and end in seconds, and its name in lower case, f
 
 import math
 import shutil
-import subprocess
 import tempfile
 from collections import defaultdict
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
-from timing import XENO_VOICE
+from timing import bake_folder
 
 from xeno_voice.project.keys import SHAPES, Keys, load_keys
 
@@ -93,8 +92,7 @@ def baked_takes(speech, model, language=None):
     with tempfile.TemporaryDirectory() as scratch:
         raw, out = Path(scratch, "raw"), Path(scratch, "out")
         shutil.copytree(speech, raw, ignore=shutil.ignore_patterns("*.tsv", *([] if language else ["*.txt"])))
-        options = ["--model", model, "--language", language or "en", "--jobs", "1"]
-        subprocess.run([XENO_VOICE, "bake", raw, "-o", out, *options], stdout=subprocess.DEVNULL, check=True)
+        bake_folder(raw, out, model, language or "en")
         return [Take(path.stem, read_phones(path), load_keys(out / f"{path.stem}.keys.json")) for path in labels]
 
 

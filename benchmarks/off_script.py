@@ -10,12 +10,11 @@ import json
 import random
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from timing import XENO_VOICE
+from timing import bake_folder
 
 game, language = Path(sys.argv[1]), sys.argv[2]
 model = sys.argv[3] if len(sys.argv) > 3 else "small"
@@ -38,7 +37,6 @@ with tempfile.TemporaryDirectory() as scratch:
             shutil.copyfile(sound, raw / f"{number}.ogg")
             text = {"own words": words, "another line's": other}.get(kind, english)
             (raw / f"{number}.txt").write_text(text, encoding="utf-8")
-        bake = [XENO_VOICE, "bake", raw, "-o", f"{raw} baked", "--language", language, "--model", model, "--jobs", "1"]
-        subprocess.run(bake, stdout=subprocess.DEVNULL, check=True)
+        bake_folder(raw, f"{raw} baked", model, language)
         reports = [json.loads(path.read_bytes())["report"] for path in Path(f"{raw} baked").glob("*.keys.json")]
         print(f"{kind}: {sum('off_script' in report['flags'] for report in reports)} of {len(reports)} flagged")

@@ -25,6 +25,11 @@ def timed(*command, repeat=1, **options):
     return statistics.median(times)
 
 
+def bake_folder(raw, out, model, language="en"):
+    options = ["--model", model, "--language", language, "--jobs", "1"]
+    subprocess.run([XENO_VOICE, "bake", raw, "-o", out, *options], stdout=subprocess.DEVNULL, check=True)
+
+
 def large_project(work):
     """Ten characters, c0 to c9, with 2,500 lines of two takes each."""
     big, take = work / "big", next((sample_root() / "lines/Kael").glob("*.ogg"))
