@@ -60,7 +60,7 @@ def test_vowels_have_their_shapes_and_rounding_starts_early(tmp_path):
     spans = {word: (start, end) for start, end, word in keys.notes["words"]}
     assert [strongest(keys, *spans[word]) for word in ("Keep", "sword", "up")] == ["ih", "oh", "aa"]
     rounds = next(time for time, name in keys.visemes if name == "oh" and time > spans["sword"][0])
-    assert keys.weights(rounds - 0.02)["oh"] > 0.03
+    assert keys.weights(rounds - 0.04)["oh"] > 0.03
 
 
 @pytest.mark.parametrize(("name", "seen"), [("go", ["oh", "ou"]), ("fire", ["aa", "ih"])])
@@ -121,6 +121,12 @@ def test_words_that_are_not_in_the_script_are_flagged_and_mouthed(tmp_path):
     slate = len(phrase("take_two")) / RATE
     assert "off_script" in result.flags
     assert min(opening(keys, 0, slate).max(), opening(keys, slate + 0.4).max()) > 0.4
+
+
+def test_a_slate_does_not_drag_the_words_out_of_place(tmp_path):
+    _, keys = bake_one(tmp_path, phrase("take_two"), silence(0.4), phrase("sword"), words=WORDS["sword"])
+    assert [text for _, _, text in keys.notes["words"]] == WORDS["sword"].rstrip(".").split()
+    assert keys.notes["words"][0][0] == pytest.approx(len(phrase("take_two")) / RATE + 0.4, abs=0.05)
 
 
 @pytest.mark.parametrize("words", [WORDS["map"], "Keep", "Keep your sword up and stay behind me " * 9])

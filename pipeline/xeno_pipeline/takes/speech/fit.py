@@ -19,6 +19,7 @@ from xeno_pipeline.takes.words.phones import PHONES
 _ALIKE = """P B; T D; K G; F V; S Z; SH ZH CH JH; TH DH; TH F; DH D; M N NG; V W; R ER; L R; D R; W UW; Y IY; IY IH EY;
 EH EY IH; EH AE; AA AH AE AY AW; AA AO; AO OW OY; OW UH UW; AH IH EH UH ER"""
 _LIKENESS, _FLOOR = 0.15, 0.002  # the share of their odds that they lend each other, and the least odds of any phone
+_AD_LIB = 3.5  # what a frame of speech costs in a pause, at most, so that it does not drag the words out of place
 # A misfit is how much less likely the script's phones are than the model's own choice, as a share of how much less
 # likely any phone at all would be. So it does not grow with how sure the model is, which varies by voice and language.
 # The right words mostly give under 0.25, or up to 0.4 through a heavy effect. The wrong ones give more.
@@ -57,7 +58,9 @@ def fit_words(heard: Float32s, line: Sequence[Choice]) -> Fit | None:
     """None if there are too many words for the time."""
     fits = np.log(heard @ _likeness() + _FLOOR)
     fits -= fits.max(axis=1, keepdims=True)
-    if (path := align(fits, line)) is None:
+    lenient = fits.copy()
+    lenient[:, SILENCE] = np.maximum(fits[:, SILENCE], -_AD_LIB)
+    if (path := align(lenient, line)) is None:
         return None
     gaps, chance = -fits[np.arange(len(fits)), path.phones], -fits.mean(axis=1)
     in_word = path.words >= 0
