@@ -61,11 +61,12 @@ def test_a_scratch_take_whose_keys_name_no_lip_model_is_keyed_again_and_keeps_it
     sound, path = take.read_bytes(), take.with_suffix(".keys.json")
     keys = json.loads(path.read_bytes())
     del keys["made"]["model"]
-    keys["report"] |= {"limiting": 9.5, "flags": ["heavy_limiting"]}
+    levelling = {"loudness_before": -45.0, "limiting": 9.5, "flags": ["heavy_limiting", "quiet"]}
+    keys["report"] |= levelling
     path.write_text(json.dumps(keys))
     assert list(statuses(tmp_path).values()).count("baked") == 1
     assert (load_keys(path).notes["made"]["model"], take.read_bytes()) == (model_name("small"), sound)
-    assert load_keys(path).notes["report"].items() >= {"limiting": 9.5, "flags": ["heavy_limiting"]}.items()
+    assert load_keys(path).notes["report"].items() >= levelling.items()
 
 
 def test_a_rebake_keeps_every_edit_in_the_present_format(game):

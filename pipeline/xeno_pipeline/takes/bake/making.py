@@ -1,6 +1,7 @@
 """Makes a take and its keys, in memory: repair, trim, treat, level, key, encode."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -194,7 +195,9 @@ def _treated(kept: Trimmed, job: Job) -> Sound:
 
 
 def relevelled(audio: Audio, settings: Settings) -> Audio:
-    return replace(audio, take=_level(audio.take.sound, settings))
+    old, new = audio.take, _level(audio.take.sound, settings)
+    limiting = max(old.limiting, new.limiting)
+    return replace(audio, take=replace(new, loudness_before=old.loudness_before, limiting=limiting))
 
 
 def _level(sound: Sound, settings: Settings) -> Levelled:
@@ -206,11 +209,14 @@ def _level(sound: Sound, settings: Settings) -> Levelled:
     )
 
 
-def as_it_is(recording: Recording, job: Job, trim_start: float, treated: Treated, limiting: float) -> Audio:
+def as_it_is(
+    recording: Recording, job: Job, trim_start: float, treated: Treated, levelling: Mapping[str, float]
+) -> Audio:
     sound = recording.sound
     flags = _recording_flags(recording, find_voice(sound, lead=0, tail=0), is_late=False)
     measured = _measured(sound)
-    take = Levelled(sound, sound, measured, measured, true_peak(sound), limiting)
+    before, limiting = levelling.get("loudness_before", measured), levelling.get("limiting", 0.0)
+    take = Levelled(sound, sound, before, measured, true_peak(sound), limiting)
     voice = Sound(sound.samples[: len(sound.samples) - round(treated.tail * sound.rate)], sound.rate)
     return Audio(_model(job.settings).listen(voice), take, trim_start, 0.0, flags, treated, dry=voice)
 

@@ -98,10 +98,10 @@ class Record:
         return Lineage("hand")
 
     @property
-    def limiting(self) -> float:
-        """The limiter's deepest cut when this sound was baked, in dB, which the sound itself does not tell."""
-        reported = self.report.get("limiting")
-        return float(reported) if self.has_keyed_sound and isinstance(reported, int | float) else 0.0
+    def levelling(self) -> dict[str, float]:
+        """What the report says of how this sound was levelled, which the sound itself no longer tells."""
+        reported = {name: self.report.get(name) for name in ("loudness_before", "limiting") if self.has_keyed_sound}
+        return {name: value for name, value in reported.items() if isinstance(value, int | float)}
 
     @property
     def origin(self) -> Origin:

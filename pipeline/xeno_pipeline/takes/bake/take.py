@@ -110,7 +110,7 @@ def _keep_sound(job: Job, record: Record, lineage: Lineage, *, relevels: bool = 
     job = job.keeping_fixes(before, same_sound)
     old = keys_of(job.take) if same_sound else None
     treated = lineage.treated if record.has_keyed_sound else stamped(Treated(), job)
-    audio = making.as_it_is(recording, job, old.trim_start if old else 0.0, treated, record.limiting)
+    audio = making.as_it_is(recording, job, old.trim_start if old else 0.0, treated, record.levelling)
     if relevels and not job.settings.is_on_level(audio.take.loudness, audio.take.peak):
         baked = making.new_take(job, lineage, words, making.relevelled(audio, job.settings))
     else:
