@@ -138,7 +138,7 @@ def test_the_wrong_script_is_flagged(tmp_path, words):
     ("words", "wrong"),
     [
         ("Keep your sword up and quickly stay behind me", "quickly"),  # not said, so it takes almost no time
-        ("Keep your teeth in and stay behind me", "teeth"),
+        ("Keep your you fool and stay behind me", "you"),
         ("Keep your and stay behind me", ""),
     ],
 )
@@ -243,11 +243,20 @@ def test_an_echo_that_repeats_ever_duller_is_not_mouthed(tmp_path, name):
     assert opening(keys, end + 0.15).max() < 0.1
 
 
-@pytest.mark.parametrize(("speed", "effects"), [(0.38, ""), (0.8, "pitch=-12")])
-def test_a_monster_has_the_closures_of_the_voice_that_it_was_made_from(tmp_path, speed, effects):
-    slowed = Sound(soxr.resample(phrase("sword"), RATE * speed, RATE), RATE)
-    _, keys = bake_one(tmp_path, (with_effects(slowed, effects) if effects else slowed).samples)
-    assert [name for _, name in keys.visemes].count("PP") in (4, 5)  # keep, up, behind, me; and perhaps the k
+@pytest.mark.parametrize(("speed", "effects", "least"), [(0.36, "", 0.6), (0.8, "pitch=-12", 0.75)])
+def test_a_monster_has_the_visemes_of_the_voice_that_it_was_made_from(tmp_path, speed, effects, least):
+    def seen(folder, sound):
+        _, keys = bake_one(tmp_path / folder, sound.samples)
+        times, names = zip(*keys.visemes, strict=True)
+        moments = np.linspace(0, sound.duration, 200) - keys.trim_start
+        return np.take(names, np.searchsorted(times[1:], moments, "right"))
+
+    alike = []
+    for name in ("map", "sword"):
+        slowed = Sound(soxr.resample(phrase(name), RATE * speed, RATE), RATE)
+        monster = with_effects(slowed, effects) if effects else slowed
+        alike += list(seen(f"{name} monster", monster) == seen(name, Sound(phrase(name), RATE)))
+    assert np.mean(alike) > least
 
 
 @pytest.mark.parametrize(("seconds", "sharpness"), [(0.3, 2), (0.6, 0)])
