@@ -17,7 +17,7 @@ from xeno_pipeline.takes.speech.weights import read_weights
 from xeno_pipeline.takes.words.phones import PHONES
 
 _WINDOW, _CONTEXT = 480, 20  # frames heard at once, and of those, how many at each cut are only there to be heard
-_UNSURE, _SURER = 0.58, 0.04  # the odds of the model's first choice
+_UNSURE, _SURER = 0.58, 0.15  # the odds of the first choice. A muffled word is often a little surer when raised
 _DEEP = 400.0  # Hz, for the centre of the spectrum
 
 
