@@ -91,6 +91,12 @@ def test_a_sound_that_may_be_any_vowel_is_not_taken_for_a_breath():
     assert set(visemes(np.tile(odds, (20, 1)), np.zeros(20))[:-1]) <= set(VOWELS)
 
 
+@pytest.mark.parametrize("other", ["AE", "AO"])
+def test_a_vowel_between_ah_and_its_neighbour_is_shown_open(other):
+    odds = odds_of(("AA", 4), (other, 6)).mean(axis=0)
+    assert set(visemes(np.tile(odds, (20, 1)), np.zeros(20))[:-1]) == {"aa"}
+
+
 def test_the_hush_of_a_stop_is_not_a_pause(tmp_path):
     _, keys = bake_one(tmp_path, phrase("fire"), silence(0.07), phrase("take_two"))
     assert "sil" not in [name for _, name in keys.visemes[1:-1]]

@@ -12,6 +12,7 @@ from xeno_pipeline.takes.words.phones import PHONES
 
 _EASE = 1.3  # frames; any slower and short vowels do not open
 _SOFTEST = 0.8  # of its opening, for a syllable far quieter than the loudest
+_LEAST_APART = 0.16  # what a murmur still leaves between the lips
 _OPENINGS = np.array([POSES[phone].opening for phone in PHONES])
 
 
@@ -19,7 +20,8 @@ def jaw(odds: Float32s, resting: Mask, spectrum: Spectrum, loudness: float) -> F
     """`loudness` is the recording's before it was levelled."""
     plain = gaussian_filter1d(odds @ _OPENINGS * ~resting, _EASE, mode="nearest")
     stress = np.interp(gaussian_filter1d(maximum_filter1d(spectrum.vowel_level, 9), 5), [-25, -3], [_SOFTEST, 1])
-    return np.asarray(np.minimum(plain * stress * _effort(spectrum, loudness), 1))
+    spare = np.maximum(plain - _LEAST_APART, 0)
+    return np.asarray(np.minimum(plain - spare + spare * stress * _effort(spectrum, loudness), 1))
 
 
 def _effort(spectrum: Spectrum, loudness: float) -> float:

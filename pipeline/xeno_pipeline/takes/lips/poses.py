@@ -5,18 +5,22 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Pose:
-    """`opening` is the jaw's, in ordinary speech. A diphthong `glides` to another phone's pose."""
+    """`opening` is the jaw's, in ordinary speech. A diphthong `glides` to another phone's pose.
+
+    A vowel that lies between two visemes gives the share `ah` of its odds to `aa`.
+    """
 
     viseme: str
     opening: float
     glides: str = ""
+    ah: float = 0.0
 
 
 _ALIKE = {
     "AA": Pose("aa", 0.88),
-    "AE": Pose("E", 0.8),
+    "AE": Pose("E", 0.8, ah=0.45),
     "AH": Pose("aa", 0.58),
-    "AO": Pose("oh", 0.76),
+    "AO": Pose("oh", 0.76, ah=0.25),
     "AW": Pose("aa", 0.88, "UH"),
     "AY": Pose("aa", 0.88, "IH"),
     "EH": Pose("E", 0.68),

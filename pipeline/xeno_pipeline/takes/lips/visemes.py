@@ -14,15 +14,16 @@ Mask = NDArray[np.bool_]
 Names = NDArray[np.str_]
 # All lengths are in frames of 10 ms.
 _GLIDE_FROM, _LONGEST_GLIDE = 0.55, 20  # of a diphthong's length; and in a drawn-out cry, from its end
-_EASE = 1.3
+_EASE = 1.6
 _LIPS_MEET = 0.18  # odds of p, b or m. Low, because a closure that is missed shows, and one too many hardly does
 _SEALED = 5.0  # dB over the quietest moment of a p or b; louder than that is its burst
 _PAUSE = 16  # anything shorter is the hush of a t or k
 
-_VISEME_OF_PHONE = np.array([[POSES[phone].viseme == name for name in VISEMES] for phone in PHONES], np.float32)
+_ONLY = dict(zip(VISEMES, np.eye(len(VISEMES)), strict=True))
+_VISEME_OF_PHONE = np.array([(1 - p.ah) * _ONLY[p.viseme] + p.ah * _ONLY["aa"] for p in map(POSES.__getitem__, PHONES)])
 _VOWELS = [VISEMES.index(name) for name in VOWELS]
-# A clear vowel has three times the say of a consonant, and of a vowel that lies between two shapes.
-_SAY = 1 + 2 * IS_VOWEL * ~np.isin(PHONES, ("AE", "AH"))
+# A clear vowel has three times the say of a consonant, and of "uh", which takes the shape of its neighbours.
+_SAY = 1 + 2 * IS_VOWEL * np.not_equal(PHONES, "AH")
 
 
 def with_glides(odds: Float32s) -> Float32s:
