@@ -91,10 +91,10 @@ def test_a_sound_that_may_be_any_vowel_is_not_taken_for_a_breath():
     assert set(visemes(np.tile(odds, (20, 1)), np.zeros(20))[:-1]) <= set(VOWELS)
 
 
-@pytest.mark.parametrize("other", ["AE", "AO"])
-def test_a_vowel_between_ah_and_its_neighbour_is_shown_open(other):
-    odds = odds_of(("AA", 4), (other, 6)).mean(axis=0)
-    assert set(visemes(np.tile(odds, (20, 1)), np.zeros(20))[:-1]) == {"aa"}
+@pytest.mark.parametrize(("less", "more", "seen"), [("AA", "AE", "aa"), ("AA", "AO", "aa"), ("OW", "AA", "oh")])
+def test_a_vowel_in_doubt_is_shown_open_or_round(less, more, seen):
+    odds = odds_of((less, 9), (more, 11)).mean(axis=0)
+    assert set(visemes(np.tile(odds, (20, 1)), np.zeros(20))[:-1]) == {seen}
 
 
 def test_the_hush_of_a_stop_is_not_a_pause(tmp_path):
