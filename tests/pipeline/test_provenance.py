@@ -63,6 +63,25 @@ def test_a_scratch_take_of_the_first_release_keeps_its_reading_and_is_levelled(t
     assert (set(faults(tmp_path)) - {"never_plays"}, set_aside(tmp_path)) == (set(), [old])
 
 
+@pytest.mark.parametrize("is_replaced", [False, True])
+def test_a_scratch_take_keeps_its_first_levelling_in_the_report_unless_its_sound_is_replaced(tmp_path, is_replaced):
+    synth(write_project(tmp_path, {"Kael": [row("a", "Art", 0, Subtitle="Go!")]}))
+    take = tmp_path / "lines/Kael/a_1.ogg"
+    review(tmp_path, take)
+    keys = json.loads(keys_path(take).read_bytes())
+    keys["report"] |= {"loudness_before": -45.0, "limiting": 9.5}
+    keys_path(take).write_text(json.dumps(keys))
+    if is_replaced:
+        save(take, phrase("fire"))
+    with (tmp_path / "rules/config.toml").open("a") as config:
+        config.write("\ntarget_loudness = -22\n")
+    bake_project(tmp_path)
+    voiced(tmp_path)
+    report = load_keys(keys_path(take)).notes["report"]
+    assert (report["loudness_before"] == -45, report["limiting"] == 9.5) == (not is_replaced, not is_replaced)
+    assert is_replaced or report["loudness"] == pytest.approx(-22, abs=0.3)
+
+
 @pytest.mark.parametrize("work", [edit_keys, reject, review, retype])
 def test_an_art_call_of_the_second_release_is_not_called_again_at_the_new_pace(tmp_path, work):
     write_project(tmp_path, {"Kael": [row("back_slash", "Art", 0, Art="BackSlash", Subtitle="Back Slash!")]})

@@ -196,7 +196,7 @@ def _treated(kept: Trimmed, job: Job) -> Sound:
 
 def relevelled(audio: Audio, settings: Settings) -> Audio:
     old, new = audio.take, _level(audio.take.sound, settings)
-    limiting = max(old.limiting, new.limiting)
+    limiting = old.limiting + new.limiting  # both cut deepest at the loudest moment
     return replace(audio, take=replace(new, loudness_before=old.loudness_before, limiting=limiting))
 
 
