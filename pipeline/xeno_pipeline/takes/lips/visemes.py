@@ -22,7 +22,7 @@ _PAUSE = 16  # anything shorter is the hush of a t or k
 _ONLY = dict(zip(VISEMES, np.eye(len(VISEMES)), strict=True))
 _VISEME_OF_PHONE = np.array([(1 - p.ah) * _ONLY[p.viseme] + p.ah * _ONLY["aa"] for p in map(POSES.__getitem__, PHONES)])
 _VOWELS = [VISEMES.index(name) for name in VOWELS]
-# How much each phone's odds count. "Uh" takes the shape of its neighbours, and rounded lips outlast other shapes.
+# How much each phone's odds count. "Uh" takes the shape of its neighbours, and rounding is hard to hear in a room.
 _OWN_SAY = {"AH": 1.0, "OW": 4.5, "UH": 4.5, "UW": 4.5}
 _SAY = np.array([_OWN_SAY.get(phone, 3.0 if IS_VOWEL[INDEX[phone]] else 1.0) for phone in PHONES])
 
