@@ -25,6 +25,14 @@ def chords(seconds):
     return sum(np.sin(2 * np.pi * roots * note * k * times) / k for note in (1, 1.26, 1.5) for k in range(1, 5))
 
 
+def hall(seconds):
+    """Its response, which falls by 60 dB in this time."""
+    response = noise(seconds, 0) * np.logspace(0, -3, round(seconds * RATE))
+    response *= 0.6 / np.linalg.norm(response)
+    response[0] = 1
+    return response
+
+
 def closures(keys, end):
     return np.count_nonzero(np.diff((opening(keys, 0.05, end) <= 0.1).astype(int)) == -1)
 
@@ -46,10 +54,7 @@ def test_a_soft_first_sound_that_noise_covers_is_kept(tmp_path):
 
 
 def test_the_tail_of_a_hall_is_not_taken_for_a_background(tmp_path):
-    response = noise(4, 0) * np.logspace(0, -3, 4 * RATE)
-    response *= 0.6 / np.linalg.norm(response)
-    response[0] = 1
-    _, keys = bake_one(tmp_path, 0.5 * signal.fftconvolve(phrase("fire"), response))
+    _, keys = bake_one(tmp_path, 0.5 * signal.fftconvolve(phrase("fire"), hall(4)))
     assert keys.duration > len(phrase("fire")) / RATE + 1.5
 
 
@@ -110,13 +115,12 @@ def test_the_mouth_rests_through_music(tmp_path, words):
 @pytest.mark.parametrize("words", WORDINGS)
 @pytest.mark.parametrize("room", ["hall", "echo"])
 def test_a_room_leaves_the_closures_and_is_not_mouthed(tmp_path, words, room):
-    response, end = np.zeros(round(1.5 * RATE)), len(phrase("map")) / RATE
+    end = len(phrase("map")) / RATE
     if room == "hall":
-        response = noise(1.5, 0) * np.logspace(0, -3, len(response))
-        response *= 0.6 / np.linalg.norm(response)
+        response = hall(1.5)
     else:
-        response[round(0.3 * RATE)] = 0.4
-    response[0] = 1
+        response = np.zeros(round(1.5 * RATE))
+        response[[0, round(0.3 * RATE)]] = 1, 0.4
     result, keys = bake_one(tmp_path, 0.5 * signal.fftconvolve(phrase("map"), response), words=words)
     assert closures(keys, end) >= (4 if words else 3)
     assert opening(keys, end + 0.15).max() < 0.1
