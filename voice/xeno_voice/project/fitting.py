@@ -7,7 +7,7 @@ from operator import itemgetter
 from xeno_voice.project.curves import Curve, sample, thinned
 from xeno_voice.project.track import MANNERS, VOWELS, Cue, Track
 
-VISEME_OF_SHAPE = {"aa": "aa", "ih": "ih", "ou": "ou", "ee": "E", "oh": "oh"}
+_VISEME_OF_SHAPE = {"aa": "aa", "ih": "ih", "ou": "ou", "ee": "E", "oh": "oh"}
 LONGEST = 3600.0  # seconds
 _WEAKEST = 0.55  # a vowel's strength, however little the jaw opens
 JAW_TOLERANCE = 0.025
@@ -44,7 +44,7 @@ def _visemes_of(curves: dict[str, Curve]) -> list[tuple[float, str]]:
     times = _key_times(curves)
     for start, end in pairwise([*times, *times[-1:]]):
         weight, shape = max((sample(curve, (start + end) / 2), shape) for shape, curve in curves.items())
-        name = VISEME_OF_SHAPE[shape] if weight > 0.2 else "sil"
+        name = _VISEME_OF_SHAPE[shape] if weight > 0.2 else "sil"
         if not visemes or visemes[-1][1] != name:
             visemes.append((start, name))
     return visemes
